@@ -1,0 +1,3 @@
+//! The Kortix SDK: the module behind `agent-remit/client`.
+
+use wasm_bindgen as _;

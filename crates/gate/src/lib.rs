@@ -1,0 +1,1 @@
+//! Action kinds, decisions and the states of a record.

@@ -1,0 +1,1 @@
+//! The session and messaging rules of a local Kortix host.

@@ -1,0 +1,1 @@
+//! A Kortix project's files to a model of it, with diagnostics and fixes.

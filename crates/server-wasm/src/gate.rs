@@ -1,0 +1,3 @@
+//! Bindings for `remit-gate`.
+
+use wasm_bindgen as _;

@@ -1,0 +1,4 @@
+//! Bindings for host and gate: the module behind `agent-remit/host` and `agent-remit/gate`.
+
+pub mod gate;
+pub mod host;

@@ -1,0 +1,66 @@
+// Builds the WebAssembly modules into npm/src/generated, then the TypeScript into npm/dist.
+import { createHash } from 'node:crypto';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { root, run, runInstalled, say } from './shell.js';
+import { ensureToolchain, WASM_TARGET } from './toolchain.js';
+
+/** Each module's name, and the crate that it is built from. */
+export const MODULES = { core: 'remit-wasm', client: 'remit-client', server: 'remit-server-wasm' };
+
+const GENERATED = join(root, 'npm/src/generated');
+const DIST = join(root, 'npm/dist');
+const TARGET_DIR = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+// Named one by one: `--all-features` lets binaryen emit instructions that Node 20 rejects.
+const WASM_OPT_FLAGS = [
+  '-O3',
+  '--strip-debug',
+  '--strip-producers',
+  '--enable-bulk-memory',
+  '--enable-multivalue',
+  '--enable-nontrapping-float-to-int',
+  '--enable-reference-types',
+  '--enable-sign-ext',
+];
+
+/** @param {string} name @param {string} crate @param {boolean} dev */
+function buildModule(name, crate, dev) {
+  const profile = dev ? 'wasm-dev' : 'wasm';
+  say(`building the ${name} module`);
+  run('cargo', 'build', '--quiet', '--package', crate, '--target', WASM_TARGET, '--profile', profile);
+  const compiled = join(TARGET_DIR, WASM_TARGET, profile, `${crate.replaceAll('-', '_')}.wasm`);
+
+  // Binding and shrinking take longer than a build that has nothing to do, so skip them for the same input.
+  const stampFile = join(GENERATED, `${name}.stamp`);
+  const hash = createHash('sha256').update(WASM_OPT_FLAGS.join());
+  for (const input of [compiled, join(root, 'crates/xtask/src/main.rs')]) hash.update(readFileSync(input));
+  const stamp = hash.digest('hex');
+  if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
+
+  rmSync(stampFile, { force: true });
+  run('cargo', 'run', '--quiet', '--package', 'xtask', '--', compiled, GENERATED, name);
+  const wasm = join(GENERATED, `${name}.wasm`);
+  if (!dev) runInstalled('binaryen/bin/wasm-opt', ...WASM_OPT_FLAGS, wasm, '--output', wasm);
+  writeFileSync(join(GENERATED, `${name}-base64.js`), `export default '${readFileSync(wasm, 'base64')}';\n`);
+  writeFileSync(join(GENERATED, `${name}-base64.d.ts`), 'declare const base64: string;\nexport default base64;\n');
+  writeFileSync(stampFile, stamp);
+}
+
+function buildTypeScript() {
+  say('compiling TypeScript');
+  rmSync(DIST, { recursive: true, force: true });
+  // Only the core is also served as a file of its own, for `agent-remit/slim`.
+  cpSync(GENERATED, join(DIST, 'generated'), { recursive: true, filter: (path) => !/\.(stamp|wasm)$/.test(path) });
+  cpSync(join(GENERATED, 'core.wasm'), join(DIST, 'remit.wasm'));
+  runInstalled('typescript/bin/tsc', '--project', 'npm');
+  chmodSync(join(DIST, 'cli/main.js'), 0o755);
+}
+
+/** @param {{ dev?: boolean, only?: string[] }} options `only` keeps the other modules as they were last built. */
+export function build({ dev = false, only = Object.keys(MODULES) } = {}) {
+  ensureToolchain();
+  for (const [name, crate] of Object.entries(MODULES)) {
+    if (only.includes(name) || !existsSync(join(GENERATED, `${name}.stamp`))) buildModule(name, crate, dev);
+  }
+  buildTypeScript();
+}
