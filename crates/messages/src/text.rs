@@ -1,0 +1,21 @@
+//! Whitespace and length as JavaScript counts them, which is how Kortix does.
+
+/// JavaScript's `\s`. Unlike [`char::is_whitespace`], it has the byte order mark and lacks U+0085.
+pub fn is_space(character: char) -> bool {
+    character == '\u{feff}' || (character != '\u{85}' && character.is_whitespace())
+}
+
+/// JavaScript's `trim`.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(is_space)
+}
+
+/// The longest start of `text` that fits in `max` UTF-16 code units without halving a character.
+pub fn truncate_utf16(text: &str, max: usize) -> &str {
+    let mut units = 0;
+    let first_too_many = text.char_indices().find(|(_, character)| {
+        units += character.len_utf16();
+        units > max
+    });
+    first_too_many.and_then(|(end, _)| text.get(..end)).unwrap_or(text)
+}
