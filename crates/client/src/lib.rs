@@ -1,3 +1,13 @@
 //! The Kortix SDK: the module behind `agent-remit/client`.
+//!
+//! Bodies stay in JavaScript, parsed by its own `JSON`: replies reach the caller untouched and the module stays small.
+//! What a client remembers stays there too (see [`state`]), so a client has nothing to free.
+//!
+//! Invariant: whatever comes from a caller or a host is touched only through bindings that catch. An exception that
+//! unwound through a future would leave its promise pending for ever.
 
-use wasm_bindgen as _;
+pub mod calls;
+mod fault;
+mod http;
+mod js;
+pub mod state;

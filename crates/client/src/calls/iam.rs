@@ -1,0 +1,135 @@
+//! An account's roles and who holds them, and from those the ceiling on an agent's permissions.
+
+use js_sys::Set;
+use wasm_bindgen::prelude::*;
+
+use crate::fault::{Fault, Outcome};
+use crate::http::rest::Call;
+use crate::http::url::{Query, segment};
+use crate::js::{Loose, Record};
+use crate::state::{Connection, ProjectRef};
+
+const ASSIGNMENT_FILTERS: [(&str, &str); 7] = [
+    ("principalType", "principal_type"),
+    ("principalId", "principal_id"),
+    ("scopeType", "scope_type"),
+    ("scopeId", "scope_id"),
+    ("objectType", "object_type"),
+    ("objectId", "object_id"),
+    ("roleId", "role_id"),
+];
+
+async fn read(connection: Connection, account: &JsValue, tail: &str, options: &JsValue) -> Outcome {
+    let endpoint = format!("/accounts/{}/iam/{tail}", segment("account id", account)?);
+    Call::get(connection, endpoint, options).quiet().body().await
+}
+
+fn list_in(body: &JsValue, key: &str) -> Outcome {
+    Some(body.at(key)).filter(JsValue::is_array).ok_or_else(|| Fault::unexpected(&format!("a list of {key}")))
+}
+
+#[wasm_bindgen(js_name = listAgentIdentities)]
+pub async fn agent_identities(connection: Connection, account: &JsValue, options: &JsValue) -> Outcome {
+    list_in(&read(connection, account, "agent-identities", options).await?, "agents")
+}
+
+#[wasm_bindgen(js_name = listProjectAgentIdentities)]
+pub async fn project_agent_identities(project: &ProjectRef, options: &JsValue) -> Outcome {
+    let call = Call::get(project.connection(), project.project_path("/agent-identities")?, options);
+    list_in(&call.quiet().body().await?, "agents")
+}
+
+#[wasm_bindgen(js_name = listAssignments)]
+pub async fn assignments(connection: Connection, account: &JsValue, filter: &JsValue, options: &JsValue) -> Outcome {
+    let query = ASSIGNMENT_FILTERS.iter().fold(Query::new(), |query, (key, name)| query.with(name, filter.at(key)));
+    let query = query.with("include_expired", filter.at("includeExpired").is_truthy().then_some(true).into());
+    list_in(&read(connection, account, &query.after("assignments"), options).await?, "assignments")
+}
+
+#[wasm_bindgen(js_name = listRoles)]
+pub async fn roles(connection: Connection, account: &JsValue, options: &JsValue) -> Outcome {
+    list_in(&read(connection, account, "roles", options).await?, "roles")
+}
+
+#[wasm_bindgen(js_name = getRolePermissions)]
+pub async fn role_permissions(connection: Connection, account: &JsValue, role: &JsValue, options: &JsValue) -> Outcome {
+    read(connection, account, &format!("roles/{}/permissions", segment("role id", role)?), options).await
+}
+
+/// The permissions of the roles bound to an agent; `undefined` if none is; `"unknown"` if any read fails.
+#[wasm_bindgen(js_name = agentCeiling)]
+pub async fn agent_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsValue) -> Outcome {
+    project.project_path("")?;
+    if !agent.is_string() {
+        return Err(Fault::invalid("The agent's name must be a string."));
+    }
+    match read_ceiling(project, agent, options).await {
+        Err(fault) if !fault.is_callers() => Ok("unknown".into()),
+        outcome => outcome,
+    }
+}
+
+async fn read_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsValue) -> Outcome {
+    let connection = || project.connection();
+    let stored = Call::get(connection(), project.project_path("")?, options).quiet().body().await?;
+    let account = id_in(&stored, "account_id")?;
+    // The host's spelling, since it accepts a UUID in either case.
+    let project_id = stored.at("project_id").present().unwrap_or_else(|| project.project_id());
+
+    let identities = rows(agent_identities(connection(), &account, options).await?);
+    let is_the_agent =
+        |identity: &&JsValue| identity.at("project_id") == project_id && identity.at("agent_name") == *agent;
+    let Some(identity) = identities.iter().find(is_the_agent) else { return Ok(JsValue::UNDEFINED) };
+    let principal = id_in(identity, "service_account_id")?;
+
+    let on_project = Record::new().with("scopeType", "project").with("scopeId", &project_id);
+    let mut bound = Vec::new();
+    for scope in [on_project, Record::new().with("scopeType", "account")] {
+        bound.extend(rows(assignments(connection(), &account, &scope.into(), options).await?));
+    }
+    // An assignment on an object shares that object with the agent, and is no ceiling.
+    bound.retain(|assignment| {
+        assignment.at("principal_type") == "service_account"
+            && assignment.at("principal_id") == principal
+            && assignment.at("object_type").is_null_or_undefined()
+    });
+    if bound.is_empty() {
+        return Ok(JsValue::UNDEFINED);
+    }
+
+    let any_system = bound.iter().any(|assignment| assignment.at("role_is_system").is_truthy());
+    let listed = if any_system { rows(roles(connection(), &account, options).await?) } else { Vec::new() };
+    let (roles_read, actions) = (Set::default(), Set::default());
+    for assignment in &bound {
+        let role = readable_role_id(assignment, &listed)?;
+        if !roles_read.has(&role) {
+            roles_read.add(&role);
+            for action in rows(list_in(&role_permissions(connection(), &account, &role, options).await?, "actions")?) {
+                actions.add(&action);
+            }
+        }
+    }
+    Ok(js_sys::Array::from(&actions).into())
+}
+
+/// A system role's permissions are not served under the id in its assignments, but under the one in the list of roles.
+fn readable_role_id(assignment: &JsValue, listed: &[JsValue]) -> Outcome {
+    if !assignment.at("role_is_system").is_truthy() {
+        return id_in(assignment, "role_id");
+    }
+    let role = listed.iter().find(|role| {
+        role.at("is_system").is_truthy()
+            && role.at("key") == assignment.at("role_key")
+            && role.at("resource_type") == assignment.at("scope_type")
+    });
+    id_in(role.unwrap_or(&JsValue::UNDEFINED), "role_id")
+}
+
+/// An id from a reply. A bad one is the host's fault, and not a wrong argument.
+fn id_in(row: &JsValue, key: &str) -> Outcome {
+    Some(row.at(key)).filter(|id| segment(key, id).is_ok()).ok_or_else(|| Fault::unexpected(key))
+}
+
+fn rows(list: JsValue) -> Vec<JsValue> {
+    list.items().unwrap_or_default()
+}
