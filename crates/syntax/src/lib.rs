@@ -1,1 +1,47 @@
-//! Text to a tree with spans, and edits to that text.
+//! Text to a tree with spans (YAML, TOML, JSONC, frontmatter), and edits to that text.
+//!
+//! Invariants: a parser always yields a tree, with at most one error beside it; no tree is deeper than
+//! [`MAX_DEPTH`]; spans are byte offsets into the whole file. Knows nothing of Kortix.
+
+pub mod ecma;
+pub mod edit;
+pub mod emit;
+mod error;
+pub mod frontmatter;
+pub mod jsonc;
+mod lines;
+mod span;
+pub mod toml;
+mod tree;
+pub mod yaml;
+
+pub use error::{ErrorKind, Repair, SyntaxError};
+pub use span::{FileId, LineIndex, Position, Span, TextEdit};
+pub use tree::{Entry, Map, Node, Style, Value};
+
+/// The largest file that is parsed, in bytes of UTF-8.
+pub const MAX_FILE_BYTES: usize = 2 * 1024 * 1024;
+/// The deepest nesting of lists and maps.
+pub const MAX_DEPTH: usize = 128;
+
+pub const BOM: char = '\u{feff}';
+
+/// A tree, and the first fault in its text. After a fault, the tree holds what could be read.
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    pub root: Node,
+    pub error: Option<SyntaxError>,
+}
+
+impl Parsed {
+    fn failed(error: SyntaxError) -> Self {
+        Self { root: Node::made(Value::Null).at(Span::new(error.span.file, 0..0)), error: Some(error) }
+    }
+
+    fn refuse_if_too_large(file: FileId, bytes: usize) -> Option<Self> {
+        (bytes > MAX_FILE_BYTES).then(|| {
+            let message = "This text is larger than 2 MiB, the most that Remit parses.";
+            Self::failed(SyntaxError::new(ErrorKind::Limit, Span::new(file, 0..0), message))
+        })
+    }
+}

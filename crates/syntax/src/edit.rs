@@ -1,0 +1,286 @@
+//! Small changes to a tree, made on its text so that comments, layout and line endings survive.
+//!
+//! Each operation takes nodes parsed from the editor's text, and gives nothing where it cannot be sure of the result:
+//! on an alias, on a node made in memory, on rare layouts, and on TOML and JSON beyond one scalar or key.
+
+use crate::{
+    Entry, Node, Span, Style, TextEdit, Value,
+    emit::{self, Block},
+    lines,
+};
+
+#[derive(Clone, Copy)]
+pub struct Editor<'a> {
+    text: &'a str,
+}
+
+fn insertion(near: Span, offset: usize, text: String) -> TextEdit {
+    TextEdit::new(near.with(offset..offset), text)
+}
+
+fn entry_span(entry: &Entry) -> Span {
+    entry.key_span.with(entry.key_span.start()..entry.value.span.end())
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text }
+    }
+
+    /// Writes new blocks with this text's line ending.
+    pub fn block(self) -> Block<'static> {
+        Block { newline: lines::newline(self.text) }
+    }
+
+    /// Replaces a scalar, or a collection in brackets. A string keeps the kind of quotes that was there.
+    pub fn replace(self, node: &Node, value: &Node) -> Option<TextEdit> {
+        let text = match (node.style, &value.value) {
+            (Style::Block | Style::Alias | Style::Made, _) => return None,
+            (Style::SingleQuoted, Value::String(text)) => emit::single_quoted(text),
+            (Style::DoubleQuoted, Value::String(text)) => emit::double_quoted(text),
+            (Style::Foreign, _) if node.is_map() || node.is_list() => return None,
+            (Style::Foreign, _) => foreign(value)?,
+            _ if !node.span.is_empty() => emit::flow(value),
+            _ if lines::slice(self.text, 0, node.span.start()).ends_with([':', '-']) => {
+                format!(" {}", emit::flow(value))
+            }
+            _ => return None,
+        };
+        // A tag ahead of the node would still apply to the new value.
+        (!self.is_tagged(node)).then(|| TextEdit::new(node.span, text))
+    }
+
+    pub fn rename(self, entry: &Entry, key: &str) -> Option<TextEdit> {
+        let text = match entry.key_span.of(self.text).chars().next()? {
+            _ if entry.value.style == Style::Made => return None,
+            '*' => return None,
+            '"' => emit::double_quoted(key),
+            '\'' => emit::single_quoted(key),
+            _ => emit::string(key),
+        };
+        Some(TextEdit::new(entry.key_span, text))
+    }
+
+    /// Sets the value at `path` below the map `root`, making the maps on the way.
+    pub fn set(self, root: &Node, path: &[&str], value: &Node) -> Option<TextEdit> {
+        let (key, rest) = path.split_first()?;
+        let nested = || rest.iter().rev().fold(value.clone(), |inner, key| Node::pair(key, inner));
+        match root.entry(key) {
+            _ if !matches!(root.style, Style::Block | Style::Flow) => None,
+            None => self.insert(root, key, &nested()),
+            Some(entry) if rest.is_empty() || entry.value.is_null() => self.set_value(root, entry, &nested()),
+            Some(entry) => self.set(&entry.value, rest, value),
+        }
+    }
+
+    /// Replaces the whole value of one of `map`'s entries, with any comments inside it.
+    pub fn set_value(self, map: &Node, entry: &Entry, value: &Node) -> Option<TextEdit> {
+        let old = &entry.value;
+        let is_inline = old.style != Style::Block
+            && (map.style != Style::Block || old.style == Style::Flow || !emit::takes_lines(value));
+        if is_inline {
+            return self.replace(old, value);
+        }
+        if old.anchored || self.is_tagged(old) || matches!(old.style, Style::Alias | Style::Made) {
+            return None;
+        }
+        let column = self.column(entry.key_span.start())?;
+        let after_colon =
+            self.text.len() - lines::after(self.text, entry.key_span.end()).trim_start().strip_prefix(':')?.len();
+        // A comment on the key's line stays there.
+        let end = if old.style == Style::Block { lines::line_end(self.text, old.span.end()) } else { old.span.end() };
+        let (comment, end) = match old.style {
+            Style::Block => (lines::slice(self.text, after_colon, lines::line_end(self.text, after_colon)), end),
+            _ => (lines::slice(self.text, end, lines::line_end(self.text, end)), lines::line_end(self.text, end)),
+        };
+        let written = self.block().after_colon(value, column);
+        let text = if emit::takes_lines(value) { format!("{comment}{written}") } else { written + comment };
+        Some(TextEdit::new(old.span.with(after_colon..end), text))
+    }
+
+    /// Adds an entry after a map's last.
+    pub fn insert(self, map: &Node, key: &str, value: &Node) -> Option<TextEdit> {
+        let inline = || format!("{}: {}", emit::string(key), emit::flow(value));
+        match (map.style, map.as_map()?.entries().last()) {
+            (Style::Flow, None) => self.fill_empty_brackets(map, &format!(" {} ", inline())),
+            (Style::Flow, Some(last)) => self.append_in_brackets(map, entry_span(last), &inline()),
+            (Style::Block, Some(_)) => {
+                let column = self.column(map.span.start())?;
+                self.append_line(map, column, &self.block().entry(key, value, column))
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds an item after a list's last.
+    pub fn append(self, list: &Node, item: &Node) -> Option<TextEdit> {
+        match (list.style, list.as_list()?.last()) {
+            (Style::Flow, None) => self.fill_empty_brackets(list, &emit::flow(item)),
+            (Style::Flow, Some(last)) => self.append_in_brackets(list, last.span, &emit::flow(item)),
+            (Style::Block, Some(_)) => {
+                let column = self.column(list.span.start())?;
+                self.append_line(list, column, &format!("- {}", self.block().value(item, column + 2)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Removes an entry, with the comments on its own lines. A map that loses its only entry becomes `{}`.
+    pub fn remove(self, map: &Node, key: &str) -> Option<TextEdit> {
+        let (entries, at) = (map.entries(), map.as_map()?.position(key)?);
+        let entry = entries.get(at).filter(|entry| !holds_anchor(&entry.value))?;
+        let previous = at.checked_sub(1).and_then(|at| entries.get(at)).map(entry_span);
+        self.remove_child(map, entry_span(entry), previous, entries.get(at + 1).map(entry_span))
+    }
+
+    /// Removes an item, with the comments on its own lines. A list that loses its only item becomes `[]`.
+    pub fn remove_item(self, list: &Node, at: usize) -> Option<TextEdit> {
+        let items = list.items();
+        let with_dash = |item: &Node| {
+            let before = lines::slice(self.text, 0, item.span.start()).trim_end_matches(' ');
+            let start = if list.style == Style::Block { before.strip_suffix('-')?.len() } else { item.span.start() };
+            Some(item.span.with(start..item.span.end()))
+        };
+        let item = with_dash(items.get(at).filter(|item| !holds_anchor(item))?)?;
+        let previous = at.checked_sub(1).and_then(|at| items.get(at)).map(|item| item.span);
+        let next = match items.get(at + 1) {
+            Some(next) => Some(with_dash(next)?),
+            None => None,
+        };
+        self.remove_child(list, item, previous, next)
+    }
+
+    fn remove_child(self, parent: &Node, child: Span, previous: Option<Span>, next: Option<Span>) -> Option<TextEdit> {
+        let delete = |start, end| Some(TextEdit::new(child.with(start..end), ""));
+        let ahead = lines::slice(self.text, 0, child.start()).trim_end_matches(' ');
+        let starts_line = ahead.ends_with('\n') || ahead.len() == lines::bom_length(self.text);
+        // Taking the break before the lines, not after, suits a last line that has none.
+        let delete_lines = || match ahead.strip_suffix("\r\n").or(ahead.strip_suffix('\n')) {
+            Some(above) if previous.is_some() => delete(above.len(), lines::line_end(self.text, child.end())),
+            _ => delete(ahead.len(), lines::next_line_start(self.text, child.end())),
+        };
+        let is_bare_gap =
+            |start, end| lines::slice(self.text, start, end).trim_matches([' ', ',', '\r', '\n']).is_empty();
+        match (parent.style, previous, next) {
+            (Style::Block, None, None) => self.empty_block(parent, child),
+            (Style::Block, ..) if starts_line => delete_lines(),
+            (Style::Block, None, Some(next)) => {
+                let gap = lines::line_end(self.text, child.end());
+                is_bare_gap(gap, next.start()).then(|| delete(child.start(), next.start()))?
+            }
+            (Style::Flow, ..) if !self.has_brackets(parent) || !(starts_line || ahead.ends_with([',', '[', '{'])) => {
+                None
+            }
+            (Style::Flow, None, None)
+                if is_bare_gap(parent.span.start() + 1, child.start())
+                    && is_bare_gap(child.end(), parent.span.end() - 1) =>
+            {
+                delete(parent.span.start() + 1, parent.span.end() - 1)
+            }
+            (Style::Flow, ..) if starts_line && self.ends_line_in_brackets(child, next.is_some()) => delete_lines(),
+            (Style::Flow, _, Some(next)) if is_bare_gap(child.end(), next.start()) => {
+                delete(child.start(), next.start())
+            }
+            (Style::Flow, Some(previous), _) if is_bare_gap(previous.end(), child.start()) => {
+                delete(previous.end(), child.end())
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether only the child's own comma, and a comment, follow it on its line.
+    fn ends_line_in_brackets(self, child: Span, needs_comma: bool) -> bool {
+        let rest = lines::after(self.text, child.end()).trim_start_matches(' ');
+        let past_comma = rest.strip_prefix(',').or((!needs_comma).then_some(rest));
+        past_comma.is_some_and(|rest| rest.trim_start_matches(' ').starts_with(['#', '\r', '\n']))
+    }
+
+    fn empty_block(self, parent: &Node, child: Span) -> Option<TextEdit> {
+        let end = lines::line_end(self.text, child.end());
+        let brackets = if parent.is_map() { "{}" } else { "[]" };
+        if parent.is_map() && self.column(child.start())? == 0 {
+            return Some(TextEdit::new(child.with(child.start()..end), ""));
+        }
+        let above = lines::slice(self.text, 0, child.start()).trim_end();
+        let follows_key =
+            above.ends_with(':') && !lines::after(above, lines::line_start(above, above.len())).contains('#');
+        // A list may be level with its key, and brackets may not.
+        let (start, lead) =
+            if follows_key { (above.len(), " ") } else { (child.start(), if parent.is_map() { "" } else { "  " }) };
+        Some(TextEdit::new(child.with(start..end), format!("{lead}{brackets}")))
+    }
+
+    fn has_brackets(self, collection: &Node) -> bool {
+        let written = collection.span.of(self.text);
+        if collection.is_map() { written.starts_with('{') && written.ends_with('}') } else { written.ends_with(']') }
+    }
+
+    fn fill_empty_brackets(self, collection: &Node, text: &str) -> Option<TextEdit> {
+        let span = collection.span;
+        let inside = span.with(span.start() + 1..span.end().checked_sub(1)?);
+        let is_blank = inside.of(self.text).trim().is_empty();
+        Some(if is_blank { TextEdit::new(inside, text) } else { insertion(span, inside.start(), format!("{text} ")) })
+    }
+
+    fn append_in_brackets(self, collection: &Node, last: Span, text: &str) -> Option<TextEdit> {
+        if !self.has_brackets(collection) || last.of(self.text).ends_with(':') {
+            return None;
+        }
+        let ahead = lines::slice(self.text, 0, last.start()).trim_end_matches(' ');
+        if !ahead.ends_with('\n') || !self.ends_line_in_brackets(last, false) {
+            return Some(insertion(last, last.end(), format!(", {text}")));
+        }
+        // One child to a line: the last keeps its comment, and the new one follows its way with commas.
+        let rest = last.with(last.end()..lines::line_end(self.text, last.end()));
+        let (old_comma, new_comma) =
+            if rest.of(self.text).trim_start().starts_with(',') { ("", ",") } else { (",", "") };
+        let line_break = self.block().break_to(last.start() - ahead.len());
+        Some(TextEdit::new(rest, format!("{old_comma}{}{line_break}{text}{new_comma}", rest.of(self.text))))
+    }
+
+    fn append_line(self, collection: &Node, column: usize, text: &str) -> Option<TextEdit> {
+        // Under `|+` the blank lines that follow belong to the value.
+        let last = last_leaf(collection);
+        let keeps_blank_lines =
+            last.style == Style::BlockScalar && last.span.of(self.text).lines().next()?.contains('+');
+        let end = lines::line_end(self.text, collection.span.end());
+        (!keeps_blank_lines).then(|| insertion(collection.span, end, self.block().break_to(column) + text))
+    }
+
+    /// The column of a block's child, if only indentation and dashes are ahead of it.
+    fn column(self, offset: usize) -> Option<usize> {
+        let ahead = lines::slice(self.text, lines::line_start(self.text, offset), offset);
+        ahead.bytes().all(|byte| matches!(byte, b' ' | b'-')).then_some(ahead.len())
+    }
+
+    fn is_tagged(self, node: &Node) -> bool {
+        const LONGEST_TAG: usize = 64;
+        let ahead = lines::slice(self.text, 0, node.span.start()).trim_end_matches(' ');
+        let word = ahead.bytes().rev().take(LONGEST_TAG).take_while(|byte| !b" \n[{,".contains(byte));
+        node.style != Style::Foreign && word.last() == Some(b'!')
+    }
+}
+
+/// A value as TOML and JSON both write it.
+fn foreign(value: &Node) -> Option<String> {
+    match &value.value {
+        Value::String(text) => Some(emit::double_quoted(text)),
+        Value::Bool(_) | Value::Number(_) => Some(emit::flow(value)),
+        Value::List(items) => Some(format!("[{}]", items.iter().map(foreign).collect::<Option<Vec<_>>>()?.join(", "))),
+        _ => None,
+    }
+}
+
+fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {
+    let written = if node.style == Style::Alias { None } else { Some(node) };
+    written.into_iter().flat_map(|node| node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)))
+}
+
+/// Removing an anchor would break its aliases.
+fn holds_anchor(node: &Node) -> bool {
+    node.anchored || children(node).any(holds_anchor)
+}
+
+fn last_leaf(node: &Node) -> &Node {
+    children(node).next_back().map_or(node, last_leaf)
+}

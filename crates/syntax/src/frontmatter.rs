@@ -1,0 +1,116 @@
+//! The YAML block at the top of a Markdown file.
+//!
+//! The very first line is exactly `---`, and the block ends at the next line, from the third on, that starts with
+//! `---`. A leading BOM is skipped.
+
+use crate::{FileId, Node, Parsed, Span, Style, SyntaxError, TextEdit, Value, lines, yaml};
+
+const FENCE: &str = "---";
+/// How far down a block may start and still be taken for misplaced frontmatter.
+const MOST_LINES_AHEAD: usize = 12;
+
+#[derive(Clone, Debug)]
+pub struct Markdown {
+    /// The text between the fences.
+    pub block: Option<Span>,
+    /// The fields, which are null without a block. An error means that a reader sees none of them, and is also given
+    /// for text that was meant as frontmatter and is not.
+    pub fields: Parsed,
+    /// What follows the block, without leading white space.
+    pub body: Span,
+}
+
+pub fn parse(file: FileId, text: &str) -> Markdown {
+    let whole = Span::new(file, lines::bom_length(text)..text.len());
+    let body_from = |start| whole.with(text.len() - lines::after(text, start).trim_start().len()..text.len());
+    let Some((block, fence_end)) = split(text, whole) else {
+        let root = Node::new(Value::Null, whole.with(whole.start()..whole.start()), Style::Made);
+        return Markdown {
+            block: None,
+            fields: Parsed { root, error: misplaced(text, whole) },
+            body: body_from(whole.start()),
+        };
+    };
+    let mut fields = yaml::parse_part(text, block);
+    if fields.error.is_none() && !fields.root.is_map() && !fields.root.is_null() {
+        let not_a_map = || SyntaxError::invalid(fields.root.span, "This is not a set of `key: value` lines.");
+        fields.error = Some(yaml::missing_space(text, fields.root.span).unwrap_or_else(not_a_map));
+    }
+    Markdown { block: Some(block), fields, body: body_from(fence_end) }
+}
+
+/// The text between the fences, and where the closing fence ends.
+pub fn split(text: &str, whole: Span) -> Option<(Span, usize)> {
+    let opened = whole.of(text).strip_prefix(FENCE)?;
+    let rest = opened.strip_prefix("\r\n").or(opened.strip_prefix('\n'))?;
+    let (block, after) = rest.split_once("\n---")?;
+    let start = text.len() - rest.len();
+    Some((whole.with(start..start + block.strip_suffix('\r').unwrap_or(block).len()), text.len() - after.len()))
+}
+
+fn looks_like_fence(line: &str) -> bool {
+    let line = line.trim();
+    line.len() >= 2 && line.chars().all(|mark| matches!(mark, '-' | '–' | '—'))
+}
+
+fn looks_like_field(line: &str) -> bool {
+    let is_name =
+        |key: &str| key.starts_with(|first: char| first.is_ascii_lowercase()) && !key.contains([' ', '*', '`']);
+    line.trim_start().split_once(':').is_some_and(|(key, value)| is_name(key) && !value.starts_with("//"))
+}
+
+/// Why text that was meant as frontmatter does not count as such.
+fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
+    let span_of = |(start, line): (usize, &str)| whole.with(start..start + line.len());
+    let top = whole.with(whole.start()..whole.start());
+    let newline = lines::newline(text);
+    let is_content = |(_, line): &(usize, &str)| !line.trim().is_empty();
+    let fence_from = |start| lines::lines_from(text, start).find(|(_, line)| looks_like_fence(line)).map(span_of);
+
+    let first = lines::lines_from(text, whole.start()).next()?;
+    if looks_like_field(first.1) && fence_from(whole.start()).is_some_and(|fence| only_fields(text, top.start(), fence))
+    {
+        let error = SyntaxError::invalid(span_of(first), "The opening `---` line is missing above these fields.");
+        return Some(error.repaired_by("Add the opening `---`", TextEdit::new(top, format!("{FENCE}{newline}"))));
+    }
+    let opening =
+        lines::lines_from(text, whole.start()).take(MOST_LINES_AHEAD).find(|(_, line)| looks_like_fence(line))?;
+    let (opening, fields_start) = (span_of(opening), lines::next_line_start(text, opening.0));
+    let first_field =
+        lines::lines_from(text, fields_start).filter(is_content).find(|(_, line)| !line.starts_with('#'))?;
+    if !looks_like_field(first_field.1) {
+        return None;
+    }
+    let closing = fence_from(fields_start);
+    if opening.start() > whole.start() {
+        let (closing, ahead) = (closing?, whole.with(whole.start()..opening.start()));
+        let message = "There is a line ahead of the opening `---`, which must be the very first line of the file.";
+        let mut error =
+            SyntaxError::invalid(ahead, message).repaired_by("Start the file with `---`", TextEdit::new(ahead, ""));
+        if let Some(repair) = error.repair.as_mut().filter(|_| !ahead.of(text).trim().is_empty()) {
+            let below = closing.with(closing.end()..closing.end());
+            repair.edits.push(TextEdit::new(below, format!("{newline}{}", ahead.of(text).trim_end())));
+        }
+        return Some(error);
+    }
+    if let Some(odd) = [Some(opening), closing].into_iter().flatten().find(|fence| fence.of(text) != FENCE) {
+        let error =
+            SyntaxError::invalid(odd, "This line must be exactly `---`: three dashes, and no space before or after.");
+        return Some(error.repaired_by("Write `---`", TextEdit::new(odd, FENCE)));
+    }
+    let is_yaml = |(_, line): &(usize, &str)| looks_like_field(line) || line.starts_with([' ', '\t']);
+    let last_field = lines::lines_from(text, fields_start).filter(is_content).take_while(is_yaml).last().map(span_of);
+    let error = SyntaxError::invalid(opening, "This `---` is never closed. Add a `---` line after the last field.");
+    Some(match last_field {
+        Some(last) => {
+            let edit = TextEdit::new(last.with(last.end()..last.end()), format!("{newline}{FENCE}"));
+            error.repaired_by("Add the closing `---`", edit)
+        }
+        None => error,
+    })
+}
+
+fn only_fields(text: &str, start: usize, fence: Span) -> bool {
+    let is_yaml = |line: &str| line.is_empty() || looks_like_field(line) || line.starts_with([' ', '\t', '#']);
+    lines::slice(text, start, fence.start()).lines().all(is_yaml)
+}

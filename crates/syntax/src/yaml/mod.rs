@@ -1,0 +1,28 @@
+//! YAML 1.2 with the core schema, read as the npm package `yaml` reads it.
+
+mod builder;
+mod fault;
+mod indentation;
+mod mistakes;
+pub(crate) mod scalar;
+
+use crate::{FileId, Parsed, Span, SyntaxError, lines};
+
+/// Parses a whole file.
+pub fn parse(file: FileId, text: &str) -> Parsed {
+    parse_part(text, Span::new(file, lines::bom_length(text)..text.len()))
+}
+
+/// Parses one part of a file, such as its frontmatter.
+pub fn parse_part(text: &str, part: Span) -> Parsed {
+    if let Some(refusal) = Parsed::refuse_if_too_large(part.file, part.end() - part.start()) {
+        return refusal;
+    }
+    let (root, fault) = builder::build(text, part);
+    Parsed { root, error: fault.map(|fault| mistakes::explain(text, part, &fault)) }
+}
+
+/// For text that parsed as one string where a map was meant: the `key:value` in it that lacks its space.
+pub fn missing_space(text: &str, scalar: Span) -> Option<SyntaxError> {
+    mistakes::missing_spaces(text, scalar)
+}
