@@ -1,1 +1,37 @@
 //! A Kortix project's files to a model of it, with diagnostics and fixes.
+//!
+//! Invariants: bad text is a finding, never an error or a panic; a file is parsed once for each text it is given;
+//! every node keeps the span it was written at, through imports and rewrites. Has no clock, I/O or JavaScript.
+
+mod agent;
+pub mod builtin;
+pub mod catalog;
+mod checks;
+pub mod connector_rule;
+mod files;
+mod finding;
+mod fixer;
+mod format;
+mod grant;
+mod layout;
+mod load;
+pub mod names;
+mod platform;
+mod project;
+mod report;
+pub mod suggest;
+
+pub use agent::{Agent, Behavior, Mode, Setting};
+pub use checks::{CheckOptions, RepositorySize};
+pub use files::{File, Files};
+pub use finding::{Change, Code, Finding, Severity};
+pub use fixer::Fixer;
+pub use format::Format;
+pub use grant::{Grant, GrantKind, Name};
+pub use layout::{Skill, SkillSource};
+pub use load::{Manifest, ManifestState};
+pub use platform::Platform;
+#[cfg(feature = "testing")]
+pub mod testing;
+pub use project::{Project, Scope};
+pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Report};

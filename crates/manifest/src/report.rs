@@ -1,0 +1,126 @@
+//! Findings as callers see them: with paths for files, and positions in UTF-16 units.
+
+use std::rc::Rc;
+
+use remit_syntax::{Span, TextEdit};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::{Change, Finding, Project, Severity};
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Report {
+    /// There is no error.
+    pub valid: bool,
+    /// In the order of their files, the manifest first, and then of their places.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Diagnostic {
+    /// Stable and kebab-case.
+    pub code: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    /// Kortix's issue path, such as `agents.scout.secrets[0]`.
+    pub path: String,
+    pub file: Rc<str>,
+    pub range: Range,
+    pub related: Vec<Related>,
+    pub fixes: Vec<Fix>,
+}
+
+/// Another place that bears on a diagnostic.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Related {
+    pub file: Rc<str>,
+    pub range: Range,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Fix {
+    pub title: String,
+    /// No agent's access changes.
+    pub safe: bool,
+    pub edits: Vec<Edit>,
+}
+
+/// Replaces a range of a file, counted in UTF-16 units. An edit at 0 to a file that does not exist makes it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Edit {
+    pub file: Rc<str>,
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+}
+
+/// A place in a project.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Location {
+    pub file: Rc<str>,
+    pub range: Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Range {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// Counted in UTF-16 units. Lines and columns start at 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Position {
+    pub offset: usize,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Project {
+    pub fn locate(&self, span: Span) -> Location {
+        let Some(file) = self.files().by_id(span.file) else {
+            let start = Position { offset: 0, line: 1, column: 1 };
+            return Location { file: self.manifest_path().into(), range: Range { start, end: start } };
+        };
+        let position = |byte| {
+            let remit_syntax::Position { offset, line, column } = file.lines().position(byte);
+            Position { offset, line, column }
+        };
+        Location { file: file.path.clone(), range: Range { start: position(span.start()), end: position(span.end()) } }
+    }
+
+    pub fn edit(&self, edit: TextEdit) -> Edit {
+        let Location { file, range } = self.locate(edit.span);
+        Edit { file, start: range.start.offset, end: range.end.offset, text: edit.text }
+    }
+
+    pub fn fix(&self, change: Change) -> Fix {
+        let created = change.new_file.map(|(path, text)| Edit { file: path.into(), start: 0, end: 0, text });
+        let edits = change.edits.into_iter().map(|edit| self.edit(edit)).chain(created).collect();
+        Fix { title: change.title, safe: change.safe, edits }
+    }
+
+    /// The report of these findings, less the advice that a comment silences.
+    pub fn report(&self, mut findings: Vec<Finding>) -> Report {
+        crate::checks::drop_silenced(self.files(), &mut findings);
+        let manifest = self.manifest().file;
+        let place = |finding: &Finding| {
+            let file = self.files().by_id(finding.span.file).filter(|file| Some(file.id) != manifest);
+            (file.map(|file| &file.path), finding.span.start())
+        };
+        findings.sort_by(|a, b| place(a).cmp(&place(b)));
+        let valid = findings.iter().all(|finding| finding.severity != Severity::Error);
+        Report { valid, diagnostics: findings.into_iter().map(|finding| self.diagnostic(finding)).collect() }
+    }
+
+    fn diagnostic(&self, finding: Finding) -> Diagnostic {
+        let Finding { code, severity, message, path, span, related, fixes } = finding;
+        let Location { file, range } = self.locate(span);
+        let related = related.into_iter().map(|(span, message)| {
+            let Location { file, range } = self.locate(span);
+            Related { file, range, message }
+        });
+        let fixes = fixes.into_iter().map(|change| self.fix(change)).collect();
+        Diagnostic { code: code.0, severity, message, path, file, range, related: related.collect(), fixes }
+    }
+}

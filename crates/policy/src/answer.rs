@@ -1,0 +1,57 @@
+//! What every answer is made of.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+/// What happens to a call: it runs, waits for a person, or is refused; or Remit cannot tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Allow,
+    Ask,
+    Deny,
+    Unknown,
+}
+
+/// How far an answer can be trusted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct Sure {
+    pub certain: bool,
+    /// Why it is not certain, and what else the reader should know.
+    pub notes: Vec<String>,
+}
+
+impl Default for Sure {
+    fn default() -> Self {
+        Self { certain: true, notes: Vec::new() }
+    }
+}
+
+impl Sure {
+    pub fn note(&mut self, note: &str) {
+        if !self.notes.iter().any(|other| other == note) {
+            self.notes.push(note.into());
+        }
+    }
+
+    pub fn doubt(&mut self, reason: &str) {
+        self.certain = false;
+        self.note(reason);
+    }
+
+    /// Takes on the doubts and notes of an answer that this one rests on.
+    pub fn include(&mut self, other: &Self) {
+        self.certain &= other.certain;
+        for note in &other.notes {
+            self.note(note);
+        }
+    }
+}
+
+/// A question that has no answer, such as one about a permission that does not exist. JavaScript throws it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct InvalidQuery {
+    /// Kebab-case.
+    pub code: &'static str,
+    pub message: String,
+}
