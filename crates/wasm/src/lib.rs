@@ -1,3 +1,8 @@
 //! Bindings for syntax, manifest and policy: the module behind `agent-remit`.
+//!
+//! Invariants: no rule lives here; a refused call returns `Err` and leaves the instance sound.
 
-use wasm_bindgen as _;
+mod convert;
+mod handles;
+mod platform;
+pub mod project;

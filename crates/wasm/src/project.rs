@@ -1,0 +1,60 @@
+//! Opening, changing and validating a project.
+
+use remit_manifest::{CheckOptions, Project};
+use remit_policy::Workspace;
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    convert::{Answer, from_js, to_js},
+    handles, platform,
+};
+
+#[wasm_bindgen(js_name = maxFileBytes)]
+pub fn max_file_bytes() -> usize {
+    remit_syntax::MAX_FILE_BYTES
+}
+
+#[wasm_bindgen(js_name = validateFile, unchecked_return_type = "Report")]
+pub fn validate_file(path: &str, text: String, strict: bool) -> Answer {
+    let workspace = Workspace::new(Project::of_one_file(platform::engine(), path, text));
+    to_js(&workspace.validate(&CheckOptions { strict, ..CheckOptions::default() }))
+}
+
+#[wasm_bindgen]
+pub fn open(manifest: Option<String>) -> usize {
+    handles::insert(match manifest {
+        Some(path) => Project::with_manifest(platform::engine(), &path),
+        None => Project::new(platform::engine()),
+    })
+}
+
+#[wasm_bindgen]
+pub fn close(project: usize) {
+    handles::remove(project);
+}
+
+#[wasm_bindgen(js_name = setFile)]
+pub fn set_file(project: usize, path: &str, text: Option<String>) {
+    handles::change(project, |project| project.set(path, text));
+}
+
+#[wasm_bindgen(js_name = deleteFile)]
+pub fn delete_file(project: usize, path: &str) {
+    handles::change(project, |project| project.delete(path));
+}
+
+#[wasm_bindgen(js_name = manifestPath)]
+pub fn manifest_path(project: usize) -> String {
+    handles::read(project, |workspace| workspace.project.manifest_path().into())
+}
+
+#[wasm_bindgen(unchecked_return_type = "string[]")]
+pub fn needs(project: usize) -> Answer {
+    handles::read(project, |workspace| to_js(&workspace.project.needs()))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Report")]
+pub fn validate(project: usize, #[wasm_bindgen(unchecked_param_type = "CheckOptions")] options: JsValue) -> Answer {
+    let options = from_js(options)?;
+    handles::read(project, |workspace| to_js(&workspace.validate(&options)))
+}

@@ -1,0 +1,30 @@
+import { execFile } from 'node:child_process';
+import { RemitError } from '../error.js';
+
+/** Runs git in `dir`, and resolves with what it prints. */
+export function git(dir: string, args: string[], input = ''): Promise<Buffer> {
+  // A checkout's own settings could otherwise name a program to run.
+  const command = ['-C', dir, '-c', 'core.fsmonitor=false', ...args];
+  return new Promise((resolve, reject) => {
+    const child = execFile('git', command, { encoding: 'buffer', maxBuffer: Infinity }, (cause, stdout, stderr) => {
+      if (!cause) return resolve(stdout);
+      const problem = cause.code === 'ENOENT' ? 'it is not installed' : stderr.toString().trim();
+      reject(new RemitError('git-failed', `git ${args[0]} failed: ${problem}`, { cause }));
+    });
+    // A git that fails stops reading, and its exit says why.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+/** The records that a git command prints with `-z`. */
+export async function gitRecords(dir: string, args: string[], input?: string): Promise<string[]> {
+  return (await git(dir, args, input)).toString().split('\0').slice(0, -1);
+}
+
+/** The one line that a git command prints, or nothing if it fails. */
+export function gitLine(dir: string, args: string[]): Promise<string | undefined> {
+  return git(dir, args).then(
+    (output) => output.toString().trim(),
+    () => undefined,
+  );
+}

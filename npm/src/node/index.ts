@@ -1,0 +1,1 @@
+export { type ReadOptions, readProject } from './read-project.js';

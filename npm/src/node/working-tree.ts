@@ -1,0 +1,61 @@
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { gitRecords } from './git.js';
+import type { Source } from './source.js';
+
+const NEVER_WALKED = new Set(['.git', 'node_modules']);
+
+/** One `.gitignore`, and the folder that its patterns start from. */
+interface Rules {
+  folder: string;
+  patterns: Ignore;
+}
+
+/** The files in `dir` that a commit would hold, less symbolic links. */
+export async function workingTree(dir: string): Promise<Source> {
+  const root = await realpath(dir);
+  const paths = new Set<string>();
+  // Outside a checkout, nothing is tracked.
+  const [tracked] = await Promise.all([
+    gitRecords(root, ['ls-files', '-z']).catch(() => []),
+    walk(root, '', [], paths),
+  ]);
+  // Git keeps a file that it tracks, whatever `.gitignore` says.
+  for (const path of tracked) if (!paths.has(path) && (await isPlainFile(join(root, path)))) paths.add(path);
+  return {
+    paths: [...paths].sort(),
+    size: async (path) => (await stat(join(root, path))).size,
+    read: (path) => readFile(join(root, path)),
+  };
+}
+
+/** `folder` is empty or ends in a slash. `inherited` has the nearest `.gitignore` first. */
+async function walk(root: string, folder: string, inherited: Rules[], paths: Set<string>): Promise<void> {
+  const entries = await readdir(join(root, folder), { withFileTypes: true });
+  const rules = [...inherited];
+  if (entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
+    const text = await readFile(join(root, folder, '.gitignore'), 'utf8');
+    rules.unshift({ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) });
+  }
+  for (const entry of entries) {
+    const path = folder + entry.name;
+    if (NEVER_WALKED.has(entry.name)) continue;
+    if (entry.isFile() && !isIgnored(path, rules)) paths.add(path);
+    if (entry.isDirectory() && !isIgnored(`${path}/`, rules)) await walk(root, `${path}/`, rules, paths);
+  }
+}
+
+function isIgnored(path: string, rules: Rules[]): boolean {
+  for (const { folder, patterns } of rules) {
+    const { ignored, unignored } = patterns.test(path.slice(folder.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** Whether a file exists, with no symbolic link on the way to it. */
+async function isPlainFile(path: string): Promise<boolean> {
+  const resolved = await realpath(path).catch(() => undefined);
+  return resolved === path && (await stat(path)).isFile();
+}
