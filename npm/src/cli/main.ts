@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { RemitError } from '../error.js';
 import { addHostCommands } from './host/commands.js';
 import { addProjectCommands } from './project/commands.js';
+import { printable } from './project/terminal.js';
 
 /** The command could not do its job: wrong usage, or input that cannot be read. A verdict of "no" is 1. */
 const EXIT_UNUSABLE = 2;
@@ -16,10 +17,17 @@ const program = new Command('remit')
 addProjectCommands(program);
 addHostCommands(program);
 
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof RemitError) console.error(`remit: ${error.message}`);
-  else if (!(error instanceof CommanderError)) throw error;
+  if (error instanceof RemitError)
+    for (const line of error.message.split('\n')) console.error(`remit: ${printable(line)}`);
+  // Left to Node, a fault would exit 1 and pass for a verdict.
+  else if (!(error instanceof CommanderError)) console.error(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_UNUSABLE;
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { checkOptions, checkString } from '../core/arguments.js';
+import { checkOptions, checkPath, checkString } from '../core/arguments.js';
 import { RemitError } from '../error.js';
 import { type Files, type OpenOptions, openProject } from '../index.js';
 import { core } from '../wasm/core.js';
@@ -20,8 +20,9 @@ export async function readProject(dir: string, options: ReadOptions = {}): Promi
   checkString(dir, 'dir');
   checkOptions(options, { ref: 'string', manifest: 'string' });
   const { ref, manifest } = options;
+  if (manifest !== undefined) checkPath(manifest, 'options.manifest');
   try {
-    return await loadNeeded(await (ref === undefined ? workingTree(dir) : gitTree(dir, ref)), { manifest });
+    return await loadNeeded(await (ref === undefined ? workingTree(dir, manifest) : gitTree(dir, ref)), { manifest });
   } catch (cause) {
     if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
     throw new RemitError('read-failed', `The project cannot be read: ${cause.message}`, { cause });

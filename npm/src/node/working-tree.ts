@@ -12,8 +12,8 @@ interface Rules {
   patterns: Ignore;
 }
 
-/** The files in `dir` that a commit would hold, less symbolic links. */
-export async function workingTree(dir: string): Promise<Source> {
+/** The files in `dir` that a commit would hold, less symbolic links. A `chosen` file is listed even if it is ignored. */
+export async function workingTree(dir: string, chosen?: string): Promise<Source> {
   const root = await realpath(dir);
   const paths = new Set<string>();
   // Outside a checkout, nothing is tracked.
@@ -22,7 +22,9 @@ export async function workingTree(dir: string): Promise<Source> {
     walk(root, '', [], paths),
   ]);
   // Git keeps a file that it tracks, whatever `.gitignore` says.
-  for (const path of tracked) if (!paths.has(path) && (await isPlainFile(join(root, path)))) paths.add(path);
+  for (const path of chosen ? [...tracked, chosen] : tracked) {
+    if (!paths.has(path) && (await isPlainFile(join(root, path)))) paths.add(path);
+  }
   return {
     paths: [...paths].sort(),
     size: async (path) => (await stat(join(root, path))).size,

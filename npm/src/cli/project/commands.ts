@@ -1,3 +1,6 @@
 import type { Command } from 'commander';
+import { addValidate } from './validate.js';
 
-export function addProjectCommands(_program: Command): void {}
+export function addProjectCommands(program: Command): void {
+  addValidate(program);
+}

@@ -1,0 +1,76 @@
+// A validation report, in each form that `remit validate` prints.
+import { join, relative, sep } from 'node:path';
+import type { Diagnostic, Report, Severity } from '../../index.js';
+import type { Checkout } from './checkout.js';
+import { frame } from './frame.js';
+import { bold, count, dim, paragraphs, prose, styled, type Text } from './terminal.js';
+
+const COLOURS = { error: 'red', warning: 'yellow', risk: 'magenta', hint: 'blue' } as const;
+const ANNOTATIONS = { error: 'error', warning: 'warning', risk: 'warning', hint: 'notice' } as const;
+
+export function reportText(checkout: Checkout, report: Report): Text[] {
+  const blocks = report.diagnostics.map((diagnostic) => diagnosticText(checkout, diagnostic));
+  return paragraphs([...blocks, [verdictText(checkout, report), ...fixableText(report)]]);
+}
+
+export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text[] {
+  const { severity, code, message, related, fixes } = diagnostic;
+  const coloured = (text: string) => styled(COLOURS[severity], text);
+  return [
+    [bold(coloured(severity)), dim(`[${code}]`), ': ', prose(message)],
+    ...frame(checkout, diagnostic, coloured),
+    ...related.flatMap((other) => frame(checkout, other, (underline) => [dim(underline), ' ', prose(other.message)])),
+    ...fixes.map(({ title, safe }) => [dim('     = '), styled('green', safe ? 'safe fix: ' : 'fix: '), prose(title)]),
+  ];
+}
+
+function verdictText(checkout: Checkout, { valid, diagnostics }: Report): Text {
+  const counts = (Object.keys(COLOURS) as Severity[]).flatMap((severity) => {
+    const { length } = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
+    return length > 0 ? [count(length, severity)] : [];
+  });
+  const verdict = valid ? styled('green', 'is valid') : styled('red', 'is not valid');
+  const found = counts.length > 0 ? `: ${counts.join(', ')}.` : '.';
+  return [checkout.path(checkout.project.manifestPath), ' ', bold(verdict), found];
+}
+
+function fixableText({ diagnostics }: Report): Text[] {
+  const safe = diagnostics.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
+  const others = diagnostics.filter(({ fixes }) => fixes.length > 0).length - safe;
+  return [
+    ...(safe > 0 ? [`\`--fix\` mends ${safe}, with no change to any agent's access.`] : []),
+    ...(others > 0 ? [`\`--unsafe-fixes\` mends ${others}${safe > 0 ? ' more' : ''}, and may change access.`] : []),
+  ].map(prose);
+}
+
+/** Kortix's own report, with the advice beside it. An issue has Kortix's fields, then the rest of its diagnostic. */
+export function reportJson(checkout: Checkout, { valid, diagnostics }: Report): object {
+  const entries = diagnostics.map(({ path, message, severity, ...rest }) => {
+    const { line, column } = rest.range.start;
+    return { path, message, severity, line, column, ...rest };
+  });
+  const isIssue = ({ severity }: { severity: Severity }) => severity === 'error' || severity === 'warning';
+  return {
+    valid,
+    path: join(checkout.root, checkout.project.manifestPath),
+    issues: entries.filter(isIssue),
+    advice: entries.filter((entry) => !isIssue(entry)),
+  };
+}
+
+/** GitHub Actions workflow commands. Their paths start at the workspace, whatever the working directory is. */
+export function reportAnnotations(checkout: Checkout, report: Report): Text[] {
+  const encode = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
+  const annotations = report.diagnostics.map(({ severity, code, message, file, range: { start, end } }) => {
+    const properties = Object.entries({
+      file: relative(process.env.GITHUB_WORKSPACE ?? '.', join(checkout.root, file)).replaceAll(sep, '/'),
+      line: start.line,
+      endLine: end.line,
+      // GitHub takes columns only for a range on one line.
+      ...(start.line === end.line && { col: start.column, endColumn: end.column }),
+      title: `${code} (${severity})`,
+    }).map(([key, value]) => `${key}=${encode(String(value), /[%\r\n:,]/g)}`);
+    return `::${ANNOTATIONS[severity]} ${properties.join(',')}::${encode(message, /[%\r\n]/g)}`;
+  });
+  return [...annotations, verdictText(checkout, report)];
+}
