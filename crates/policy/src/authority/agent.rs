@@ -1,0 +1,364 @@
+//! One agent's Kortix permissions: its grant, under its ceiling and the repository switch.
+
+use remit_manifest::{
+    Agent, Format, Grant, GrantKind, Project, Setting,
+    catalog::{self, Class, Permission},
+};
+use remit_syntax::Span;
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{
+    Ceiling, PermissionSet, Person, Verdict,
+    governance::{Because, Governance},
+    permissions::{
+        CREDENTIALS, FILE_READ, GIT_READ, Holding, NEED_REPOSITORY, READ, REF_ANY, REF_DELETE, WRITE, asked_about,
+        granted_by,
+    },
+    verdict::{ABOVE_CEILING, HUMAN_ONLY, NO_REPOSITORY, NOT_DECLARED, NOT_GRANTED, OUT_OF_SCOPE, refusal},
+};
+use crate::{InvalidQuery, Sure};
+
+pub(super) const LATER_NAME: &str =
+    "`kortix_permissions` has a newer name that grants nothing in this version, but does on today's Kortix.";
+pub(super) const UNKNOWN_CEILING: &str = "The agent's ceiling is not known. This assumes that no role is bound to it.";
+pub(super) const UNCONFIRMED_ROLE: &str = "Which of the newer permissions a built-in role holds is unconfirmed.";
+pub(super) const ONE_WORKSPACE: &str = "This assumes that the account is a single workspace, and the agent's own.";
+pub(super) const AS_STARTER: &str =
+    "The session acts as the person who starts it, who is not known. This assumes a manager.";
+
+/// Where a session's authority comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// From its entry in the manifest.
+    Governed,
+    /// It is declared, but is disabled or fails to load, so it has the empty grant.
+    Stopped,
+    /// The manifest does not declare it, so it has the empty grant.
+    Undeclared,
+    /// From the person who starts it, since the manifest declares no agents.
+    Ungoverned,
+    /// From the person who starts it, since it is My Kortix.
+    BuiltIn,
+    /// The manifest cannot be read.
+    Unknown,
+}
+
+/// What a session of one agent may do, if this project is on the default branch. Cheap to make, so make one for each
+/// question.
+#[derive(Clone)]
+pub struct Authority<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) format: Format,
+    pub(crate) name: &'a str,
+    pub(crate) standing: Standing,
+    /// Its entry, only if it is governed by it.
+    pub(crate) agent: Option<&'a Agent>,
+    pub(crate) stopped: Option<Because>,
+    /// The doubts that every answer shares.
+    pub(crate) sure: Sure,
+    pub(crate) ceiling: Ceiling,
+    pub(crate) starter: Option<&'a Person>,
+    pub(crate) has_all: bool,
+    pub(crate) granted: PermissionSet,
+    /// What its newer names stand for on today's Kortix.
+    pub(crate) later: PermissionSet,
+}
+
+impl<'a> Authority<'a> {
+    /// Any name is accepted: answers about one that is not declared are uncertain. To refuse it, see
+    /// [`Authority::require_known`].
+    pub fn new(project: &'a Project, name: &'a str, ceiling: Ceiling) -> Self {
+        Self::within(&Governance::of(project), name, ceiling)
+    }
+
+    /// A session that runs no agent, which only a project that does not require declared agents allows.
+    pub fn unnamed(project: &'a Project) -> Self {
+        Self::blank(project, "default", Standing::Ungoverned)
+    }
+
+    /// Who started the session. It matters to an ungoverned session, to My Kortix, and to repository access in the
+    /// current format; never to a declared agent's permissions.
+    pub fn started_by(self, person: &'a Person) -> Self {
+        Self { starter: Some(person), ..self }
+    }
+
+    /// Refuses a name that a readable, governed manifest does not declare.
+    pub fn require_known(&self) -> Result<(), InvalidQuery> {
+        if self.standing != Standing::Undeclared {
+            return Ok(());
+        }
+        let declared: Vec<&str> = self.project.agents().iter().map(|agent| &*agent.name).collect();
+        let message = format!("No agent is named `{}`. The manifest declares {}.", self.name, super::quoted(&declared));
+        Err(InvalidQuery { code: "unknown-agent", message })
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.standing
+    }
+
+    fn blank(project: &'a Project, name: &'a str, standing: Standing) -> Self {
+        Self {
+            project,
+            format: project.format(),
+            name,
+            standing,
+            agent: None,
+            stopped: None,
+            sure: Sure::default(),
+            ceiling: Ceiling::Default,
+            starter: None,
+            has_all: false,
+            granted: PermissionSet::NONE,
+            later: PermissionSet::NONE,
+        }
+    }
+
+    pub(crate) fn within(governance: &Governance<'a>, name: &'a str, ceiling: Ceiling) -> Self {
+        let mut this = Self { ceiling, ..Self::blank(governance.project, name, Standing::Governed) };
+        if let Some(reason) = governance.unreadable() {
+            this.standing = Standing::Unknown;
+            this.sure.doubt(reason);
+        } else if governance.is_built_in(name) {
+            this.standing = Standing::BuiltIn;
+        } else if governance.is_ungoverned() {
+            this.standing = Standing::Ungoverned;
+            if this.format != Format::V1 {
+                this.sure.doubt("The manifest declares no agents. A project that requires them starts no session.");
+            }
+        } else if let Some(agent) = governance.project.agent(name) {
+            this.stopped = governance.stopped(agent);
+            match this.stopped {
+                Some((reason, _)) => {
+                    this.standing = Standing::Stopped;
+                    this.sure.note(&format!("`{name}` is granted nothing, because {reason}."));
+                }
+                None => this.read_grant(agent),
+            }
+        } else {
+            this.standing = Standing::Undeclared;
+            this.sure.doubt(&format!("The manifest does not declare `{name}`. It may have been renamed or removed."));
+        }
+        this
+    }
+
+    fn read_grant(&mut self, agent: &'a Agent) {
+        self.agent = Some(agent);
+        let Grant::Names(names) = agent.grant(GrantKind::Permissions) else {
+            (self.has_all, self.granted) = (true, PermissionSet::catalog(self.format));
+            return;
+        };
+        for name in names {
+            match catalog::classify(name.text, self.format) {
+                Class::Known(permission) => self.granted = self.granted.or(PermissionSet::one(permission)),
+                Class::Renamed(names) => self.granted = self.granted.or(PermissionSet::of(names)),
+                Class::Later(Some(permission)) => self.later = self.later.or(PermissionSet::one(permission)),
+                _ => {}
+            }
+        }
+        self.later = self.later.without(self.granted);
+    }
+
+    pub(crate) fn acts_as_starter(&self) -> bool {
+        matches!(self.standing, Standing::Ungoverned | Standing::BuiltIn)
+    }
+
+    /// One of the four grants that a Kortix server enforces.
+    pub(crate) fn grant(&self, kind: GrantKind) -> Grant<'a> {
+        match self.agent {
+            Some(agent) => agent.grant(kind),
+            None if self.acts_as_starter() => Grant::All,
+            None => Grant::read(None),
+        }
+    }
+
+    /// Where a grant is written, or else the text that leaves the agent without it.
+    pub(crate) fn grant_span(&self, kind: GrantKind) -> Option<Span> {
+        let written = self.agent.map(|agent| agent.grant_value(kind).map_or(agent.name_span, |value| value.span));
+        written.or(self.stopped.and_then(|(_, span)| span))
+    }
+
+    /// The agent's ceiling, or the roles of the person it acts as.
+    pub(crate) fn limit(&self) -> Holding {
+        match self.starter {
+            _ if !self.acts_as_starter() => self.ceiling.holding(self.format),
+            Some(person) => person.holding(self.format),
+            None => Ceiling::Manager.holding(self.format),
+        }
+    }
+
+    /// What it is refused even if the person it acts as holds it.
+    pub(crate) fn withheld(&self) -> PermissionSet {
+        match self.standing {
+            Standing::Ungoverned => PermissionSet::of(&[REF_ANY, REF_DELETE, CREDENTIALS]),
+            _ => PermissionSet::human_only(self.format),
+        }
+    }
+
+    /// What it holds, before the repository switch. Nothing, if the manifest cannot be read.
+    pub fn effective(&self) -> PermissionSet {
+        let held = self.limit().held.without(self.withheld());
+        match self.standing {
+            Standing::Unknown => PermissionSet::NONE,
+            _ if self.acts_as_starter() => held,
+            _ => held.and(self.granted.or(PermissionSet::of(&[WRITE]))).or(PermissionSet::of(&[READ])),
+        }
+    }
+
+    pub(crate) fn repository(&self) -> Setting {
+        match self.agent {
+            Some(_) if self.format == Format::Current => {
+                let starter_reads = self.starter.is_none_or(|person| person.holding(self.format).held.has(FILE_READ));
+                Setting { is_on: self.granted.has(GIT_READ) && starter_reads, span: self.entry_for(GIT_READ) }
+            }
+            Some(agent) => agent.repository_switch(),
+            None => Setting { is_on: self.acts_as_starter() || self.format <= Format::V2, span: None },
+        }
+    }
+
+    /// Why the repository switch may not do what [`Authority::repository`] says.
+    pub(crate) fn repository_doubt(&self) -> Option<&'static str> {
+        let switch = self.repository();
+        match self.agent?.format {
+            Format::V3 if switch.span.is_none() => {
+                Some("Repository access is off by default in version 3, though that is unconfirmed for early servers.")
+            }
+            Format::Current if !switch.is_on => Some(
+                "Repository access needs `project.gitops.read`, and a starter with `project.file.read`. That it still \
+                 gates file and Git permissions is unconfirmed.",
+            ),
+            Format::Current if self.starter.is_none() => {
+                Some("Repository access also needs the person who starts the session to have `project.file.read`.")
+            }
+            _ => None,
+        }
+    }
+
+    /// The entry that grants a permission, or else the grant as a whole.
+    fn entry_for(&self, permission: &str) -> Option<Span> {
+        let grants = |entry: &str| granted_by(entry, self.format).iter().any(|other| other.name() == permission);
+        let entry = match self.grant(GrantKind::Permissions) {
+            Grant::Names(names) => names.iter().find(|name| grants(name.text)).map(|name| name.span),
+            Grant::All => None,
+        };
+        entry.or_else(|| self.grant_span(GrantKind::Permissions))
+    }
+
+    /// Whether it may do `action` on its own project. A name that is no permission, old or new, is an invalid query.
+    pub fn can(&self, action: &str) -> Result<Verdict, InvalidQuery> {
+        let mut verdict = Verdict::refuse(
+            refusal(if self.has_all { ABOVE_CEILING.code } else { NOT_GRANTED.code }, 403, ""),
+            format!("`{action}` is no longer a permission, so nothing grants it."),
+        );
+        for permission in asked_about(action)? {
+            verdict = self.check(permission.name());
+            if !verdict.allowed {
+                return Ok(verdict);
+            }
+        }
+        Ok(if verdict.action.is_some() { verdict } else { verdict.about(action) })
+    }
+
+    /// The same, for a permission of the catalog in its first spelling.
+    pub(crate) fn check(&self, action: &str) -> Verdict {
+        let mut verdict = self.holds(action);
+        if !NEED_REPOSITORY.contains(&action) || self.standing == Standing::Unknown {
+            return verdict;
+        }
+        let would_pass = verdict.allowed;
+        // The current format has no switch to name, so there the missing permission is the more useful refusal.
+        if !self.repository().is_on && self.agent.is_some() && (would_pass || self.format != Format::Current) {
+            verdict = self.without_repository().about(action);
+            if !would_pass {
+                verdict.sure.note("With repository access, it would still lack the permission.");
+            }
+        }
+        match self.repository_doubt() {
+            Some(reason) if would_pass => verdict.doubting(reason),
+            _ => verdict,
+        }
+    }
+
+    pub(crate) fn without_repository(&self) -> Verdict {
+        Verdict::refuse(NO_REPOSITORY, format!("`{}` has no repository access.", self.name))
+            .at(self.project, self.repository().span.or(self.agent.map(|agent| agent.name_span)))
+            .resting_on(&self.sure)
+    }
+
+    /// Whether the permission is effective, which leaves the repository switch aside.
+    pub(crate) fn holds(&self, action: &str) -> Verdict {
+        let verdict = match Permission::named(action) {
+            Some(permission) if self.acts_as_starter() => self.judge_as_starter(permission),
+            Some(permission) if self.standing != Standing::Unknown => self.judge(permission),
+            _ => self.unknown(),
+        };
+        verdict.about(action).resting_on(&self.sure)
+    }
+
+    pub(crate) fn unknown(&self) -> Verdict {
+        Verdict::unknown(self.sure.notes.first().map_or("", String::as_str))
+    }
+
+    fn judge_as_starter(&self, permission: Permission) -> Verdict {
+        let action = permission.name();
+        if self.withheld().contains(permission) {
+            return match action {
+                REF_ANY | REF_DELETE => Verdict::refuse(
+                    refusal("", 403, "Declare an agent, and grant it the permission."),
+                    format!("An ungoverned session never has `{action}`."),
+                ),
+                _ => human_only(action),
+            };
+        }
+        match self.starter {
+            Some(person) => person.check(permission),
+            None => Person::manager().check(permission).doubting(AS_STARTER),
+        }
+    }
+
+    fn judge(&self, permission: Permission) -> Verdict {
+        let (name, action, limit) = (self.name, permission.name(), self.limit());
+        if permission.is_account() && self.format != Format::Current {
+            return Verdict::refuse(OUT_OF_SCOPE, format!("`{action}` concerns the account, not this project."));
+        }
+        if permission.is_human_only(self.format) {
+            return human_only(action);
+        }
+        if action == READ {
+            return Verdict::allow(format!("Every agent holds `{action}`."));
+        }
+        let is_newer = !permission.is_in(self.format);
+        if action != WRITE && !self.has_all && !self.granted.contains(permission) {
+            let mut verdict = Verdict::refuse(NOT_GRANTED, format!("`{name}` is not granted `{action}`."));
+            if self.agent.is_none() {
+                verdict.remedy = Some(NOT_DECLARED.remedy);
+            } else if self.later.contains(permission) {
+                verdict.sure.doubt(LATER_NAME);
+            } else if !is_newer && !limit.held.contains(permission) {
+                verdict.sure.note("Its ceiling lacks the permission too, so a grant alone would not help.");
+            }
+            return verdict.at(self.project, self.grant_span(GrantKind::Permissions));
+        }
+        let mut verdict = match limit.held.contains(permission) {
+            false => Verdict::refuse(ABOVE_CEILING, format!("The ceiling of `{name}` lacks `{action}`.")),
+            true if action == WRITE => Verdict::allow(format!("`{name}` gets `{action}` from its ceiling alone.")),
+            true => Verdict::allow(format!("`{name}` is granted `{action}`.")).at(self.project, self.entry_for(action)),
+        };
+        if is_newer {
+            verdict.sure.doubt("The permission is newer than this version. On today's Kortix, `all` covers it.");
+        } else if limit.unsure.contains(permission) {
+            verdict.sure.doubt(if self.ceiling == Ceiling::Unknown { UNKNOWN_CEILING } else { UNCONFIRMED_ROLE });
+        }
+        if permission.is_account() {
+            verdict.sure.note(ONE_WORKSPACE);
+        } else if permission.is_human_only(Format::Current) {
+            verdict.sure.note("Today's Kortix keeps this permission for people.");
+        }
+        verdict
+    }
+}
+
+fn human_only(action: &str) -> Verdict {
+    Verdict::refuse(HUMAN_ONLY, format!("No agent may hold `{action}`."))
+}
