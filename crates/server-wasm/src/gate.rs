@@ -1,3 +1,139 @@
 //! Bindings for `remit-gate`.
+//!
+//! What the model wrote crosses as plain strings, so that nothing it sends can fail a conversion and go unrecorded.
 
-use wasm_bindgen as _;
+use js_sys::Function;
+use remit_gate::{
+    ActionRecord, ActionState, Entry, GateDecision, GateDraft, GateError, GateListFilter, GatePerson, GatePolicy,
+    ModelActionResult, TimeZones,
+};
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{from_js, refusal, to_js};
+
+type Answer = Result<JsValue, JsValue>;
+
+fn refuse(error: GateError) -> JsValue {
+    refusal(error.code, error.message)
+}
+
+fn read_entry(data: &str) -> Result<Entry, JsValue> {
+    Entry::read(data).map_err(refuse)
+}
+
+fn read_person(person: &JsValue) -> Result<GatePerson, JsValue> {
+    let person: GatePerson = from_js(person, "person")?;
+    person.check().map_err(refuse)?;
+    Ok(person)
+}
+
+/// A JavaScript function of a zone and a time, which throws for a zone that it does not know.
+struct PlatformZones<'a>(&'a Function);
+
+impl TimeZones for PlatformZones<'_> {
+    fn offset_seconds(&self, zone: &str, unix_seconds: i64) -> Option<i64> {
+        let offset = self.0.call2(&JsValue::NULL, &zone.into(), &(unix_seconds as f64).into()).ok()?;
+        offset.as_f64().map(|seconds| seconds as i64)
+    }
+}
+
+#[wasm_bindgen(js_name = gateActionNames, unchecked_return_type = "string[]")]
+pub fn action_names() -> Answer {
+    to_js(&remit_gate::action_names())
+}
+
+#[wasm_bindgen(js_name = gatePolicy, unchecked_return_type = "GatePolicy")]
+pub fn policy(modes: &JsValue) -> Answer {
+    to_js(&GatePolicy::read(&from_js(modes, "modes")?).map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gatePerson, unchecked_return_type = "GatePerson")]
+pub fn person(person: &JsValue) -> Answer {
+    to_js(&read_person(person)?)
+}
+
+#[wasm_bindgen(js_name = gateListFilter, unchecked_return_type = "GateListFilter & { limit: number }")]
+pub fn list_filter(filter: &JsValue) -> Answer {
+    let filter: GateListFilter = from_js(filter, "filter")?;
+    filter.check().map_err(refuse)?;
+    to_js(&filter)
+}
+
+#[wasm_bindgen(js_name = gateDraft, unchecked_return_type = "GateDraft")]
+pub fn draft(context: &JsValue, action: &str, args: Option<String>, zone_offset: &Function) -> Answer {
+    let draft = GateDraft::read(from_js(context, "proposal")?, action, args.as_deref(), &PlatformZones(zone_offset));
+    to_js(&draft.map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gateUndoDraft, unchecked_return_type = "GateDraft")]
+pub fn undo_draft(data: &str, person: &JsValue, attempt: u32) -> Answer {
+    to_js(&read_entry(data)?.undo(read_person(person)?, attempt).map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gateDecide, unchecked_return_type = "GateDecision")]
+pub fn decide(policy: &JsValue, request: &JsValue, can_run: bool) -> Answer {
+    to_js(&GateDecision::new(&from_js(policy, "policy")?, &from_js(request, "request")?, can_run))
+}
+
+#[wasm_bindgen(js_name = gatePreview, unchecked_return_type = "GateDecision")]
+pub fn preview(policy: &JsValue, request: &JsValue, can_run: bool) -> Answer {
+    let policy = from_js(policy, "policy")?;
+    to_js(&GateDecision::new(&policy, &from_js(request, "request")?, can_run).into_preview(&policy))
+}
+
+/// `failure` says why the hook gave no `answer`.
+#[wasm_bindgen(js_name = gateNarrow, unchecked_return_type = "GateDecision")]
+pub fn narrow(decision: &JsValue, answer: &JsValue, failure: Option<String>) -> Answer {
+    let mut decision: GateDecision = from_js(decision, "decision")?;
+    // serde would also read a struct from a list.
+    let answer = from_js(answer, "answer").ok().filter(|_| !answer.is_array());
+    let malformed = || "The hook did not return { decision: 'allow' | 'ask' | 'block', reason?: string }.".to_owned();
+    decision.narrow(failure.map_or_else(|| answer.ok_or_else(malformed), Err));
+    to_js(&decision)
+}
+
+#[wasm_bindgen(js_name = gateOpen, unchecked_return_type = "GateRow")]
+pub fn open(
+    draft: &JsValue,
+    decision: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "GateOpening")] opening: &JsValue,
+) -> Answer {
+    let entry = Entry::open(from_js(draft, "draft")?, from_js(decision, "decision")?, from_js(opening, "opening")?);
+    to_js(&entry.to_row().map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gateAdvance, unchecked_return_type = "GateRow | null")]
+pub fn advance(data: &str, #[wasm_bindgen(unchecked_param_type = "GateEvent")] event: &JsValue, now: f64) -> Answer {
+    let next = read_entry(data)?.advance(from_js(event, "event")?, now as i64);
+    to_js(&next.map(|entry| entry.to_row()).transpose().map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gateAnswerable, unchecked_return_type = "ActionRequest")]
+pub fn answerable(data: &str, person: &JsValue, digest: &str) -> Answer {
+    to_js(&read_entry(data)?.answerable(&read_person(person)?, digest).map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gateCameToNothing)]
+pub fn came_to_nothing(#[wasm_bindgen(unchecked_param_type = "ActionState")] state: &JsValue) -> Result<bool, JsValue> {
+    from_js(state, "state").map(ActionState::came_to_nothing)
+}
+
+#[wasm_bindgen(js_name = gateRecord, unchecked_return_type = "ActionRecord")]
+pub fn record(data: &str) -> Answer {
+    to_js(&read_entry(data)?.into_record())
+}
+
+#[wasm_bindgen(js_name = gateForModel, unchecked_return_type = "ModelActionResult")]
+pub fn for_model(record: &JsValue) -> Answer {
+    to_js(&ModelActionResult::from(from_js::<ActionRecord>(record, "record")?))
+}
+
+#[wasm_bindgen(js_name = gateTools, unchecked_return_type = "GateTool[]")]
+pub fn tools(actions: Vec<String>, allow_undo: bool) -> Answer {
+    to_js(&remit_gate::tools(&actions, allow_undo))
+}
+
+#[wasm_bindgen(js_name = gateToolCall, unchecked_return_type = "GateToolCall")]
+pub fn tool_call(name: &str, args: Option<String>, allow_undo: bool) -> Answer {
+    to_js(&remit_gate::read_tool_call(name, args.as_deref(), allow_undo))
+}

@@ -1,0 +1,196 @@
+//! What is asked of the gate: one action's frozen arguments, and whom they are for.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tsify::Tsify;
+
+use crate::{
+    arguments::{self, GateArgs},
+    catalog::{self, action_names},
+    decision::GateReason,
+    digest::digest,
+    error::{GateError, clip, quote},
+    schedule::TimeZones,
+};
+
+const LABEL_CHARACTERS: usize = 200;
+const REJECTED_CHARACTERS: usize = 4096;
+
+/// The user that the agent acts for. Take it from your sign-in, never from the model.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct GatePerson {
+    pub id: String,
+    /// The person's own e-mail addresses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "readonly string[]", optional)]
+    pub addresses: Option<Vec<String>>,
+}
+
+impl GatePerson {
+    /// A blank id would make everyone who is signed out the same person.
+    pub fn check(&self) -> Result<(), GateError> {
+        if self.id.trim().is_empty() { Err(GateError::invalid_argument("The person's id is empty.")) } else { Ok(()) }
+    }
+}
+
+/// What your app knows of the conversation. The model must not be able to set any of it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct GateConversation {
+    pub id: String,
+    /// Whether the agent has read anything that came from someone else. Counts as true unless given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_outside_content: Option<bool>,
+    /// Addresses that the person typed or picked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "readonly string[]", optional)]
+    pub given_addresses: Option<Vec<String>>,
+}
+
+/// The part of a proposal that the host vouches for.
+#[derive(Clone, Debug, Deserialize)]
+pub struct GateContext {
+    pub person: GatePerson,
+    pub conversation: Option<GateConversation>,
+    pub key: String,
+}
+
+/// The part of a record that never changes.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ActionRequest {
+    /// A name from the catalog, `undo`, or the unknown name that was refused.
+    pub action: String,
+    /// Normalised. Absent when the proposal was `rejected`. An undo's are the `action` and `args` that it takes back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Record<string, unknown>", optional)]
+    pub args: Option<GateArgs>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejected: Option<ActionRejection>,
+    /// What is acted on, in a few words: the recipients, the channel or the title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// SHA-256 of the canonical JSON of the person's id, the action and the arguments.
+    pub digest: String,
+    pub person: GatePerson,
+    pub conversation: GateConversation,
+    pub key: String,
+    /// On an undo, the record that it takes back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undo_of: Option<String>,
+}
+
+/// Why a proposal could not be read.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+pub struct ActionRejection {
+    pub reason: GateReason,
+    pub message: String,
+    /// The start of the arguments as they were sent.
+    pub text: String,
+}
+
+/// A request, with the values by which a store finds what came before it.
+#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct GateDraft {
+    pub request: ActionRequest,
+    /// The same for every retry of this request.
+    pub request_id: String,
+    /// The same for every request of this person in this conversation.
+    pub conversation_id: String,
+}
+
+impl GateDraft {
+    /// Fails only for the host's mistakes. The model's, in `action` and `json`, make a request that will be refused.
+    pub fn read(
+        context: GateContext,
+        action: &str,
+        json: Option<&str>,
+        zones: &dyn TimeZones,
+    ) -> Result<Self, GateError> {
+        let GateContext { person, conversation, key } = context;
+        person.check()?;
+        if key.is_empty() {
+            return Err(GateError::invalid_argument("The key is empty. Use the id of the model's tool call."));
+        }
+        let conversation = conversation.unwrap_or_default();
+        let given = arguments::parse(json);
+        let (args, target, rejected) = match check(action, &given, zones) {
+            Ok((args, target)) => (Some(args), Some(clip(&target, LABEL_CHARACTERS)), None),
+            Err((reason, message)) => {
+                let text = clip(json.unwrap_or_default(), REJECTED_CHARACTERS);
+                (None, None, Some(ActionRejection { reason, message, text }))
+            }
+        };
+        let content = args.clone().map_or_else(|| given.unwrap_or_else(|_| json!(json)), Value::Object);
+        Ok(Self {
+            request_id: digest(json!(["act", person.id, conversation.id, key])),
+            conversation_id: conversation_id(&person, &conversation),
+            request: ActionRequest {
+                digest: content_digest(&person, action, content),
+                action: clip(action, LABEL_CHARACTERS),
+                undo_of: None,
+                args,
+                rejected,
+                target,
+                person,
+                conversation,
+                key,
+            },
+        })
+    }
+
+    /// Attempt number `attempt` at taking back the record `id`. Callers that race make the same draft.
+    pub(crate) fn undo(id: &str, original: &ActionRequest, person: GatePerson, attempt: u32) -> Self {
+        let args = GateArgs::from_iter([
+            ("action".to_owned(), json!(original.action)),
+            ("args".to_owned(), json!(original.args)),
+        ]);
+        Self {
+            request_id: digest(json!(["undo", id, attempt])),
+            conversation_id: conversation_id(&person, &original.conversation),
+            request: ActionRequest {
+                action: "undo".into(),
+                digest: content_digest(&person, "undo", json!(args)),
+                args: Some(args),
+                rejected: None,
+                target: original.target.clone(),
+                person,
+                conversation: original.conversation.clone(),
+                key: format!("undo:{id}:{attempt}"),
+                undo_of: Some(id.to_owned()),
+            },
+        }
+    }
+}
+
+impl ActionRequest {
+    /// Whether the arguments are still the ones that the digest was made from.
+    pub(crate) fn is_intact(&self) -> bool {
+        self.digest == content_digest(&self.person, &self.action, json!(self.args))
+    }
+}
+
+/// The normalised arguments and the target.
+fn check(
+    name: &str,
+    given: &Result<Value, String>,
+    zones: &dyn TimeZones,
+) -> Result<(GateArgs, String), (GateReason, String)> {
+    let action = catalog::find(name).ok_or_else(|| {
+        let message = format!("{} is not an action. The actions are {}.", quote(name), action_names().join(", "));
+        (GateReason::UnknownAction, message)
+    })?;
+    let args = given.as_ref().map_err(String::clone).and_then(|given| action.check(given, zones));
+    let args = args.map_err(|message| (GateReason::InvalidArguments, message))?;
+    let target = action.target(&args);
+    Ok((args, target))
+}
+
+fn content_digest(person: &GatePerson, action: &str, args: Value) -> String {
+    digest(json!({ "person": person.id, "action": action, "args": args }))
+}
+
+fn conversation_id(person: &GatePerson, conversation: &GateConversation) -> String {
+    digest(json!([person.id, conversation.id]))
+}
