@@ -1,1 +1,2 @@
+export { openGateStore, type SqliteGateStore } from './gate-store.js';
 export { type ReadOptions, readProject } from './read-project.js';

@@ -1,0 +1,140 @@
+import { RemitError } from '../error.js';
+import type { ActionRecord, GateDraft, GateRow } from '../generated/server.js';
+import { server } from '../wasm/server.js';
+import { expect, isObject, readPerson, readPolicy, readProposal } from './input.js';
+import { Judge } from './judge.js';
+import { Ledger, toRecord } from './ledger.js';
+import { callTool } from './model.js';
+import { completion, Runner } from './runner.js';
+import { readSettings } from './settings.js';
+import type { Gate, GateOptions } from './types.js';
+
+/** A gate between an agent and a person's accounts. Its guarantees hold on the server that has their credentials. */
+export function createGate(options: GateOptions): Gate {
+  const settings = readSettings(options);
+  const { executors, expiresAfterMs, leaseMs, allowUndo } = settings;
+  const ledger = new Ledger(settings.store, settings.now);
+  const judge = new Judge(readPolicy(options.modes), settings);
+  const runner = new Runner(settings, ledger, judge);
+
+  /** Decides, writes the record, and only then runs. A caller that loses the insert gets the winner's record. */
+  async function begin(draft: GateDraft): Promise<ActionRecord> {
+    await ledger.recallExposure(draft);
+    const { request } = draft;
+    const canRun = runner.effectOf(request) !== undefined;
+    const written = await judge.decide({ request, stage: 'propose', canRun }, async (decision) => {
+      const executorCanUndo = executors.get(request.action)?.undo !== undefined;
+      const ids = { id: crypto.randomUUID(), reference: randomReference() };
+      const opening = { ...ids, now: settings.now(), expiresAfterMs, leaseMs, executorCanUndo };
+      const row = server.call((glue) => glue.gateOpen(draft, decision, opening));
+      return (await ledger.insert(row)) ? row : undefined;
+    });
+    return written ? runner.proceed(written) : toRecord(await ledger.load('requestId', draft.requestId));
+  }
+
+  const gate: Gate = {
+    async act(proposal) {
+      const draft = readProposal(proposal);
+      const earlier = await ledger.find('requestId', draft.requestId);
+      const record = earlier ? toRecord(earlier) : await begin(draft);
+      if (record.digest !== draft.request.digest) {
+        throw new RemitError('key_reused', 'This key was already used for another action in this conversation.');
+      }
+      return record;
+    },
+
+    async preview(proposal) {
+      const draft = readProposal({ ...proposal, key: 'preview' });
+      await ledger.recallExposure(draft);
+      const canRun = runner.effectOf(draft.request) !== undefined;
+      return server.call((glue) => glue.gatePreview(judge.policy, draft.request, canRun));
+    },
+
+    async confirm(pending, answer) {
+      expect(isObject(pending), 'confirm takes the pending confirmation of a record that is waiting.');
+      const { reference, digest } = pending;
+      const approve = answer?.approve;
+      expect(typeof digest === 'string', 'The digest must be a string.');
+      expect(typeof approve === 'boolean', 'approve must be true or false.');
+      const person = readPerson(answer.person);
+      const row = await ledger.findOwn(person, 'reference', reference);
+      const request = server.call((glue) => glue.gateAnswerable(row.data, person, digest));
+      if (row.state !== 'awaiting_end_user') return { ...toRecord(row), alreadyDecided: true };
+      if (approve && !runner.effectOf(request)) {
+        throw new RemitError('no_executor', `This gate cannot perform ${request.action}. The action is still held.`);
+      }
+      const written = approve
+        ? await judge.decide({ request, stage: 'confirm', canRun: true }, (decision) =>
+            ledger.attempt(row, { approve: { decision, leaseMs } }),
+          )
+        : await ledger.attempt(row, 'decline');
+      const record = written ? await runner.proceed(written) : toRecord(await ledger.load('id', row.id));
+      return { ...record, alreadyDecided: !written };
+    },
+
+    async undo(id, options) {
+      const person = readPerson(options?.person);
+      const original = await ledger.findOwn(person, 'id', id);
+      for (let attempt = 1; ; attempt += 1) {
+        const draft = server.call((glue) => glue.gateUndoDraft(original.data, person, attempt));
+        const earlier = await ledger.find('requestId', draft.requestId);
+        if (earlier && cameToNothing(earlier)) continue;
+        if (earlier) return toRecord(earlier);
+        if (runner.effectOf(draft.request)) return begin(draft);
+        throw new RemitError('not_undoable', `This app cannot undo ${original.action}.`);
+      }
+    },
+
+    async get(id, options) {
+      return toRecord(await ledger.findOwn(readPerson(options?.person), 'id', id));
+    },
+
+    async list(query = {}) {
+      expect(isObject(query), 'The filter must be an object.');
+      const { person, ...rest } = query;
+      // `person: undefined` is a sign-in that failed, not a wish to see everyone's records.
+      const personId = 'person' in query ? readPerson(person).id : undefined;
+      const filter = server.call((glue) => glue.gateListFilter(rest));
+      const page = await ledger.page(filter, personId);
+      return { ...page, records: page.records.map(toRecord) };
+    },
+
+    async recover() {
+      const records: ActionRecord[] = [];
+      for await (const row of ledger.unknown()) records.push(toRecord(await runner.recover(row)));
+      return records;
+    },
+
+    async settle(id, outcome) {
+      expect(typeof id === 'string', 'The id must be a string.');
+      expect(['completed', 'failed'].includes(outcome?.state), "The outcome's state must be completed or failed.");
+      const row = await ledger.find('id', id);
+      if (!row) throw new RemitError('not_found', 'There is no such action.');
+      if (row.state !== 'unknown') throw new RemitError('not_unknown', `The action is ${row.state}, not unknown.`);
+      const detail = 'Settled by the app.';
+      const event = outcome.state === 'completed' ? completion(outcome.result, detail) : { ruleOut: { detail } };
+      return toRecord(await runner.conclude(row, event));
+    },
+
+    get policy() {
+      return structuredClone(judge.policy);
+    },
+
+    setModes(modes) {
+      judge.policy = readPolicy(modes);
+    },
+
+    tools: () => server.call((glue) => glue.gateTools([...executors.keys()], allowUndo)),
+    callTool: (call) => callTool(gate, call, allowUndo),
+  };
+  return gate;
+}
+
+function cameToNothing(row: GateRow): boolean {
+  return server.call((glue) => glue.gateCameToNothing(row.state));
+}
+
+/** 192 bits, since a UUID has only 122. */
+function randomReference(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

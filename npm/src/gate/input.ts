@@ -1,0 +1,65 @@
+// Takes what callers pass, and makes it fit to hand to the rules.
+import { RemitError } from '../error.js';
+import type { GateDraft, GatePerson, GatePolicy } from '../generated/server.js';
+import { server } from '../wasm/server.js';
+import type { GateModes, Proposal } from './types.js';
+
+export function expect(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new RemitError('invalid-argument', message);
+}
+
+export function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function readPolicy(modes: GateModes): GatePolicy {
+  // A Map, a Buffer or an unawaited promise would otherwise read as no modes at all, or as nonsense.
+  const isPlain = Object.prototype.toString.call(modes) === '[object Object]';
+  expect(typeof modes === 'string' || isPlain, 'The modes must be a plain object or YAML text.');
+  return server.call((glue) => glue.gatePolicy(modes));
+}
+
+/** Copies only what the gate keeps, so that an app can pass its own user object. */
+export function readPerson(person: GatePerson | undefined): GatePerson {
+  expect(isObject(person), 'The person must be an object with an id.');
+  const copy = { id: person.id, addresses: person.addresses };
+  return server.call((glue) => glue.gatePerson(copy));
+}
+
+/** Reads the arguments exactly once, so nothing that the caller later does to them can matter. */
+export function readProposal(proposal: Proposal): GateDraft {
+  expect(isObject(proposal), 'The proposal must be an object.');
+  const { person, conversation, key, action, args } = proposal;
+  expect(typeof action === 'string', 'The action must be a name, such as email.send.');
+  expect(typeof key === 'string', "The key must be a string, such as the id of the model's tool call.");
+  expect(conversation === undefined || isObject(conversation), 'The conversation must be an object with an id.');
+  const context = { person: readPerson(person), conversation, key };
+  const json = argsAsJson(args);
+  return server.call((glue) => glue.gateDraft(context, action, json, zoneOffsetSeconds));
+}
+
+export function argsAsJson(args: unknown): string | undefined {
+  return typeof args === 'string' ? args : toJson(args);
+}
+
+/** `undefined` for what JSON cannot hold, such as a cycle. */
+export function toJson(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What was thrown, as short, well-formed text for a record. */
+export function describeThrown(thrown: unknown): string {
+  const text = thrown instanceof Error ? String(thrown.message) : typeof thrown === 'string' ? thrown : toJson(thrown);
+  return (text ?? 'An unknown error.').slice(0, 2000).replace(/\p{Surrogate}/gu, '\ufffd');
+}
+
+/** Throws for a zone that the platform does not know. */
+function zoneOffsetSeconds(timeZone: string, unixSeconds: number): number {
+  const text = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' }).format(unixSeconds * 1000);
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(text) ?? [];
+  return (sign === '-' ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+}
