@@ -3,6 +3,7 @@
 //! Invariant: after the kinds have set a mode, every step goes through `tighten`, so none can loosen it.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tsify::Tsify;
 
 use crate::{
@@ -12,6 +13,8 @@ use crate::{
     modes::{ActionKind, GateMode, GatePolicy},
     request::ActionRequest,
 };
+
+pub(crate) const DELIVERED_STAYS: &str = "Notifications that were already delivered stay delivered.";
 
 /// What settled a decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -56,6 +59,16 @@ pub struct GateHookAnswer {
     /// Shown to the person and to the model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+}
+
+impl GateHookAnswer {
+    /// Reads what a hook returned, or says what is wrong with it.
+    pub fn read(returned: Value) -> Result<Self, String> {
+        // serde alone would also take a list for the answer, and an object for the decision.
+        let has_shape = returned.get("decision").is_some_and(Value::is_string);
+        let answer = serde_json::from_value(returned).ok().filter(|_| has_shape);
+        answer.ok_or_else(|| "The hook did not return { decision: 'allow' | 'ask' | 'block', reason?: string }.".into())
+    }
 }
 
 /// The gate's answer to one request, with everything that went into it.
@@ -183,5 +196,3 @@ impl GateDecision {
         }
     }
 }
-
-pub(crate) const DELIVERED_STAYS: &str = "Notifications that were already delivered stay delivered.";

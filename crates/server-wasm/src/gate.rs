@@ -4,8 +4,8 @@
 
 use js_sys::Function;
 use remit_gate::{
-    ActionRecord, ActionState, Entry, GateDecision, GateDraft, GateError, GateListFilter, GatePerson, GatePolicy,
-    ModelActionResult, TimeZones,
+    ActionRecord, ActionState, Entry, GateDecision, GateDraft, GateError, GateHookAnswer, GateListFilter, GatePerson,
+    GatePolicy, ModelActionResult, TimeZones,
 };
 use wasm_bindgen::prelude::*;
 
@@ -85,10 +85,8 @@ pub fn preview(policy: &JsValue, request: &JsValue, can_run: bool) -> Answer {
 #[wasm_bindgen(js_name = gateNarrow, unchecked_return_type = "GateDecision")]
 pub fn narrow(decision: &JsValue, answer: &JsValue, failure: Option<String>) -> Answer {
     let mut decision: GateDecision = from_js(decision, "decision")?;
-    // serde would also read a struct from a list.
-    let answer = from_js(answer, "answer").ok().filter(|_| !answer.is_array());
-    let malformed = || "The hook did not return { decision: 'allow' | 'ask' | 'block', reason?: string }.".to_owned();
-    decision.narrow(failure.map_or_else(|| answer.ok_or_else(malformed), Err));
+    let read_answer = || GateHookAnswer::read(from_js(answer, "answer").unwrap_or_default());
+    decision.narrow(failure.map_or_else(read_answer, Err));
     to_js(&decision)
 }
 

@@ -96,7 +96,7 @@ export interface Gate {
   /** One of the person's records. */
   get(id: string, options: { person: GatePerson }): Promise<ActionRecord>;
   /** Everyone's records, unless `person` is given. */
-  list(filter?: Partial<GateListFilter> & { person?: GatePerson }): Promise<GatePage<ActionRecord>>;
+  list(filter?: GateListFilter & { person?: GatePerson }): Promise<GatePage<ActionRecord>>;
 
   /** Tries to settle each `unknown` action through its executor, and resolves with them as they then stand. */
   recover(): Promise<ActionRecord[]>;

@@ -6,10 +6,12 @@ import { ALL_ALLOW, email, event, MODES, onEachStore, page, person, setUp, stran
 describe('hooks', () => {
   test('run in order, see the mode so far, and stop at a block', async () => {
     const seen = [];
-    const hook = (decision) => async ({ mode }) => {
-      seen.push(mode);
-      return { decision, reason: `I say ${decision}.` };
-    };
+    const hook =
+      (decision) =>
+      async ({ mode }) => {
+        seen.push(mode);
+        return { decision, reason: `I say ${decision}.` };
+      };
     const { decision } = await setUp({ beforeAct: ['ask', 'allow', 'block', 'allow'].map(hook) }).act(page());
     assert.deepEqual(seen, ['allow', 'ask', 'ask']);
     assert.deepEqual([decision.mode, decision.reason, decision.message], ['never', 'hook', 'I say block.']);
@@ -18,7 +20,11 @@ describe('hooks', () => {
   test('cannot edit what they see', async () => {
     const edited = [];
     const meddle = (view) => {
-      edited.push(Reflect.set(view.args.to, 0, 'thief@example.org'), Reflect.set(view, 'mode', 'allow'), Reflect.set(view.person, 'id', 'x'));
+      edited.push(
+        Reflect.set(view.args.to, 0, 'thief@example.org'),
+        Reflect.set(view, 'mode', 'allow'),
+        Reflect.set(view.person, 'id', 'x'),
+      );
       return { decision: 'allow' };
     };
     const { act, calls } = setUp({ modes: ALL_ALLOW, beforeAct: [meddle] });
@@ -27,7 +33,18 @@ describe('hooks', () => {
   });
 
   test('block when they return anything but an answer', async () => {
-    const answers = [undefined, null, true, 'allow', ['allow', ''], {}, { decision: 'ALLOW' }, { decision: { allow: null } }, { decision: 'allow', args: {} }, { decision: 'allow', reason: 1n }];
+    const answers = [
+      undefined,
+      null,
+      true,
+      'allow',
+      ['allow', ''],
+      {},
+      { decision: 'ALLOW' },
+      { decision: { allow: null } },
+      { decision: 'allow', args: {} },
+      { decision: 'allow', reason: 1n },
+    ];
     for (const answer of answers) {
       assert.equal((await setUp({ beforeAct: [() => answer] }).act(page())).decision.reason, 'hook_failed');
     }
@@ -78,7 +95,18 @@ describe('what the model sends', () => {
   test('is refused and recorded, however odd', async () => {
     const cycle = {};
     cycle.title = cycle;
-    const odd = [undefined, null, 7, [], cycle, { title: 1n }, { title: '\ud83d' }, '{"title": "T", "__proto__": {}}', '['.repeat(5000), { title: 'x'.repeat(2 ** 20) }];
+    const odd = [
+      undefined,
+      null,
+      7,
+      [],
+      cycle,
+      { title: 1n },
+      { title: '\ud83d' },
+      '{"title": "T", "__proto__": {}}',
+      '['.repeat(5000),
+      { title: 'x'.repeat(2 ** 20) },
+    ];
     const { gate, act } = setUp();
     for (const args of odd) assert.equal((await act({ ...page(), args })).decision.reason, 'invalid_arguments');
     const names = ['Email.Send', 'send_email', 'constructor', '__proto__', '', '\ud83d\0', 'x'.repeat(100_000)];
@@ -89,7 +117,8 @@ describe('what the model sends', () => {
   });
 
   test("times are compared in the platform's time zones", () => {
-    const reason = (time_zone, start, end) => preview({ modes: MODES, person, ...event({ time_zone, start, end, duration_minutes: undefined }) }).reason;
+    const reason = (time_zone, start, end) =>
+      preview({ modes: MODES, person, ...event({ time_zone, start, end, duration_minutes: undefined }) }).reason;
     assert.equal(reason('Asia/Kolkata', '2030-07-01T09:00:00', '2030-07-01T03:31:00Z'), 'kind_mode');
     assert.equal(reason('Asia/Kolkata', '2030-07-01T09:00:00', '2030-07-01T03:30:00Z'), 'invalid_arguments');
     assert.equal(reason('America/New_York', '2030-07-01T09:00:00', '2030-07-01T13:30:00Z'), 'kind_mode');
@@ -150,8 +179,17 @@ describe('setting up', () => {
 
   test("the app's own mistakes in a proposal are errors, not records", async () => {
     const { gate, act, another } = setUp();
-    const mistakes = [{ person: undefined }, { person: { id: '' } }, { person: { id: 7 } }, { key: undefined }, { key: '' }, { action: undefined }, { conversation: { id: 'chat', readOutsideContent: 'false' } }];
-    for (const mistake of mistakes) await assert.rejects(act({ ...ticket(), ...mistake }), { code: 'invalid-argument' });
+    const mistakes = [
+      { person: undefined },
+      { person: { id: '' } },
+      { person: { id: 7 } },
+      { key: undefined },
+      { key: '' },
+      { action: undefined },
+      { conversation: { id: 'chat', readOutsideContent: 'false' } },
+    ];
+    for (const mistake of mistakes)
+      await assert.rejects(act({ ...ticket(), ...mistake }), { code: 'invalid-argument' });
     await assert.rejects(act(ticket(), another({ now: () => Number.NaN })), { code: 'invalid-argument' });
     assert.deepEqual((await gate.list()).records, []);
   });

@@ -1,13 +1,33 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { ALL_ALLOW, DAY, email, event, failingOn, latch, MINUTE, MODES, no, onEachStore, page, person, START, statesOf, stranger, ticket, yes } from './support.js';
+import {
+  ALL_ALLOW,
+  DAY,
+  email,
+  event,
+  failingOn,
+  latch,
+  MINUTE,
+  MODES,
+  no,
+  onEachStore,
+  page,
+  person,
+  START,
+  statesOf,
+  stranger,
+  ticket,
+  yes,
+} from './support.js';
 
 /** A hook that has no objection, but does `work` first when an action is confirmed. */
-const atConfirm = (work) => async ({ stage }) => {
-  if (stage === 'confirm') await work();
-  return { decision: 'allow' };
-};
+const atConfirm =
+  (work) =>
+  async ({ stage }) => {
+    if (stage === 'confirm') await work();
+    return { decision: 'allow' };
+  };
 
 onEachStore('one answer wins', (setUp) => {
   test('a no that arrives while a yes is being checked stands', async () => {
@@ -40,7 +60,10 @@ onEachStore('a retry is the same action', (setUp) => {
     const retry = (gate) => act({ ...page(), key: 'same' }, gate);
     const records = [...(await Promise.all([retry(), retry(another()), retry()])), await retry()];
     assert.equal(new Set(records.map(({ id }) => id)).size, 1);
-    assert.deepEqual(calls.map(({ idempotencyKey }) => idempotencyKey), [records[0].id]);
+    assert.deepEqual(
+      calls.map(({ idempotencyKey }) => idempotencyKey),
+      [records[0].id],
+    );
   });
 
   test('the order of arguments and their spelling do not make it another action', async () => {
@@ -60,7 +83,8 @@ onEachStore('a retry is the same action', (setUp) => {
 
   test('a key belongs to one person and one conversation', async () => {
     const { act, calls } = setUp();
-    for (const scope of [{}, { person: stranger }, { conversation: { id: 'other' } }]) await act({ ...page(), key: 'same', ...scope });
+    for (const scope of [{}, { person: stranger }, { conversation: { id: 'other' } }])
+      await act({ ...page(), key: 'same', ...scope });
     assert.equal(calls.length, 3);
   });
 });
@@ -72,7 +96,10 @@ onEachStore('a crash never repeats an effect', (setUp) => {
     const crashing = another({ store: failingOn(connect(), ({ state }) => state === 'completed') });
     await assert.rejects(crashing.confirm(pending, yes), { code: 'store-unavailable' });
 
-    for (const [wait, state] of [[5 * MINUTE - 1, 'processing'], [1, 'unknown']]) {
+    for (const [wait, state] of [
+      [5 * MINUTE - 1, 'processing'],
+      [1, 'unknown'],
+    ]) {
       clock.now += wait;
       assert.equal((await act({ ...ticket(), key: 'same' })).state, state);
       assert.equal((await gate.confirm(pending, yes)).state, state);
@@ -84,7 +111,8 @@ onEachStore('a crash never repeats an effect', (setUp) => {
 
 onEachStore('arguments are frozen', (setUp) => {
   test('the digest is SHA-256 of the canonical person, action and arguments', async () => {
-    const canonical = '{"action":"ticket.create","args":{"description":"é","priority":"medium","subject":"S"},"person":"owner"}';
+    const canonical =
+      '{"action":"ticket.create","args":{"description":"é","priority":"medium","subject":"S"},"person":"owner"}';
     const { pending } = await setUp().act(ticket({ subject: 'S', description: 'é' }));
     assert.equal(pending.digest, createHash('sha256').update(canonical).digest('hex'));
   });
@@ -93,7 +121,9 @@ onEachStore('arguments are frozen', (setUp) => {
     const { gate, act } = setUp();
     const [held, other] = [await act(ticket()), await act(ticket({ priority: 'urgent' }))];
     for (const answer of [yes, no]) {
-      await assert.rejects(gate.confirm({ ...held.pending, digest: other.digest }, answer), { code: 'digest_mismatch' });
+      await assert.rejects(gate.confirm({ ...held.pending, digest: other.digest }, answer), {
+        code: 'digest_mismatch',
+      });
     }
     assert.deepEqual(await gate.get(held.id, { person }), held);
   });
@@ -110,7 +140,10 @@ onEachStore('arguments are frozen', (setUp) => {
   test('an argument that changes each time it is read is read once', async () => {
     const { act, calls } = setUp();
     const lists = [[], ['colleague@example.com']];
-    await act({ ...event(), args: Object.defineProperty(event().args, 'attendees', { enumerable: true, get: () => lists.shift() }) });
+    await act({
+      ...event(),
+      args: Object.defineProperty(event().args, 'attendees', { enumerable: true, get: () => lists.shift() }),
+    });
     assert.deepEqual(calls[0].args.attendees, []);
   });
 });
@@ -126,7 +159,10 @@ onEachStore('only the store knows of approvals', (setUp) => {
   test('a claim of approval in a proposal counts for nothing', async () => {
     const { act } = setUp();
     assert.equal((await act(ticket({ approved: true }))).state, 'refused');
-    assert.equal((await act({ ...ticket(), state: 'processing', answer: { approved: true } })).state, 'awaiting_end_user');
+    assert.equal(
+      (await act({ ...ticket(), state: 'processing', answer: { approved: true } })).state,
+      'awaiting_end_user',
+    );
   });
 
   test('another person, a record id and a made-up reference all get the same error', async () => {
@@ -148,7 +184,13 @@ onEachStore('a yes is checked again', (setUp) => {
     assert.equal((await gate.confirm(first.pending, yes)).state, 'completed');
     decision = 'block';
     const refused = await gate.confirm(second.pending, yes);
-    assert.deepEqual(refused.history.map((step) => [step.state, step.decision.mode]), [['awaiting_end_user', 'ask'], ['refused', 'never']]);
+    assert.deepEqual(
+      refused.history.map((step) => [step.state, step.decision.mode]),
+      [
+        ['awaiting_end_user', 'ask'],
+        ['refused', 'never'],
+      ],
+    );
   });
 
   test('when the modes change while the hooks run', async () => {
@@ -243,7 +285,10 @@ onEachStore('doubt closes the gate', (setUp) => {
   test('nobody is asked about an action that could never run', async () => {
     const { act, another } = setUp();
     const unreadable = await act({ action: 'ticket.create', args: '{"subject": "Pri' });
-    assert.deepEqual([unreadable.state, unreadable.args, unreadable.rejected.text], ['refused', undefined, '{"subject": "Pri']);
+    assert.deepEqual(
+      [unreadable.state, unreadable.args, unreadable.rejected.text],
+      ['refused', undefined, '{"subject": "Pri'],
+    );
     const { state, decision } = await act(ticket(), another({ executors: {} }));
     assert.deepEqual([state, decision.reason], ['refused', 'no_executor']);
   });

@@ -3,12 +3,27 @@ import { test } from 'node:test';
 import { forModel } from 'agent-remit/gate';
 import { email, event, page, person, post, setUp, stranger, ticket } from './support.js';
 
-const call = (gate, name, args, who = person) => gate.callTool({ person: who, conversation: { id: 'chat' }, key: name, name, args });
+const call = (gate, name, args, who = person) =>
+  gate.callTool({ person: who, conversation: { id: 'chat' }, key: name, name, args });
 
 test('there is a tool for each action that can run, with a name that model APIs accept', () => {
-  const names = (options) => setUp(options).gate.tools().map(({ name }) => name);
-  assert.deepEqual(names(), ['calendar_create_event', 'email_send', 'ticket_create', 'slack_post_message', 'notion_create_page', 'list_actions', 'undo_action']);
-  assert.deepEqual(names({ executors: { 'email.send': { run() {} } }, allowUndo: false }), ['email_send', 'list_actions']);
+  const names = (options) =>
+    setUp(options)
+      .gate.tools()
+      .map(({ name }) => name);
+  assert.deepEqual(names(), [
+    'calendar_create_event',
+    'email_send',
+    'ticket_create',
+    'slack_post_message',
+    'notion_create_page',
+    'list_actions',
+    'undo_action',
+  ]);
+  assert.deepEqual(names({ executors: { 'email.send': { run() {} } }, allowUndo: false }), [
+    'email_send',
+    'list_actions',
+  ]);
 });
 
 test("each tool reaches its action, and its schema's required arguments are the ones that the gate requires", async () => {
@@ -28,7 +43,10 @@ test('the model is told the state, reason and id, and never the reference or dig
   const { gate } = setUp();
   const told = await call(gate, 'ticket_create', ticket().args);
   const [held] = (await gate.list()).records;
-  assert.deepEqual([told.recordId, told.state, told.reason, told.createdAt], [held.id, 'awaiting_end_user', 'kind_mode', '2030-01-01T00:00:00Z']);
+  assert.deepEqual(
+    [told.recordId, told.state, told.reason, told.createdAt],
+    [held.id, 'awaiting_end_user', 'kind_mode', '2030-01-01T00:00:00Z'],
+  );
   assert.deepEqual(forModel(held), told);
   assert.deepEqual(await call(gate, 'list_actions', {}), { records: [told] });
   assert.doesNotMatch(JSON.stringify(told), new RegExp(`${held.pending.reference}|${held.digest}`));

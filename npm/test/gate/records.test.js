@@ -1,7 +1,21 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { NoEffectError } from 'agent-remit/gate';
-import { DAY, email, failingOn, MINUTE, no, onEachStore, page, person, START, statesOf, stranger, ticket, yes } from './support.js';
+import {
+  DAY,
+  email,
+  failingOn,
+  MINUTE,
+  no,
+  onEachStore,
+  page,
+  person,
+  START,
+  statesOf,
+  stranger,
+  ticket,
+  yes,
+} from './support.js';
 
 onEachStore('records', (setUp) => {
   test('a record says what was asked, who agreed, when, and what came of it', async () => {
@@ -12,7 +26,10 @@ onEachStore('records', (setUp) => {
     clock.now += MINUTE;
     const record = await gate.confirm(held.pending, yes);
 
-    assert.deepEqual([record.key, record.target, record.person, record.result], ['call', 'colleague@example.com', person, { made: 1 }]);
+    assert.deepEqual(
+      [record.key, record.target, record.person, record.result],
+      ['call', 'colleague@example.com', person, { made: 1 }],
+    );
     assert.deepEqual(record.answer, { by: 'owner', approved: true, at: START + MINUTE });
     assert.deepEqual(statesOf(record), ['awaiting_end_user', 'processing', 'completed']);
     assert.deepEqual(record.history[0], held.history[0]);
@@ -44,14 +61,24 @@ onEachStore('records', (setUp) => {
     const first = await gate.list({ state: 'expired', limit: 60 });
     await act(ticket());
     const second = await gate.list({ state: 'expired', limit: 60, cursor: first.cursor });
-    assert.deepEqual([...first.records, ...second.records].map(({ id }) => id), ids);
+    assert.deepEqual(
+      [...first.records, ...second.records].map(({ id }) => id),
+      ids,
+    );
     assert.equal(second.cursor, undefined);
   });
 
   test('a mistaken filter is an error, never a wider list', async () => {
     const { gate, act } = setUp();
     const { id } = await act(page());
-    for (const filter of [{ person: undefined }, { person: 'owner' }, { personId: 'owner' }, { state: 'done' }, { limit: 0 }, { limit: 1001 }]) {
+    for (const filter of [
+      { person: undefined },
+      { person: 'owner' },
+      { personId: 'owner' },
+      { state: 'done' },
+      { limit: 0 },
+      { limit: 1001 },
+    ]) {
       await assert.rejects(gate.list(filter), { code: 'invalid-argument' });
     }
     await assert.rejects(gate.list({ cursor: 'missing' }), { code: 'invalid_cursor' });
@@ -69,7 +96,9 @@ onEachStore('undo', (setUp) => {
     original.result.made = 99;
     const undo = await gate.undo(original.id, { person });
 
-    assert.deepEqual(undos, [{ action: 'notion.create_page', result: { made: 1 }, idempotencyKey: undo.id, person, undoOf: original.id }]);
+    assert.deepEqual(undos, [
+      { action: 'notion.create_page', result: { made: 1 }, idempotencyKey: undo.id, person, undoOf: original.id },
+    ]);
     assert.deepEqual([undo.action, undo.state, undo.args], ['undo', 'completed', page()]);
     assert.match(undo.decision.notes.join(), /stay delivered/);
     assert.equal((await gate.get(original.id, { person })).undoneBy, undo.id);
@@ -114,7 +143,9 @@ onEachStore('undo', (setUp) => {
       const run = t.mock.fn();
       const { gate, act, another, connect, clock } = setUp(withUndo({ run, dropsRepeats: true }));
       const { id } = await act(page());
-      await assert.rejects(another({ store: failingOn(connect(), fails) }).undo(id, { person }), { code: 'store-unavailable' });
+      await assert.rejects(another({ store: failingOn(connect(), fails) }).undo(id, { person }), {
+        code: 'store-unavailable',
+      });
       clock.now += 5 * MINUTE;
       const [undo] = await gate.recover();
       assert.deepEqual([undo.state, run.mock.callCount()], ['completed', calls]);

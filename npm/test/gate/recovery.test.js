@@ -16,7 +16,9 @@ onEachStore('executors and recovery', (setUp) => {
   }
 
   test('only a NoEffectError is a failure; whatever else is thrown leaves doubt', async () => {
-    const odd = [undefined, Object.create(null), 'half a pair \ud83d', 7n].map((thrown) => () => Promise.reject(thrown));
+    const odd = [undefined, Object.create(null), 'half a pair \ud83d', 7n].map(
+      (thrown) => () => Promise.reject(thrown),
+    );
     const { act } = withSteps([rejected, lost, ...odd]);
     const { state, history } = await act(ticket());
     assert.deepEqual([state, history.at(-1).detail], ['failed', 'The queue is closed.']);
@@ -80,7 +82,8 @@ onEachStore('executors and recovery', (setUp) => {
 
   test('a key that is not found is a failure only once the call can no longer land', async () => {
     const answers = [lost, () => ({ found: false, canStillLand: true }), () => ({ found: false }), () => null];
-    const lookUp = ({ calledAt }) => answers.shift()?.() ?? { found: false, canStillLand: clock.now < calledAt + MINUTE };
+    const lookUp = ({ calledAt }) =>
+      answers.shift()?.() ?? { found: false, canStillLand: clock.now < calledAt + MINUTE };
     const { gate, act, clock, keys } = withSteps([lost], { lookUp });
     await act(ticket());
     while (answers.length > 0) assert.equal((await gate.recover())[0].state, 'unknown');

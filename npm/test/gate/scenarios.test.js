@@ -1,6 +1,22 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ALL_ALLOW, DAY, email, event, failingOn, MINUTE, MODES, no, onEachStore, page, person, post, stranger, ticket, yes } from './support.js';
+import {
+  ALL_ALLOW,
+  DAY,
+  email,
+  event,
+  failingOn,
+  MINUTE,
+  MODES,
+  no,
+  onEachStore,
+  page,
+  person,
+  post,
+  stranger,
+  ticket,
+  yes,
+} from './support.js';
 
 onEachStore('everyday cases', (setUp) => {
   test('an event with no attendees, or only the person, runs', async () => {
@@ -49,7 +65,10 @@ onEachStore('everyday cases', (setUp) => {
 
   test('after outside content, a blind copy that the person did not give waits and is named', async () => {
     const conversation = { id: 'chat', readOutsideContent: true, givenAddresses: ['colleague@example.com'] };
-    const { state, pending } = await setUp({ modes: ALL_ALLOW }).act({ ...email({ bcc: 'new@example.org' }), conversation });
+    const { state, pending } = await setUp({ modes: ALL_ALLOW }).act({
+      ...email({ bcc: 'new@example.org' }),
+      conversation,
+    });
     assert.deepEqual([state, pending.reason], ['awaiting_end_user', 'untrusted_recipient']);
     assert.deepEqual(pending.untrustedAddresses, ['new@example.org']);
     assert.match(pending.message, /new@example\.org/);
@@ -71,7 +90,10 @@ onEachStore('everyday cases', (setUp) => {
   });
 
   test('when a yes races a no, one wins and both are told which', async () => {
-    for (const race of [[yes, no], [no, yes]]) {
+    for (const race of [
+      [yes, no],
+      [no, yes],
+    ]) {
       const { gate, act, calls } = setUp();
       const { pending } = await act(ticket());
       const told = await Promise.all(race.map((answer) => gate.confirm(pending, answer)));
@@ -117,7 +139,11 @@ onEachStore('everyday cases', (setUp) => {
     assert.equal(calls.length, 1);
   });
 
-  for (const [ability, outcome] of [['drops repeats', 'completed'], ['looks up keys', 'completed'], ['does neither', 'unknown']]) {
+  for (const [ability, outcome] of [
+    ['drops repeats', 'completed'],
+    ['looks up keys', 'completed'],
+    ['does neither', 'unknown'],
+  ]) {
     test(`a crash after the effect leaves one effect, and ${outcome}, if the executor ${ability}`, async () => {
       const effects = [];
       const executor = {
@@ -125,14 +151,20 @@ onEachStore('everyday cases', (setUp) => {
         run(_args, { idempotencyKey }) {
           if (!(this.dropsRepeats && effects.includes(idempotencyKey))) effects.push(idempotencyKey);
         },
-        lookUp: ability === 'looks up keys' ? ({ idempotencyKey }) => ({ found: effects.includes(idempotencyKey) }) : undefined,
+        lookUp:
+          ability === 'looks up keys'
+            ? ({ idempotencyKey }) => ({ found: effects.includes(idempotencyKey) })
+            : undefined,
       };
       const { gate, act, another, connect, clock } = setUp({ executors: { 'notion.create_page': executor } });
       const crashing = another({ store: failingOn(connect(), ({ state }) => state === 'completed') });
       await assert.rejects(act(page(), crashing), { code: 'store-unavailable' });
 
       clock.now += 5 * MINUTE;
-      assert.deepEqual((await gate.recover()).map(({ state }) => state), [outcome]);
+      assert.deepEqual(
+        (await gate.recover()).map(({ state }) => state),
+        [outcome],
+      );
       assert.equal(effects.length, 1);
     });
   }

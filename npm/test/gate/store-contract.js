@@ -56,7 +56,9 @@ export function testGateStore(newPlace) {
   test('admits one of many inserts with the same requestId', async () => {
     const { store, other, names } = await storeWith();
     const rivals = [...'abcdefgh'];
-    const won = await Promise.all(rivals.map((name, i) => (i % 2 ? store : other).insert(row(name, { requestId: 'r' }))));
+    const won = await Promise.all(
+      rivals.map((name, i) => (i % 2 ? store : other).insert(row(name, { requestId: 'r' }))),
+    );
     assert.equal(won.filter((each) => each === true).length, 1);
     assert.equal(await names(), rivals[won.indexOf(true)]);
   });

@@ -25,7 +25,10 @@ describe('a SQLite file', () => {
 
     assert.equal((await act({ ...page(), key: done.key })).id, done.id);
     assert.equal((await gate.confirm(held.pending, yes)).state, 'completed');
-    assert.deepEqual(calls.map(({ args }) => args.subject), ['Printer']);
+    assert.deepEqual(
+      calls.map(({ args }) => args.subject),
+      ['Printer'],
+    );
     assert.equal((await gate.undo(done.id, { person })).state, 'completed');
     assert.deepEqual(undos[0].result, { made: 1 });
   });

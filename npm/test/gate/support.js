@@ -68,7 +68,9 @@ export function setUp(options = {}, connect = PLACES.memory()) {
     },
     undo: (result, context) => void undos.push({ action, result, ...context }),
   });
-  const executors = Object.fromEntries([event, email, ticket, post, page].map((of) => [of().action, executorOf(of().action)]));
+  const executors = Object.fromEntries(
+    [event, email, ticket, post, page].map((of) => [of().action, executorOf(of().action)]),
+  );
   const another = (overrides) =>
     createGate({ modes: MODES, executors, store: connect(), now: () => clock.now, ...options, ...overrides });
   const gate = another();

@@ -1,0 +1,4 @@
+nobody_else: allow
+others_affected: ask
+irreversible: ask
+money: never
