@@ -79,7 +79,8 @@ fn parse_yaml(text: &str) -> Result<Value, GateError> {
     if text.len() > MAX_YAML_BYTES {
         return Err(invalid("the text is longer than 16 KiB"));
     }
-    serde_yaml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error.to_string()))
+    serde_yaml::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| invalid(&format!("the text is not valid YAML: {error}")))
 }
 
 fn read_setting(kind: &Value, mode: &Value) -> Result<(ActionKind, GateMode), GateError> {

@@ -8,7 +8,7 @@ use crate::{error::GateError, record::ActionState};
 const DEFAULT_LIMIT: u32 = 50;
 const MAX_LIMIT: u32 = 1000;
 
-/// A misspelt filter is an error, since ignoring it would list more than was meant.
+/// Which records to list. A misspelt filter is an error, since ignoring it would list more than was meant.
 #[derive(Debug, Serialize, Deserialize, Tsify)]
 #[serde(deny_unknown_fields)]
 pub struct GateListFilter {

@@ -1,7 +1,7 @@
 import { RemitError } from '../error.js';
 import type { ActionRecord, GateDraft, GateRow } from '../generated/server.js';
 import { server } from '../wasm/server.js';
-import { expect, isObject, readPerson, readPolicy, readProposal } from './input.js';
+import { ensure, isObject, readPerson, readPolicy, readProposal } from './input.js';
 import { Judge } from './judge.js';
 import { Ledger, toRecord } from './ledger.js';
 import { callTool } from './model.js';
@@ -51,11 +51,11 @@ export function createGate(options: GateOptions): Gate {
     },
 
     async confirm(pending, answer) {
-      expect(isObject(pending), 'confirm takes the pending confirmation of a record that is waiting.');
+      ensure(isObject(pending), 'confirm takes the pending confirmation of a record that is waiting.');
       const { reference, digest } = pending;
       const approve = answer?.approve;
-      expect(typeof digest === 'string', 'The digest must be a string.');
-      expect(typeof approve === 'boolean', 'approve must be true or false.');
+      ensure(typeof digest === 'string', 'The digest must be a string.');
+      ensure(typeof approve === 'boolean', 'approve must be true or false.');
       const person = readPerson(answer.person);
       const row = await ledger.findOwn(person, 'reference', reference);
       const request = server.call((glue) => glue.gateAnswerable(row.data, person, digest));
@@ -90,7 +90,7 @@ export function createGate(options: GateOptions): Gate {
     },
 
     async list(query = {}) {
-      expect(isObject(query), 'The filter must be an object.');
+      ensure(isObject(query), 'The filter must be an object.');
       const { person, ...rest } = query;
       // `person: undefined` is a sign-in that failed, not a wish to see everyone's records.
       const personId = 'person' in query ? readPerson(person).id : undefined;
@@ -106,8 +106,8 @@ export function createGate(options: GateOptions): Gate {
     },
 
     async settle(id, outcome) {
-      expect(typeof id === 'string', 'The id must be a string.');
-      expect(['completed', 'failed'].includes(outcome?.state), "The outcome's state must be completed or failed.");
+      ensure(typeof id === 'string', 'The id must be a string.');
+      ensure(['completed', 'failed'].includes(outcome?.state), "The outcome's state must be completed or failed.");
       const row = await ledger.find('id', id);
       if (!row) throw new RemitError('not_found', 'There is no such action.');
       if (row.state !== 'unknown') throw new RemitError('not_unknown', `The action is ${row.state}, not unknown.`);

@@ -1,10 +1,13 @@
 // Takes what callers pass, and makes it fit to hand to the rules.
 import { RemitError } from '../error.js';
-import type { GateDraft, GatePerson, GatePolicy } from '../generated/server.js';
+import type { GateConversation, GateDraft, GatePerson, GatePolicy } from '../generated/server.js';
 import { server } from '../wasm/server.js';
 import type { GateModes, Proposal } from './types.js';
 
-export function expect(condition: unknown, message: string): asserts condition {
+/** Well past what the rules accept. Cutting text here spares copying all of it only to have it refused. */
+const MAX_CROSSING_LENGTH = 2 * 1024 * 1024;
+
+export function ensure(condition: unknown, message: string): asserts condition {
   if (!condition) throw new RemitError('invalid-argument', message);
 }
 
@@ -15,31 +18,37 @@ export function isObject(value: unknown): value is object {
 export function readPolicy(modes: GateModes): GatePolicy {
   // A Map, a Buffer or an unawaited promise would otherwise read as no modes at all, or as nonsense.
   const isPlain = Object.prototype.toString.call(modes) === '[object Object]';
-  expect(typeof modes === 'string' || isPlain, 'The modes must be a plain object or YAML text.');
+  ensure(typeof modes === 'string' || isPlain, 'The modes must be a plain object or YAML text.');
   return server.call((glue) => glue.gatePolicy(modes));
 }
 
 /** Copies only what the gate keeps, so that an app can pass its own user object. */
 export function readPerson(person: GatePerson | undefined): GatePerson {
-  expect(isObject(person), 'The person must be an object with an id.');
+  ensure(isObject(person), 'The person must be an object with an id.');
   const copy = { id: person.id, addresses: person.addresses };
   return server.call((glue) => glue.gatePerson(copy));
 }
 
+function readConversation(conversation: GateConversation | undefined): GateConversation | undefined {
+  if (conversation === undefined) return undefined;
+  ensure(isObject(conversation), 'The conversation must be an object with an id.');
+  const { id, readOutsideContent, givenAddresses } = conversation;
+  return { id, readOutsideContent, givenAddresses };
+}
+
 /** Reads the arguments exactly once, so nothing that the caller later does to them can matter. */
 export function readProposal(proposal: Proposal): GateDraft {
-  expect(isObject(proposal), 'The proposal must be an object.');
+  ensure(isObject(proposal), 'The proposal must be an object.');
   const { person, conversation, key, action, args } = proposal;
-  expect(typeof action === 'string', 'The action must be a name, such as email.send.');
-  expect(typeof key === 'string', "The key must be a string, such as the id of the model's tool call.");
-  expect(conversation === undefined || isObject(conversation), 'The conversation must be an object with an id.');
-  const context = { person: readPerson(person), conversation, key };
+  ensure(typeof action === 'string', 'The action must be a name, such as email.send.');
+  ensure(typeof key === 'string', "The key must be a string, such as the id of the model's tool call.");
+  const context = { person: readPerson(person), conversation: readConversation(conversation), key };
   const json = argsAsJson(args);
-  return server.call((glue) => glue.gateDraft(context, action, json, zoneOffsetSeconds));
+  return server.call((glue) => glue.gateDraft(context, action.slice(0, MAX_CROSSING_LENGTH), json, zoneOffsetSeconds));
 }
 
 export function argsAsJson(args: unknown): string | undefined {
-  return typeof args === 'string' ? args : toJson(args);
+  return (typeof args === 'string' ? args : toJson(args))?.slice(0, MAX_CROSSING_LENGTH);
 }
 
 /** `undefined` for what JSON cannot hold, such as a cycle. */

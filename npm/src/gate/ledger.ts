@@ -1,7 +1,7 @@
 import { RemitError } from '../error.js';
 import type { ActionRecord, GateDraft, GateEvent, GateListFilter, GatePerson, GateRow } from '../generated/server.js';
 import { server } from '../wasm/server.js';
-import { describeThrown, expect } from './input.js';
+import { describeThrown, ensure } from './input.js';
 import type { GateRowField, GateRowQuery, GateStore } from './store.js';
 import type { GatePage } from './types.js';
 
@@ -39,7 +39,7 @@ export class Ledger {
 
   /** Someone else's row gives the very same error as one that does not exist. */
   async findOwn(person: GatePerson, field: 'id' | 'reference', value: string): Promise<GateRow> {
-    expect(typeof value === 'string', `The ${field} must be a string.`);
+    ensure(typeof value === 'string', `The ${field} must be a string.`);
     const row = await this.#use((store) => store.find(field, value));
     if (row?.personId !== person.id) throw new RemitError('not_found', 'The person has no such action.');
     return this.#lapse(row);

@@ -2,7 +2,7 @@
 import { RemitError } from '../error.js';
 import type { ActionRecord, ModelActionResult } from '../generated/server.js';
 import { server } from '../wasm/server.js';
-import { argsAsJson, expect, isObject, readPerson } from './input.js';
+import { argsAsJson, ensure, isObject, readPerson } from './input.js';
 import type { Gate, ToolCall, ToolResult } from './types.js';
 
 /** Errors that the model's own arguments cause. Any other is the app's to handle. */
@@ -15,7 +15,7 @@ export function forModel(record: ActionRecord): ModelActionResult {
 }
 
 export async function callTool(gate: Gate, call: ToolCall, allowUndo: boolean): Promise<ToolResult> {
-  expect(isObject(call) && typeof call.name === 'string', 'The tool call must be an object with a name.');
+  ensure(isObject(call) && typeof call.name === 'string', 'The tool call must be an object with a name.');
   const { name, conversation, key } = call;
   const person = readPerson(call.person);
   const args = argsAsJson(call.args);

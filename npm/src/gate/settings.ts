@@ -1,6 +1,6 @@
 import { server } from '../wasm/server.js';
 import type { Effect, Executor } from './executor.js';
-import { expect, isObject } from './input.js';
+import { ensure, isObject } from './input.js';
 import { createMemoryGateStore } from './memory-store.js';
 import type { GateOptions } from './types.js';
 
@@ -16,7 +16,7 @@ export type Settings = ReturnType<typeof readSettings>;
 
 /** Checks every option but `modes`, and fills in the defaults. */
 export function readSettings(options: GateOptions) {
-  expect(isObject(options), 'createGate takes an object with modes and executors.');
+  ensure(isObject(options), 'createGate takes an object with modes and executors.');
   const {
     modes: _modes,
     executors,
@@ -30,12 +30,12 @@ export function readSettings(options: GateOptions) {
     ...unknown
   } = options;
   // Ignoring a misspelt `beforeAct` would let through what its hooks were there to stop.
-  expect(Object.keys(unknown).length === 0, `createGate has no option called ${Object.keys(unknown).join(' or ')}.`);
-  expect(Array.isArray(beforeAct) && beforeAct.every(isFunction), 'beforeAct must be a list of functions.');
+  ensure(Object.keys(unknown).length === 0, `createGate has no option called ${Object.keys(unknown).join(' or ')}.`);
+  ensure(Array.isArray(beforeAct) && beforeAct.every(isFunction), 'beforeAct must be a list of functions.');
   const isStore = isObject(store) && [store.insert, store.replace, store.find, store.list].every(isFunction);
-  expect(isStore, 'The store must have insert, replace, find and list.');
-  expect(isFunction(now), 'now must be a function.');
-  expect(typeof allowUndo === 'boolean', 'allowUndo must be true or false.');
+  ensure(isStore, 'The store must have insert, replace, find and list.');
+  ensure(isFunction(now), 'now must be a function.');
+  ensure(typeof allowUndo === 'boolean', 'allowUndo must be true or false.');
   return {
     executors: readExecutors(executors),
     hooks: [...beforeAct] as NonNullable<GateOptions['beforeAct']>,
@@ -49,11 +49,11 @@ export function readSettings(options: GateOptions) {
 }
 
 function readExecutors(executors: GateOptions['executors']): Map<string, Effects> {
-  expect(isObject(executors), 'executors must be an object with an entry for each action that the app performs.');
+  ensure(isObject(executors), 'executors must be an object with an entry for each action that the app performs.');
   const names = server.call((glue) => glue.gateActionNames());
   const effects = new Map<string, Effects>();
   for (const [name, executor] of Object.entries(executors) as [string, Executor<unknown> | undefined][]) {
-    expect(names.includes(name), `There is no action called ${name}. The actions are ${names.join(', ')}.`);
+    ensure(names.includes(name), `There is no action called ${name}. The actions are ${names.join(', ')}.`);
     if (executor === undefined) continue;
     const perform = readEffect(executor, `The executor of ${name}`);
     const undo = typeof executor.undo === 'function' ? { run: executor.undo.bind(executor) } : executor.undo;
@@ -63,19 +63,19 @@ function readExecutors(executors: GateOptions['executors']): Map<string, Effects
 }
 
 function readEffect(effect: Effect<unknown>, what: string): Effect<unknown> {
-  expect(isObject(effect) && isFunction(effect.run), `${what} needs a run function.`);
-  expect(effect.lookUp === undefined || isFunction(effect.lookUp), `${what} has a lookUp that is not a function.`);
-  expect(typeof (effect.dropsRepeats ?? false) === 'boolean', `${what} has a dropsRepeats that is not a boolean.`);
+  ensure(isObject(effect) && isFunction(effect.run), `${what} needs a run function.`);
+  ensure(effect.lookUp === undefined || isFunction(effect.lookUp), `${what} has a lookUp that is not a function.`);
+  ensure(typeof (effect.dropsRepeats ?? false) === 'boolean', `${what} has a dropsRepeats that is not a boolean.`);
   return effect;
 }
 
 function readDuration(name: string, ms: number, max: number): number {
-  expect(Number.isInteger(ms) && ms > 0 && ms <= max, `${name} must be a whole number from 1 to ${max}.`);
+  ensure(Number.isInteger(ms) && ms > 0 && ms <= max, `${name} must be a whole number from 1 to ${max}.`);
   return ms;
 }
 
 function readTime(ms: number): number {
-  expect(typeof ms === 'number' && Number.isSafeInteger(Math.floor(ms)), 'now must return a number of milliseconds.');
+  ensure(typeof ms === 'number' && Number.isSafeInteger(Math.floor(ms)), 'now must return a number of milliseconds.');
   return Math.floor(ms);
 }
 

@@ -22,6 +22,7 @@ const FORMAT: StoreFormat = {
      ) STRICT;
      CREATE INDEX actions_by_exposure ON actions (exposure) WHERE exposure IS NOT NULL;
      CREATE INDEX actions_by_person ON actions (personId);
+     CREATE INDEX actions_by_person_and_state ON actions (personId, state);
      CREATE INDEX actions_by_state ON actions (state);
      CREATE INDEX actions_falling_due ON actions (position, dueAt) WHERE dueAt IS NOT NULL;`,
   ],

@@ -106,6 +106,7 @@ describe('what the model sends', () => {
       '{"title": "T", "__proto__": {}}',
       '['.repeat(5000),
       { title: 'x'.repeat(2 ** 20) },
+      `{"title": "T"}${' '.repeat(2 ** 22)}`,
     ];
     const { gate, act } = setUp();
     for (const args of odd) assert.equal((await act({ ...page(), args })).decision.reason, 'invalid_arguments');
