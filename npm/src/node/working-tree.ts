@@ -5,6 +5,7 @@ import { gitRecords } from './git.js';
 import type { Source } from './source.js';
 
 const NEVER_WALKED = new Set(['.git', 'node_modules']);
+const AS_GIT = { ignorecase: false, allowRelativePaths: true };
 
 /** One `.gitignore`, and the folder that its patterns start from. */
 interface Rules {
@@ -35,10 +36,10 @@ export async function workingTree(dir: string, chosen?: string): Promise<Source>
 /** `folder` is empty or ends in a slash. `inherited` has the nearest `.gitignore` first. */
 async function walk(root: string, folder: string, inherited: Rules[], paths: Set<string>): Promise<void> {
   const entries = await readdir(join(root, folder), { withFileTypes: true });
-  const rules = [...inherited];
+  const rules = inherited.map((outer) => admit(folder, outer));
   if (entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
     const text = await readFile(join(root, folder, '.gitignore'), 'utf8');
-    rules.unshift({ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) });
+    rules.unshift({ folder, patterns: ignore(AS_GIT).add(text) });
   }
   for (const entry of entries) {
     const path = folder + entry.name;
@@ -46,6 +47,14 @@ async function walk(root: string, folder: string, inherited: Rules[], paths: Set
     if (entry.isFile() && !isIgnored(path, rules)) paths.add(path);
     if (entry.isDirectory() && !isIgnored(`${path}/`, rules)) await walk(root, `${path}/`, rules, paths);
   }
+}
+
+/** A folder that a nearer `.gitignore` brought back must not have its files excluded, by this one, on its account. */
+function admit(folder: string, rules: Rules): Rules {
+  const below = folder.slice(rules.folder.length);
+  if (!rules.patterns.ignores(below)) return rules;
+  const foldersAtThatDepth = `/${below.replace(/[^/]+/g, '*')}`;
+  return { ...rules, patterns: ignore(AS_GIT).add(rules.patterns).add(`!${foldersAtThatDepth}`) };
 }
 
 function isIgnored(path: string, rules: Rules[]): boolean {
