@@ -1,6 +1,15 @@
 import { Project } from './core/project.js';
-import { validateFile } from './core/standalone.js';
-import type { Files, OpenOptions, Report, ValidateOptions } from './core/types.js';
+import { checkPersonalAccess, listPermissions, validateFile } from './core/standalone.js';
+import type {
+  Files,
+  Format,
+  OpenOptions,
+  PermissionInfo,
+  Report,
+  SessionFacts,
+  ValidateOptions,
+  Verdict,
+} from './core/types.js';
 import { core } from './wasm/core.js';
 
 export { applyEdits } from './core/apply-edits.js';
@@ -15,4 +24,14 @@ export function validate(text: string, options?: ValidateOptions): Report {
 /** Opens a project. List every file, since one that is not listed does not exist; most can be `null`. */
 export function openProject(files: Readonly<Files>, options?: OpenOptions): Project {
   return new Project(core, files, options);
+}
+
+/** Kortix's permissions, for a form: the 49 of versions 1 to 3, or those of the format given. */
+export function permissions(format?: Format): PermissionInfo[] {
+  return listPermissions(core, format);
+}
+
+/** Whether a session can use what belongs to `owner` alone: connector accounts, secrets, provider keys, a computer. */
+export function personalAccess(session: SessionFacts, owner: string): Verdict {
+  return checkPersonalAccess(core, session, owner);
 }

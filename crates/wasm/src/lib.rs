@@ -2,6 +2,8 @@
 //!
 //! Invariants: no rule lives here; a refused call returns `Err` and leaves the instance sound.
 
+pub mod authority;
+mod caller;
 mod convert;
 mod handles;
 mod platform;

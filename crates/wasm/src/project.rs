@@ -48,6 +48,11 @@ pub fn manifest_path(project: usize) -> String {
     handles::read(project, |workspace| workspace.project.manifest_path().into())
 }
 
+#[wasm_bindgen(unchecked_return_type = "Format")]
+pub fn format(project: usize) -> Answer {
+    handles::read(project, |workspace| to_js(&workspace.project.format()))
+}
+
 #[wasm_bindgen(unchecked_return_type = "string[]")]
 pub fn needs(project: usize) -> Answer {
     handles::read(project, |workspace| to_js(&workspace.project.needs()))

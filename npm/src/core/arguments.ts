@@ -16,6 +16,15 @@ export function checkString(value: unknown, name: string): asserts value is stri
   if (typeof value !== 'string') throw invalidArgument(name, 'a string', value);
 }
 
+/** A copy of a list of strings. */
+export function checkStrings(value: unknown, name: string): string[] {
+  if (!Array.isArray(value)) throw invalidArgument(name, 'an array of strings', value);
+  return Array.from(value, (item, index) => {
+    checkString(item, `${name}[${index}]`);
+    return item;
+  });
+}
+
 export function checkOffset(value: unknown, name: string, length: number): asserts value is number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= length) return;
   throw invalidArgument(name, `a whole number from 0 to ${length}`, typeof value === 'number' ? `${value}` : value);

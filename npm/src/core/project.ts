@@ -1,6 +1,21 @@
+import { Agent } from './agent.js';
 import { checkFile, checkOptions, checkPath, checkRecord, checkString, invalidArgument } from './arguments.js';
+import { ACCOUNT, AGENT_REQUEST, ProjectPerson, whoIs } from './caller.js';
 import { type Core, Handle } from './handle.js';
-import type { CheckOptions, Files, OpenOptions, Report } from './types.js';
+import type {
+  Account,
+  AgentOptions,
+  AgentRequest,
+  AgentSummary,
+  CheckOptions,
+  Files,
+  Format,
+  OpenOptions,
+  Person,
+  Report,
+  Resources,
+  Verdict,
+} from './types.js';
 
 /** A project under editing. Every answer is for its present text. */
 export class Project {
@@ -26,6 +41,11 @@ export class Project {
   /** Where the manifest is, or where it should be if there is none. */
   get manifestPath(): string {
     return this.#handle.call((glue, id) => glue.manifestPath(id));
+  }
+
+  /** The rules that the manifest is judged by. */
+  get format(): Format {
+    return this.#handle.call((glue, id) => glue.format(id));
   }
 
   /** A file's text: `null` if it is not loaded, and `undefined` if there is no such file. */
@@ -73,6 +93,36 @@ export class Project {
     checkOptions(options, CHECK_OPTIONS);
     const { strict = false, skipDockerfiles = false, repository } = options;
     return this.#handle.call((glue, id) => glue.validate(id, { strict, skipDockerfiles, repository }));
+  }
+
+  /** The names that an agent's grants can hold. */
+  resources(): Resources {
+    return this.#handle.call((glue, id) => glue.resources(id));
+  }
+
+  /** The agents, in written order. Of a broken manifest, those that could be read. */
+  agents(): AgentSummary[] {
+    return this.#handle.call((glue, id) => glue.agents(id));
+  }
+
+  /** Asks about one agent. It throws `unknown-agent` if the manifest can be read and does not declare the name. */
+  agent(name: string, options?: AgentOptions): Agent {
+    return new Agent(this.#handle, name, options);
+  }
+
+  /** Asks about one person. */
+  person(person: Person, account: Account = {}): ProjectPerson {
+    checkRecord(person, 'person');
+    checkOptions(account, ACCOUNT, 'account');
+    return new ProjectPerson(this.#handle, whoIs({ ...account, person }));
+  }
+
+  /** Which agent a request runs, in the verdict's `agent`. */
+  chooseAgent(request: AgentRequest = {}, account: Account = {}): Verdict {
+    checkOptions(request, AGENT_REQUEST, 'request');
+    checkOptions(account, ACCOUNT, 'account');
+    const who = whoIs(account);
+    return this.#handle.call((glue, id) => glue.chooseAgent(id, who, request.agent, request.createdWith));
   }
 
   /** Frees the project's memory now. Garbage collection does so too, but never inside a synchronous loop. */

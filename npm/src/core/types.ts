@@ -1,17 +1,40 @@
 // The public types. Those of answers are generated from the Rust that makes them.
+import type { Assignment, Person } from '../generated/core.js';
+
 export type {
+  Access,
+  Action,
+  AgentSummary,
+  Assignment,
   CheckOptions,
   Diagnostic,
   Edit,
   Fix,
+  Format,
+  Granted,
+  GrantSource,
   Location,
+  Mode,
+  PermissionInfo,
+  Person,
+  PolicySetChoice,
   Position,
   Range,
   Related,
   Report,
   RepositorySize,
+  Resource,
+  Resources,
+  Role,
+  SessionFacts,
+  SessionOrigin,
   Severity,
+  Standing,
+  Sure,
+  Verdict,
 } from '../generated/core.js';
+export type { Agent } from './agent.js';
+export type { Caller, ProjectPerson } from './caller.js';
 export type { Project } from './project.js';
 
 /** Each file's text by its path from the project's root. `null`: it exists, and its text is not loaded. */
@@ -27,4 +50,32 @@ export interface ValidateOptions {
 export interface OpenOptions {
   /** The manifest's path, if it is not the first of `kortix.yaml`, `kortix.yml` and `kortix.toml`. */
   manifest?: string;
+}
+
+/** The role bound to an agent, or the permissions of its roles. `unknown`: the viewer may not read it. */
+export type Ceiling = 'manager' | 'member' | 'unknown' | readonly string[];
+
+/** The facts about who may run an agent that are in Kortix's settings, and in no file. */
+export interface Account {
+  /** None unless given. */
+  assignments?: readonly Assignment[];
+  /** On in every new project. Unless given, it is taken to be on if the manifest declares an agent. */
+  requiresDeclaredAgents?: boolean;
+}
+
+export interface AgentOptions extends Account {
+  /** `pi` unless given. */
+  harness?: 'pi' | 'opencode';
+  /** Unless given, no role is bound, which leaves the default ceiling. */
+  ceiling?: Ceiling;
+  /** The person behind the session. Unless given, `canStart` and `canFire` answer for an unattended one. */
+  person?: Person;
+}
+
+/** A request to create or prompt a session. */
+export interface AgentRequest {
+  /** The agent that it names, if any. */
+  agent?: string;
+  /** For a prompt, the agent that the session was created with. */
+  createdWith?: string;
 }

@@ -1,0 +1,111 @@
+//! What an agent or a person may do.
+
+use remit_manifest::{Format, Project};
+use remit_policy::{
+    InvalidQuery,
+    authority::{self, Caller, SessionFacts, Verdict},
+};
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    caller::Who,
+    convert::{Answer, from_js, refusal, refuse, to_js},
+    handles,
+};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Who")]
+    pub type JsWho;
+}
+
+pub(crate) fn about<T>(
+    project: usize,
+    who: JsWho,
+    ask: &dyn Fn(&Project, &Who) -> Result<T, InvalidQuery>,
+) -> Answer<T> {
+    let who = from_js(who.into())?;
+    handles::read(project, |workspace| ask(&workspace.project, &who)).map_err(refusal)
+}
+
+fn verdict(project: usize, who: JsWho, ask: &dyn Fn(&Project, &Who) -> Result<Verdict, InvalidQuery>) -> Answer {
+    to_js(&about(project, who, ask)?)
+}
+
+#[wasm_bindgen(unchecked_return_type = "PermissionInfo[]")]
+pub fn permissions(format: &str) -> Answer {
+    to_js(&authority::permissions(match format {
+        "v1" | "v2" | "v3" => Format::V3,
+        "current" => Format::Current,
+        _ => return Err(refuse("invalid-argument", "`format` must be `v1`, `v2`, `v3` or `current`.".into())),
+    }))
+}
+
+#[wasm_bindgen(unchecked_return_type = "AgentSummary[]")]
+pub fn agents(project: usize) -> Answer {
+    handles::read(project, |workspace| to_js(&authority::agents(&workspace.project)))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Resources")]
+pub fn resources(project: usize) -> Answer {
+    handles::read(project, |workspace| to_js(&authority::resources(&workspace.project)))
+}
+
+/// Refuses an agent, a ceiling or a custom role that names what does not exist.
+#[wasm_bindgen(js_name = requireKnown)]
+pub fn require_known(project: usize, who: JsWho) -> Answer<()> {
+    about(project, who, &|project, who| {
+        who.person().map_or(Ok(()), |person| person.require_known())?;
+        who.as_caller(project, &|caller| match caller {
+            Caller::Person(_) => Ok(()),
+            Caller::Session { agent, .. } => agent.require_known(),
+        })
+    })
+}
+
+#[wasm_bindgen(unchecked_return_type = "Access")]
+pub fn access(project: usize, who: JsWho) -> Answer {
+    to_js(&about(project, who, &|project, who| Ok(who.authority(project)?.access()))?)
+}
+
+#[wasm_bindgen(unchecked_return_type = "Verdict")]
+pub fn can(project: usize, who: JsWho, action: &str) -> Answer {
+    verdict(project, who, &|project, who| {
+        who.as_caller(project, &|caller| match caller {
+            Caller::Person(person) => person.can(action),
+            Caller::Session { agent, .. } => agent.can(action),
+        })
+    })
+}
+
+#[wasm_bindgen(js_name = canStart, unchecked_return_type = "Verdict")]
+pub fn can_start(project: usize, who: JsWho, agent: Option<String>, created_with: Option<String>) -> Answer {
+    verdict(project, who, &|project, who| {
+        let sessions = who.sessions(project);
+        who.as_caller(project, &|caller| Ok(sessions.start(caller, agent.as_deref(), created_with.as_deref())))
+    })
+}
+
+#[wasm_bindgen(js_name = canFire, unchecked_return_type = "Verdict")]
+pub fn can_fire(project: usize, who: JsWho, trigger: &str) -> Answer {
+    verdict(project, who, &|project, who| who.as_caller(project, &|caller| who.sessions(project).fire(caller, trigger)))
+}
+
+#[wasm_bindgen(js_name = mayRun, unchecked_return_type = "Verdict")]
+pub fn may_run(project: usize, who: JsWho, agent: &str) -> Answer {
+    verdict(project, who, &|project, who| {
+        Ok(who.sessions(project).may_run(&who.person().cloned().unwrap_or_default(), agent))
+    })
+}
+
+#[wasm_bindgen(js_name = chooseAgent, unchecked_return_type = "Verdict")]
+pub fn choose_agent(project: usize, who: JsWho, agent: Option<String>, created_with: Option<String>) -> Answer {
+    verdict(project, who, &|project, who| {
+        Ok(who.sessions(project).choose_agent(agent.as_deref(), created_with.as_deref()))
+    })
+}
+
+#[wasm_bindgen(js_name = personalAccess, unchecked_return_type = "Verdict")]
+pub fn personal_access(#[wasm_bindgen(unchecked_param_type = "SessionFacts")] session: JsValue, owner: &str) -> Answer {
+    to_js(&from_js::<SessionFacts>(session)?.reaches_resources_of(owner))
+}

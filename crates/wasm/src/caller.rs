@@ -1,0 +1,58 @@
+//! Whom a question is about: a session of an agent, or a person.
+
+use remit_manifest::Project;
+use remit_policy::{
+    InvalidQuery,
+    authority::{Assignment, Authority, Caller, Ceiling, Person, Sessions},
+};
+use serde::Deserialize;
+use tsify::Tsify;
+
+/// With `agent`, a session of it, and `person` is behind that. Without, `person` alone.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Who {
+    agent: Option<String>,
+    ceiling_name: Option<String>,
+    ceiling_permissions: Option<Vec<String>>,
+    person: Option<Person>,
+    assignments: Vec<Assignment>,
+    requires_declared_agents: Option<bool>,
+}
+
+impl Who {
+    pub(crate) fn ceiling(&self) -> Result<Ceiling, InvalidQuery> {
+        match (&self.ceiling_name, &self.ceiling_permissions) {
+            (Some(name), _) => Ceiling::named(name),
+            (None, Some(permissions)) => Ceiling::custom(permissions),
+            (None, None) => Ok(Ceiling::Default),
+        }
+    }
+
+    pub(crate) fn authority<'a>(&'a self, project: &'a Project) -> Result<Authority<'a>, InvalidQuery> {
+        let authority = Authority::new(project, self.agent.as_deref().unwrap_or_default(), self.ceiling()?);
+        Ok(match &self.person {
+            Some(person) => authority.started_by(person),
+            None => authority,
+        })
+    }
+
+    pub(crate) fn sessions<'a>(&'a self, project: &'a Project) -> Sessions<'a> {
+        Sessions { project, assignments: &self.assignments, requires_declared_agents: self.requires_declared_agents }
+    }
+
+    pub(crate) fn as_caller<T>(
+        &self,
+        project: &Project,
+        ask: &dyn Fn(Caller) -> Result<T, InvalidQuery>,
+    ) -> Result<T, InvalidQuery> {
+        match (&self.agent, &self.person) {
+            (None, Some(person)) => ask(Caller::Person(person)),
+            (_, behind) => ask(Caller::Session { agent: &self.authority(project)?, behind: behind.as_ref() }),
+        }
+    }
+
+    pub(crate) fn person(&self) -> Option<&Person> {
+        self.person.as_ref()
+    }
+}
