@@ -1,10 +1,126 @@
 //! Tool rules: whether one call runs, waits for a person, or is refused.
+//!
+//! [`Workspace::tools`] gives an agent's compiled rules, which [`decide`](AgentTools::decide) a call,
+//! [`explain`](AgentTools::explain) it, and list the agent's [`toolbox`](AgentTools::toolbox). [`compare`] tells what a
+//! change does to them.
+//!
+//! Invariants: the order of keys in a file never changes an answer; rules that cannot be read give `unknown`, never
+//! "no rules"; every example call has been through the evaluator.
 
-use remit_manifest::Finding;
+mod advice;
+mod block;
+mod cache;
+mod compare;
+mod compile;
+mod evaluate;
+mod explain;
+mod grants;
+mod harness;
+mod inventory;
+mod opencode;
+mod path;
+mod profile;
+mod shell;
 
-use crate::Workspace;
+use std::rc::Rc;
 
-#[derive(Clone, Default)]
-pub(crate) struct Cache {}
+use serde::Deserialize;
+use tsify::Tsify;
 
-pub(crate) fn advise(_workspace: &Workspace, _findings: &mut Vec<Finding>) {}
+pub(crate) use advice::advise;
+pub use block::Origin;
+pub(crate) use cache::Cache;
+pub use compare::{CallExample, Difference, Shift, compare};
+use compile::{Obstacle, Rules, Setup};
+pub use explain::{Check, Explanation, ToolRule};
+pub use harness::Harness;
+pub use inventory::{Codemode, SkillEntry, SubagentEntry, ToolEntry, ToolSource, Toolbox};
+
+use crate::{Action, Workspace};
+
+/// The session that an agent's calls are previewed in.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(default)]
+pub struct ToolOptions {
+    /// pi unless given.
+    pub harness: Harness,
+    /// The sandbox's home directory, for paths with `~`. Without it, `/home/kortix` is assumed and noted as uncertain.
+    pub home: Option<String>,
+    /// The session was started from Slack, where Kortix denies OpenCode's `question`.
+    pub slack: bool,
+    /// The agent runs as a subagent of this one. The agent may then also be the built-in `general` or `explore`.
+    pub parent: Option<String>,
+}
+
+/// One tool call.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    /// The tool's name. Also `skill`, for whether a skill may be loaded; `memory:view`, for that command of `memory`;
+    /// and on OpenCode `doom_loop`, for the third identical call in a row of the tool that `input` names.
+    pub tool: &'a str,
+    /// The shell line, file path, skill, subagent or URL. For `glob` and `grep`, the folder on pi and the search text on
+    /// OpenCode. Empty if the call has none.
+    pub input: &'a str,
+    /// On OpenCode: the `workdir` of `bash`, or the folder that `glob` or `grep` searches.
+    pub directory: Option<&'a str>,
+    /// On pi: a codemode script makes the call.
+    pub from_script: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(tool: &'a str, input: &'a str) -> Self {
+        Self { tool, input, directory: None, from_script: false }
+    }
+}
+
+/// One agent's compiled rules, for the project's text at the time. Keep it until [`remit_manifest::Project::revision`]
+/// changes, and then ask the workspace again, which compiles only what the change touched.
+#[derive(Clone, Debug)]
+pub struct AgentTools {
+    own: Rc<Rules>,
+    parent: Option<Rc<Rules>>,
+    asked_for: Harness,
+}
+
+impl Workspace {
+    /// The tool rules of an agent. For a name that is not declared, every verdict is `unknown`.
+    pub fn tools(&self, agent: &str, options: &ToolOptions) -> AgentTools {
+        let home = options.home.as_ref().map(|home| path::resolve("", home).into());
+        let setup = Setup { harness: options.harness, home, is_slack: options.slack, is_subagent: false };
+        self.tools_in(agent, options.parent.as_deref(), setup)
+    }
+
+    fn tools_in(&self, agent: &str, parent: Option<&str>, setup: Setup) -> AgentTools {
+        let rules = |name, is_subagent| self.tools.rules(&self.project, name, Setup { is_subagent, ..setup.clone() });
+        let own = rules(agent, parent.is_some());
+        AgentTools { own, parent: parent.map(|name| rules(name, false)), asked_for: setup.harness }
+    }
+}
+
+impl AgentTools {
+    /// The verdict on a call, with `tool` and `input` as in [`Call`]. Allocates only for a path that needs resolving.
+    pub fn decide(&self, tool: &str, input: &str) -> Action {
+        self.decide_call(&Call::new(tool, input))
+    }
+
+    pub fn decide_call(&self, call: &Call) -> Action {
+        match self.obstacle() {
+            Some(_) => Action::Unknown,
+            None => evaluate::verdict(&self.own, self.parent.as_deref(), call, None),
+        }
+    }
+
+    /// The harness that gives the verdicts. The current format has only pi, whichever was asked for.
+    pub fn harness(&self) -> Harness {
+        self.own.setup.harness
+    }
+
+    fn obstacle(&self) -> Option<&Obstacle> {
+        self.own.obstacle.as_ref().or_else(|| self.parent.as_ref()?.obstacle.as_ref())
+    }
+
+    fn on_other_harness(&self, workspace: &Workspace) -> Self {
+        let setup = Setup { harness: self.harness().other(), ..self.own.setup.clone() };
+        workspace.tools_in(&self.own.agent, self.parent.as_ref().map(|parent| &*parent.agent), setup)
+    }
+}

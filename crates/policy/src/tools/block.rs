@@ -1,0 +1,283 @@
+//! A `permission` value as keys and rules, and those put in the order in which a harness tries them.
+
+use std::{cell::OnceCell, cmp::Ordering};
+
+use remit_manifest::Format;
+use remit_syntax::{Entry, Node, Span};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::{
+    Action,
+    pattern::{Index, Pattern},
+};
+
+/// The keys that take an action and no patterns.
+pub(super) const ACTION_ONLY: [&str; 5] = ["todowrite", "question", "webfetch", "websearch", "doom_loop"];
+
+/// Where a rule, or an outcome without one, comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// The agent's own `permission`.
+    Agent,
+    ToolsGrant,
+    SkillsGrant,
+    SubagentsGrant,
+    /// Added by Kortix because of the agent's `bash`, `edit`, `websearch` or `webfetch` rule.
+    Derived,
+    /// Supplied by Kortix.
+    Platform,
+    /// The project's `opencode.jsonc`.
+    Project,
+    /// Built into the harness.
+    Default,
+    /// pi asks when a restricting pattern has nothing to be matched against.
+    NoSubject,
+    /// No rule matches, so the call runs.
+    NoRule,
+    /// The harness consults no rule for this call.
+    NoCheck,
+}
+
+/// Why a rule is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Source {
+    pub origin: Origin,
+    pub span: Option<Span>,
+}
+
+impl Origin {
+    pub(super) fn at(self, span: Span) -> Source {
+        Source { origin: self, span: Some(span) }
+    }
+
+    pub(super) fn unwritten(self) -> Source {
+        Source { origin: self, span: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub pattern: Pattern,
+    pub action: Action,
+    pub source: Source,
+}
+
+impl Rule {
+    pub(super) fn new(pattern: &str, action: Action, source: Source) -> Self {
+        Self { pattern: Pattern::of(pattern), action, source }
+    }
+
+    pub(super) fn acts_as(&self, other: &Self) -> bool {
+        self.action == other.action && self.pattern == other.pattern
+    }
+}
+
+/// A bare action is one rule with the pattern `*`.
+#[derive(Clone, Debug)]
+pub(super) struct Key {
+    pub name: Pattern,
+    pub is_map: bool,
+    pub rules: Vec<Rule>,
+    pub source: Source,
+    index: OnceCell<Index>,
+}
+
+pub(super) fn read_action(node: &Node, format: Format) -> Option<Action> {
+    match node.as_str()? {
+        "allow" => Some(Action::Allow),
+        "ask" => Some(Action::Ask),
+        "deny" => Some(Action::Deny),
+        _ => (format == Format::Current && node.folds_to(&["*", "all"])).then_some(Action::Allow),
+    }
+}
+
+fn entry_span(entry: &Entry) -> Span {
+    // The text under an alias is elsewhere, and a block would run over many lines.
+    let end = if entry.value.is_map() { entry.key_span } else { entry.value.span };
+    entry.key_span.with(entry.key_span.start()..end.end())
+}
+
+impl Key {
+    pub(super) fn map(name: &str, rules: Vec<Rule>, source: Source) -> Self {
+        Self { name: Pattern::of(name), is_map: true, rules, source, index: OnceCell::new() }
+    }
+
+    pub(super) fn bare(name: &str, action: Action, source: Source) -> Self {
+        Self { is_map: false, ..Self::map(name, vec![Rule::new("*", action, source)], source) }
+    }
+
+    /// Nothing if the value is malformed.
+    pub(super) fn read(entry: &Entry, origin: Origin, format: Format) -> Option<Self> {
+        let source = origin.at(entry_span(entry));
+        if !entry.value.is_map() || ACTION_ONLY.contains(&&*entry.key) {
+            return Some(Self::bare(&entry.key, read_action(&entry.value, format)?, source));
+        }
+        let mut rules = Vec::with_capacity(entry.value.entries().len());
+        for rule in entry.value.entries() {
+            let (action, source) = (read_action(&rule.value, format)?, origin.at(entry_span(rule)));
+            rules.push(Rule { pattern: Pattern::new(rule.key.clone()), action, source });
+        }
+        Some(Self::map(&entry.key, rules, source))
+    }
+
+    pub(super) fn renamed(&self, name: &str) -> Self {
+        Self { name: Pattern::of(name), ..self.clone() }
+    }
+
+    pub(super) fn is_bare(&self, action: Action) -> bool {
+        !self.is_map && self.is_only(action)
+    }
+
+    /// Whether it has rules, all with this action.
+    pub(super) fn is_only(&self, action: Action) -> bool {
+        !self.rules.is_empty() && self.rules.iter().all(|rule| rule.action == action)
+    }
+
+    pub(super) fn set(&mut self, rule: Rule) {
+        self.rules.retain(|other| other.pattern != rule.pattern);
+        self.rules.push(rule);
+        self.is_map = true;
+    }
+
+    /// Puts the rules in order, the highest rank first.
+    pub(super) fn rank(&mut self, rank: Rank) {
+        if self.rules.len() > 1 {
+            let order = descending(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>(), rank);
+            self.rules = order.iter().filter_map(|at| self.rules.get(*at).cloned()).collect();
+        }
+    }
+
+    /// The first rule that matches, once they are ranked.
+    pub(super) fn winner(&self, subject: &str) -> Option<&Rule> {
+        if let [only] = self.rules.as_slice() {
+            return only.pattern.matches(subject).then_some(only);
+        }
+        let index =
+            self.index.get_or_init(|| Index::new(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>()));
+        let mut matches =
+            |at: usize, known| self.rules.get(at).is_some_and(|rule| rule.pattern.matches_after(subject, known));
+        self.rules.get(index.first(subject, &mut matches)?)
+    }
+
+    pub(super) fn acts_as(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.rules.len() == other.rules.len()
+            && self.rules.iter().zip(&other.rules).all(|(rule, other)| rule.acts_as(other))
+    }
+}
+
+pub(super) type Rank = fn(&Pattern, &Pattern) -> Ordering;
+
+/// The positions of patterns, the highest rank first.
+fn descending(patterns: &[&Pattern], rank: Rank) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..patterns.len()).collect();
+    order.sort_unstable_by(|a, b| {
+        patterns.get(*b).zip(patterns.get(*a)).map_or(Ordering::Equal, |(b, a)| rank(b, a)).then(a.cmp(b))
+    });
+    order
+}
+
+/// Keys with distinct names, in no order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Block {
+    pub keys: Vec<Key>,
+}
+
+impl Block {
+    pub(super) fn get(&self, name: &str) -> Option<&Key> {
+        self.keys.iter().find(|key| key.name.text() == name)
+    }
+
+    pub(super) fn set(&mut self, key: Key) {
+        self.keys.retain(|other| other.name != key.name);
+        self.keys.push(key);
+    }
+
+    /// Gives each of `names` that has no key of its own this action.
+    pub(super) fn derive(&mut self, names: &[&str], action: Action, from: Source) {
+        for name in names {
+            if self.get(name).is_none() {
+                self.keys.push(Key::bare(name, action, Source { origin: Origin::Derived, ..from }));
+            }
+        }
+    }
+
+    /// The keys that have rules, and the rules of each, the highest rank first.
+    pub(super) fn ranked(self, rank: Rank) -> Vec<Key> {
+        let order = descending(&self.keys.iter().map(|key| &key.name).collect::<Vec<_>>(), rank);
+        let mut unranked: Vec<Option<Key>> = self.keys.into_iter().map(Some).collect();
+        let mut keys = Vec::with_capacity(order.len());
+        for at in order {
+            if let Some(mut key) = unranked.get_mut(at).and_then(Option::take).filter(|key| !key.rules.is_empty()) {
+                key.rank(rank);
+                keys.push(key);
+            }
+        }
+        keys
+    }
+}
+
+/// The names that a key may match to govern a call. A tool with one name gives it twice.
+pub(super) type Names<'a> = [&'a str; 2];
+
+/// Ranked keys. The first that matches a call's name and yields an action decides.
+#[derive(Clone, Debug, Default)]
+pub(super) struct RuleList {
+    pub keys: Vec<Key>,
+    index: OnceCell<Index>,
+}
+
+/// What one lookup found.
+#[derive(Clone, Copy)]
+pub(super) struct Found<'a> {
+    pub key: &'a Key,
+    pub rule: &'a Rule,
+    /// The rule's own, except where pi asks for want of a subject.
+    pub action: Action,
+}
+
+impl RuleList {
+    pub(super) fn new(keys: Vec<Key>) -> Self {
+        Self { keys, index: OnceCell::new() }
+    }
+
+    /// The position of the first key from `from` on that matches one of the names.
+    pub(super) fn next_key(&self, [name, second]: Names, from: usize) -> Option<usize> {
+        let index = self.index.get_or_init(|| Index::new(&self.keys.iter().map(|key| &key.name).collect::<Vec<_>>()));
+        let first = |name| {
+            let matches = |key: &Key, known| key.name.matches_after(name, known);
+            index.first(name, &mut |at, known| at >= from && self.keys.get(at).is_some_and(|key| matches(key, known)))
+        };
+        match (first(name), if name == second { None } else { first(second) }) {
+            (Some(a), Some(b)) => Some(a.min(b)),
+            (a, b) => a.or(b),
+        }
+    }
+
+    /// The keys that match one of the names, in order.
+    pub(super) fn chain(&self, names: Names) -> Vec<&Key> {
+        self.keys.iter().filter(|key| names.iter().any(|name| key.name.matches(name))).collect()
+    }
+
+    /// `first` is what [`Self::next_key`] gives from the start, which a caller with many subjects finds once.
+    pub(super) fn look_up(&self, names: Names, mut first: Option<usize>, subject: Option<&str>) -> Option<Found<'_>> {
+        loop {
+            let key = self.keys.get(first?)?;
+            let found = |rule| Found { key, rule, action: rule.action };
+            let restricts = |rule: &&Rule| rule.action != Action::Allow && !rule.pattern.is_star();
+            let outcome = match subject {
+                Some(subject) => key.winner(subject).map(found),
+                None => match key.rules.iter().find(restricts) {
+                    Some(rule) => Some(Found { key, rule, action: Action::Ask }),
+                    None => key.rules.iter().find(|rule| rule.pattern.is_star()).map(found),
+                },
+            };
+            if outcome.is_some() {
+                return outcome;
+            }
+            first = self.next_key(names, first? + 1);
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! A verdict with its reasons: the evaluator's trace in words, and what else the reader should know.
+
+use std::rc::Rc;
+
+use remit_manifest::{Behavior, Format, Location, Project};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{
+    AgentTools, Call, Harness,
+    block::{Key, Origin, Rule},
+    compile::{BUILT_IN_SUBAGENTS, compile_failure},
+    evaluate::{Step, Trace, verdict},
+    inventory::{is_offered, supplied_tools},
+    profile::{Input, OUTSIDE},
+};
+use crate::{Action, Sure, Workspace};
+
+const MOST_OUTRANKED: usize = 20;
+
+/// What happens to one tool call, and why.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation {
+    #[serde(flatten)]
+    pub sure: Sure,
+    pub action: Action,
+    /// The harness that gives this verdict. The current format has only pi.
+    pub harness: Harness,
+    /// This harness and project supply the tool. The verdict assumes that they do.
+    pub available: bool,
+    /// Every check that the call makes. The one that decided is first, and the others are in the order of the call.
+    pub checks: Vec<Check>,
+    /// The other harness's verdict, if it is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_harness: Option<Action>,
+}
+
+/// One lookup: a name and a subject, and the rule that answered.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Check {
+    /// Whose rules were consulted. On pi, a subagent's call is checked against its parent's too.
+    pub agent: Rc<str>,
+    /// What keys are matched against: a tool's name, or `external_directory`.
+    pub name: String,
+    /// What patterns are matched against: one command of a line, a path from the workspace, or a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    pub action: Action,
+    pub origin: Origin,
+    /// The reason, in a sentence or two.
+    pub message: String,
+    /// The text that decided: the rule, or a grant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The rule that won.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<ToolRule>,
+    /// Up to 20 other rules that match, the highest rank first.
+    pub outranked: Vec<ToolRule>,
+}
+
+/// One compiled rule.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct ToolRule {
+    pub key: String,
+    /// Absent where the key has a bare action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+    pub action: Action,
+    pub origin: Origin,
+    /// Where it is written, or the text that it was made from. A default has no place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+pub(super) fn word(action: Action) -> &'static str {
+    match action {
+        Action::Allow => "allow",
+        Action::Ask => "ask",
+        Action::Deny => "deny",
+        Action::Unknown => "unknown",
+    }
+}
+
+fn tool_rule(project: &Project, key: &Key, rule: &Rule) -> ToolRule {
+    ToolRule {
+        key: key.name.text().into(),
+        pattern: key.is_map.then(|| rule.pattern.text().into()),
+        action: rule.action,
+        origin: rule.source.origin,
+        location: rule.source.span.map(|span| project.locate(span)),
+    }
+}
+
+/// A rule as its author would write it, in backticks.
+pub(super) fn quote(key: &Key, rule: &Rule) -> String {
+    let (name, action) = (remit_syntax::emit::string(key.name.text()), word(rule.action));
+    if key.is_map {
+        format!("`{name}: {{ {}: {action} }}`", remit_syntax::emit::double_quoted(rule.pattern.text()))
+    } else {
+        format!("`{name}: {action}`")
+    }
+}
+
+fn describe(step: &Step) -> String {
+    let Some(found) = step.found else { return step.remark.unwrap_or("No rule matches.").into() };
+    let rule = quote(found.key, found.rule);
+    let lead = match step.source.origin {
+        Origin::NoSubject => return format!("There is no subject to match against {rule}, so pi asks."),
+        Origin::ToolsGrant => "The `tools` grant gives",
+        Origin::SkillsGrant => "The `skills` grant gives",
+        Origin::SubagentsGrant => "The `subagents` grant gives",
+        Origin::Derived => "From the agent's rule for a related tool, Kortix derives",
+        Origin::Platform => "Kortix supplies",
+        Origin::Project => "The project's OpenCode settings have",
+        Origin::Default => "OpenCode's defaults have",
+        _ => "The agent has",
+    };
+    format!("{lead} {rule}. {}", step.remark.unwrap_or_default()).trim_end().into()
+}
+
+fn check(project: &Project, step: Step) -> Check {
+    let [name, second] = &step.names;
+    let mut outranked = Vec::new();
+    if let Some(found) = step.found {
+        for key in step.rules.list.chain([name, second]) {
+            for rule in key.rules.iter().filter(|rule| !std::ptr::eq(*rule, found.rule)) {
+                let matches =
+                    || step.subject.as_ref().map_or(rule.pattern.is_star(), |text| rule.pattern.matches(text));
+                if outranked.len() < MOST_OUTRANKED && matches() {
+                    outranked.push(tool_rule(project, key, rule));
+                }
+            }
+        }
+    }
+    Check {
+        agent: step.rules.agent.clone(),
+        name: name.clone(),
+        action: step.action,
+        origin: step.source.origin,
+        message: describe(&step),
+        location: step.source.span.map(|span| project.locate(span)),
+        rule: step.found.map(|found| tool_rule(project, found.key, found.rule)),
+        outranked,
+        subject: step.subject,
+    }
+}
+
+/// The issue path of a fault that keeps Kortix from compiling any agent.
+pub(super) fn fault_for_all(project: &Project) -> Option<String> {
+    if project.format() != Format::V2 {
+        return None;
+    }
+    let without_skills =
+        project.agents().iter().find(|agent| agent.block.get("skills").is_some_and(|value| value.is_null()));
+    let in_agent_file = || project.errors().find(|error| error.path.contains(".md#")).map(|error| error.path.clone());
+    without_skills.map(|agent| format!("{}.skills", agent.path)).or_else(in_agent_file)
+}
+
+impl AgentTools {
+    /// The verdict of [`Self::decide_call`], with its reasons. `workspace` is the one that this came from.
+    pub fn explain(&self, workspace: &Workspace, call: &Call) -> Explanation {
+        let project = &workspace.project;
+        let mut trace = Trace { steps: Vec::new(), sure: self.standing(project) };
+        let action = match self.obstacle() {
+            Some(_) => Action::Unknown,
+            None => verdict(&self.own, self.parent.as_deref(), call, Some(&mut trace)),
+        };
+        let Trace { mut steps, mut sure } = trace;
+        if let Some(deciding) =
+            steps.iter().position(|step| step.action == action && step.source.origin != Origin::NoRule)
+        {
+            let step = steps.remove(deciding);
+            steps.insert(0, step);
+        }
+        let available = self.note_availability(project, call, &mut sure);
+        self.note_unconfirmed(call, &steps, &mut sure);
+        let other_harness =
+            self.other_verdict(workspace, call).filter(|other| *other != action && action != Action::Unknown);
+        if let Some(other) = other_harness {
+            sure.note(&format!(
+                "The harnesses disagree: on {} this is `{}`.",
+                self.harness().other().label(),
+                word(other)
+            ));
+        }
+        let checks = steps.into_iter().map(|step| check(project, step)).collect();
+        Explanation { sure, action, harness: self.harness(), available, checks, other_harness }
+    }
+
+    fn other_verdict(&self, workspace: &Workspace, call: &Call) -> Option<Action> {
+        let other = self.on_other_harness(workspace);
+        let profile = other.own.profile(call.tool);
+        let has_tool = call.tool == "skill"
+            || supplied_tools(&workspace.project, &other.own).iter().any(|(name, _)| *name == profile.tool);
+        // The input of a search is a folder on one harness and an expression on the other.
+        let is_same_call = !matches!(profile.input, Input::Search | Input::Folder) || call.input.is_empty();
+        (has_tool && is_same_call).then(|| other.decide_call(call)).filter(|action| *action != Action::Unknown)
+    }
+
+    /// What bears on every answer about this agent.
+    pub(super) fn standing(&self, project: &Project) -> Sure {
+        let mut sure = Sure::default();
+        if let Some(obstacle) = self.obstacle() {
+            sure.doubt(obstacle.reason());
+            return sure;
+        }
+        let (format, agent) = (project.format(), project.agent(&self.own.agent));
+        if self.harness() != self.asked_for {
+            sure.note("In the current format every session runs on pi.");
+        }
+        if format == Format::V1 {
+            sure.doubt("How Kortix compiles a version 1 agent is unconfirmed. Its file is read as in version 2.");
+        }
+        for rules in [Some(&self.own), self.parent.as_ref()].into_iter().flatten() {
+            let Some(agent) = project.agent(&rules.agent) else { continue };
+            if let Behavior::Frontmatter { has_bom: true, .. } = agent.behavior {
+                sure.doubt("The agent's file starts with a byte order mark, so Kortix may not see its frontmatter.");
+            }
+            if agent.block.get("tools").and_then(|tools| tools.as_list()).is_some_and(<[_]>::is_empty) {
+                sure.doubt("`tools: []` is taken to mean `none`, which is unconfirmed.");
+            }
+            if !agent.is_enabled() {
+                sure.note(&format!("`{}` is disabled, so no session runs it.", agent.name));
+            }
+        }
+        let own_error = || {
+            project.errors().find(|error| agent.is_some_and(|agent| format.is_inline() && error.is_within(&agent.path)))
+        };
+        if let Some(path) = fault_for_all(project).or_else(|| Some(own_error()?.path.clone())) {
+            sure.doubt(&format!("`{path}` is not valid. {}", compile_failure(format)));
+        } else if let Some(error) = project.errors().next() {
+            sure.note(&format!("The project has an error at `{}`, so Kortix may refuse to merge it.", error.path));
+        }
+        if let Some(parent) = &self.parent {
+            let is_startable = agent.is_none_or(|agent| !self.own.is_pi() || is_offered(agent, Harness::Pi));
+            if !is_startable || verdict(parent, None, &Call::new("task", &self.own.agent), None) == Action::Deny {
+                sure.note(&format!("`{}` cannot start `{}`.", parent.agent, self.own.agent));
+            }
+            if !self.own.is_pi() {
+                sure.note("On OpenCode, a parent's `permission` and `tools` do not bind its subagents.");
+            }
+        }
+        sure
+    }
+
+    fn note_availability(&self, project: &Project, call: &Call, sure: &mut Sure) -> bool {
+        let (rules, profile) = (&self.own, self.own.profile(call.tool));
+        let (tool, harness) = (profile.tool, self.harness().label());
+        if profile.names.contains(&"task") && !call.input.is_empty() {
+            let exists = match project.agent(call.input) {
+                Some(agent) => is_offered(agent, self.harness()) || (!rules.is_pi() && agent.is_enabled()),
+                None => !rules.format.is_inline() && BUILT_IN_SUBAGENTS.contains(&call.input),
+            };
+            if !exists {
+                sure.note(&format!("{harness} has no subagent of this name, so the call would fail."));
+            }
+        }
+        let is_supplied = matches!(profile.input, Input::Skill | Input::Delegate)
+            || (!rules.is_pi() && tool == "doom_loop")
+            || rules.is_mcp_tool(tool)
+            || supplied_tools(project, rules).iter().any(|(name, _)| *name == tool);
+        match tool {
+            _ if is_supplied => {}
+            "websearch" | "lsp" if !rules.is_pi() => sure.doubt("Whether Kortix switches this tool on is unconfirmed."),
+            "edit" | "write" | "apply_patch" if !rules.is_pi() => {
+                sure.note("OpenCode gives newer GPT models `apply_patch`, and other models `edit` and `write`.");
+            }
+            _ => sure.note(&format!("On {harness}, this project supplies no tool `{tool}`. The verdict assumes one.")),
+        }
+        is_supplied
+    }
+
+    fn note_unconfirmed(&self, call: &Call, steps: &[Step], sure: &mut Sure) {
+        let rules = &self.own;
+        let has_agent_key = || rules.list.keys.iter().any(|key| key.name.text() == "agent");
+        if rules.profile(call.tool).input == Input::Delegate && has_agent_key() {
+            sure.doubt("Whether an `agent` rule applies beside the `subagents` grant is unconfirmed.");
+        }
+        if rules.is_pi() {
+            return;
+        }
+        for step in steps {
+            if rules.format == Format::V3 && matches!(step.source.origin, Origin::Default | Origin::NoCheck) {
+                sure.doubt("In version 3, what the sandbox's own OpenCode settings add here is unconfirmed.");
+            }
+            let is_at_home = |rule: &Rule| rule.pattern.text().starts_with(rules.setup.home());
+            if rules.setup.home.is_none()
+                && step.names.iter().any(|name| name == OUTSIDE)
+                && step.found.is_some_and(|found| is_at_home(found.rule))
+            {
+                sure.doubt(super::evaluate::HOME_IS_A_GUESS);
+            }
+        }
+    }
+}
