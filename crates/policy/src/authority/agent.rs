@@ -75,7 +75,10 @@ impl<'a> Authority<'a> {
 
     /// A session that runs no agent, which only a project that does not require declared agents allows.
     pub fn unnamed(project: &'a Project) -> Self {
-        Self::blank(project, "default", Standing::Ungoverned)
+        match Self::new(project, "default", Ceiling::Default) {
+            unknown if unknown.standing == Standing::Unknown => unknown,
+            _ => Self::blank(project, "default", Standing::Ungoverned),
+        }
     }
 
     /// Who started the session. It matters to an ungoverned session, to My Kortix, and to repository access in the
@@ -236,7 +239,7 @@ impl<'a> Authority<'a> {
     }
 
     /// The entry that grants a permission, or else the grant as a whole.
-    fn entry_for(&self, permission: &str) -> Option<Span> {
+    pub(super) fn entry_for(&self, permission: &str) -> Option<Span> {
         let grants = |entry: &str| granted_by(entry, self.format).iter().any(|other| other.name() == permission);
         let entry = match self.grant(GrantKind::Permissions) {
             Grant::Names(names) => names.iter().find(|name| grants(name.text)).map(|name| name.span),

@@ -3,26 +3,34 @@
 //! [`Authority`] answers for one agent, [`Person`] for a person, and [`Sessions`] for starting one. Each yes or no is a
 //! [`Verdict`]. Ceilings, roles and assignments are account data that no manifest shows, so the caller supplies them.
 
-mod access;
+pub(crate) mod access;
+mod advice;
 mod agent;
-mod governance;
+pub(crate) mod connector;
+mod denial;
+pub(crate) mod governance;
 mod inventory;
 mod people;
-mod permissions;
-mod sessions;
-mod verdict;
+pub(crate) mod permissions;
+mod push;
+mod resources;
+mod rule_advice;
+pub(crate) mod sessions;
+pub(crate) mod verdict;
 
 pub use access::{Access, GrantSource, Granted, PolicySetChoice};
 pub use agent::{Authority, Standing};
+pub use connector::{ConnectorCall, ConnectorDecision, ConnectorOrigin, Risk};
+pub use denial::explain_denial;
 pub use inventory::{AgentSummary, Resource, Resources, agents, resources};
 pub use people::{Person, Role, SessionFacts, SessionOrigin};
 pub use permissions::{Ceiling, PermissionInfo, PermissionSet, permissions};
+pub use push::PushTarget;
+pub use resources::{AppAccess, ModelChoice, ModelSettings};
 pub use sessions::{Assignment, Caller, Sessions};
 pub use verdict::{DenialBody, Verdict};
 
-use remit_manifest::{Finding, Project};
-
-pub(crate) fn advise(_project: &Project, _findings: &mut Vec<Finding>) {}
+pub(crate) use advice::advise;
 
 /// Names for a sentence, each in backticks. A long list is cut short.
 pub(crate) fn quoted(names: &[&str]) -> String {

@@ -20,10 +20,35 @@ pub(crate) const GIT_PUSH: &str = "project.gitops.push";
 pub(crate) const GIT_MERGE: &str = "project.gitops.merge";
 pub(crate) const REF_ANY: &str = "project.gitops.ref.any";
 pub(crate) const REF_DELETE: &str = "project.gitops.ref.delete";
+pub(crate) const APP_READ: &str = "project.app.read";
+pub(crate) const AGENT_WRITE: &str = "project.agent.write";
+pub(crate) const TRIGGER_CREATE: &str = "project.trigger.create";
+pub(crate) const TRIGGER_UPDATE: &str = "project.trigger.update";
+pub(crate) const TRIGGER_DELETE: &str = "project.trigger.delete";
+pub(crate) const CONNECTOR_WRITE: &str = "project.connector.write";
+pub(crate) const SKILL_WRITE: &str = "project.skill.write";
 pub(crate) const CREDENTIALS: &str = "project.credentials.issue";
 
 /// Refused to an agent without repository access, whatever it holds.
 pub(crate) const NEED_REPOSITORY: &[&str] = &[FILE_READ, "project.file.write", GIT_READ, GIT_PUSH, GIT_MERGE];
+
+/// The permissions that a change to the manifest can need, in the order in which Kortix asks for them.
+pub(crate) fn governing(is_current: bool) -> &'static [&'static str] {
+    const ALL: &[&str] = &[
+        AGENT_WRITE,
+        TRIGGER_CREATE,
+        TRIGGER_UPDATE,
+        TRIGGER_DELETE,
+        CONNECTOR_WRITE,
+        "project.app.write",
+        SKILL_WRITE,
+        "project.command.write",
+        "project.sandbox.write",
+        "project.secret.write",
+        "project.settings.write",
+    ];
+    ALL.get(..4).filter(|_| !is_current).unwrap_or(ALL)
+}
 
 /// It iterates in the catalog's order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

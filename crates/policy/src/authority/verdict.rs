@@ -58,6 +58,13 @@ pub(crate) const NOT_DECLARED: Refusal = refusal(
     "Someone with `project.agent.write` can declare or enable the agent on the default branch.",
 );
 
+pub(crate) const ESCALATION: Refusal =
+    refusal("agent_grant_escalation", 403, "Drop the addition, or let a person make the change.");
+pub(crate) const SELF_MERGE: Refusal = refusal("CR_SELF_MERGE_REFUSED", 403, "Someone else can merge it.");
+pub(crate) const UNVERIFIED: Refusal =
+    refusal("CR_GOVERNANCE_UNVERIFIED", 503, "Mend any broken import, and try again. Nothing was merged.");
+pub(crate) const MANIFEST_INVALID: Refusal = refusal("MANIFEST_INVALID", 422, "Its author can repair the manifest.");
+
 /// Whether Kortix allows something, and why.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
