@@ -35,7 +35,7 @@ fn glue_factory(glue: &str) -> String {
 fn declarations(generated: &str, name: &str) -> Result<String> {
     let (members, _) = generated
         .strip_prefix("declare namespace wasm_bindgen {\n")
-        .and_then(|rest| rest.split_once("\n}\n"))
+        .and_then(|rest| rest.split_once("\n}\ndeclare "))
         .context("wasm-bindgen's declarations have a new shape")?;
     Ok(format!(
         "/// <reference lib=\"esnext.disposable\" />\n{members}\n\
