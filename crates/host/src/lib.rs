@@ -1,1 +1,33 @@
-//! The session and messaging rules of a local Kortix host.
+//! A local stand-in for a Kortix host: one project, its members, their sessions, and human messaging between them.
+//!
+//! A [`Host`] takes a request and the time, and gives a response. What else must happen comes out of
+//! [`Host::take_effects`]: records to store, then events to act on. It runs no agent and does no I/O.
+//!
+//! Invariant: the stored records are the whole truth. A host opened from them answers as the one that wrote them.
+
+#![recursion_limit = "256"]
+
+mod body;
+mod governance;
+mod host;
+mod http;
+mod index;
+mod notifications;
+mod records;
+mod routes;
+mod session;
+mod settings;
+mod state;
+mod thread;
+mod turns;
+mod views;
+mod world;
+
+pub use governance::{Files, HostInspection};
+pub use host::{Host, HostEffects, HostEvent};
+pub use http::{HostRequest, HostResponse};
+pub use notifications::HostNotification;
+pub use records::{HostRecord, StoreError};
+pub use settings::HostSettings;
+pub use turns::{HostPermissionRequest, HostTurnEnd};
+pub use world::Random;
