@@ -1,0 +1,14 @@
+export { RemitError } from '../error.js';
+export type {
+  HostAuthor,
+  HostFeatures,
+  HostMember,
+  HostMessage,
+  HostNotification,
+  HostPermissionAnswer,
+  HostPermissionRequest,
+  HostRecord,
+} from '../generated/server.js';
+export type { HostPromptHandler, HostTurn, HostTurnResult } from './agents.js';
+export { createHost, type Host, type HostOptions } from './host.js';
+export { createMemoryHostStore, type HostStore } from './store.js';
