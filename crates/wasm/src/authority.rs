@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     caller::Who,
-    convert::{Answer, from_js, refusal, refuse, to_js},
+    convert::{Answer, from_js, refusal, to_js},
     handles,
 };
 
@@ -33,12 +33,8 @@ fn verdict(project: usize, who: JsWho, ask: &dyn Fn(&Project, &Who) -> Result<Ve
 }
 
 #[wasm_bindgen(unchecked_return_type = "PermissionInfo[]")]
-pub fn permissions(format: &str) -> Answer {
-    to_js(&authority::permissions(match format {
-        "v1" | "v2" | "v3" => Format::V3,
-        "current" => Format::Current,
-        _ => return Err(refuse("invalid-argument", "`format` must be `v1`, `v2`, `v3` or `current`.".into())),
-    }))
+pub fn permissions(is_current: bool) -> Answer {
+    to_js(&authority::permissions(if is_current { Format::Current } else { Format::V3 }))
 }
 
 #[wasm_bindgen(unchecked_return_type = "AgentSummary[]")]

@@ -9,33 +9,53 @@ use remit_manifest::Project;
 use remit_policy::Workspace;
 use wasm_bindgen::throw_str;
 
+use crate::tools::Compiled;
+
+pub(crate) struct Open {
+    pub(crate) workspace: Workspace,
+    pub(crate) compiled: Compiled,
+}
+
 thread_local! {
-    static OPEN: RefCell<Vec<Option<Workspace>>> = const { RefCell::new(Vec::new()) };
+    static OPEN: RefCell<Vec<Option<Open>>> = const { RefCell::new(Vec::new()) };
+    static VACANT: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) fn insert(project: Project) -> usize {
-    OPEN.with_borrow_mut(|open| {
-        let workspace = Some(Workspace::new(project));
-        if let Some((handle, slot)) = open.iter_mut().enumerate().rfind(|(_, slot)| slot.is_none()) {
-            *slot = workspace;
-            return handle;
+    OPEN.with_borrow_mut(|slots| {
+        let handle = VACANT.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
+            slots.push(None);
+            slots.len() - 1
+        });
+        if let Some(slot) = slots.get_mut(handle) {
+            *slot = Some(Open { workspace: Workspace::new(project), compiled: Compiled::default() });
         }
-        open.push(workspace);
-        open.len() - 1
+        handle
     })
 }
 
 pub(crate) fn remove(handle: usize) {
-    OPEN.with_borrow_mut(|open| open.get_mut(handle).map(Option::take));
+    if OPEN.with_borrow_mut(|slots| slots.get_mut(handle)?.take()).is_some() {
+        VACANT.with_borrow_mut(|vacant| vacant.push(handle));
+    }
+}
+
+pub(crate) fn with<T>(handle: usize, ask: impl FnOnce(&Open) -> T) -> T {
+    OPEN.with_borrow(|slots| ask(slots.get(handle).and_then(Option::as_ref).unwrap_or_else(|| closed())))
+}
+
+pub(crate) fn with_mut<T>(handle: usize, apply: impl FnOnce(&mut Open) -> T) -> T {
+    OPEN.with_borrow_mut(|slots| apply(slots.get_mut(handle).and_then(Option::as_mut).unwrap_or_else(|| closed())))
 }
 
 pub(crate) fn read<T>(handle: usize, ask: impl FnOnce(&Workspace) -> T) -> T {
-    OPEN.with_borrow(|open| ask(open.get(handle).and_then(Option::as_ref).unwrap_or_else(|| closed())))
+    with(handle, |open| ask(&open.workspace))
 }
 
 pub(crate) fn change(handle: usize, apply: impl FnOnce(&mut Project)) {
-    OPEN.with_borrow_mut(|open| {
-        apply(&mut open.get_mut(handle).and_then(Option::as_mut).unwrap_or_else(|| closed()).project);
+    with_mut(handle, |open| {
+        open.compiled.expire();
+        apply(&mut open.workspace.project);
     });
 }
 

@@ -8,3 +8,4 @@ mod convert;
 mod handles;
 mod platform;
 pub mod project;
+pub mod tools;

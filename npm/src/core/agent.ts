@@ -1,24 +1,63 @@
-import { checkOptions, checkString } from './arguments.js';
+import type { ToolOptions } from '../generated/core.js';
+import { checkChoice, checkName, checkOptions } from './arguments.js';
 import { ACCOUNT, Caller, whoIs } from './caller.js';
 import type { Handle } from './handle.js';
-import type { Access, AgentOptions } from './types.js';
+import { ToolRules } from './tools.js';
+import type { Access, Action, AgentOptions, CallOptions, Explanation, Harness, Toolbox } from './types.js';
 
-const AGENT_OPTIONS = { harness: 'string', ceiling: 'string or array', person: 'object', ...ACCOUNT };
+const AGENT_OPTIONS = {
+  harness: 'string',
+  home: 'string',
+  slack: 'boolean',
+  ceiling: 'string or array',
+  person: 'object',
+  ...ACCOUNT,
+};
+
+export const HARNESSES: readonly Harness[] = ['pi', 'opencode'];
 
 /** What a session of one agent may do. Every answer is for the project's present text. */
 export class Agent extends Caller {
   readonly name: string;
+  readonly #handle: Handle;
+  readonly #session: ToolOptions;
+  readonly #rules: ToolRules;
 
   /** @internal */
   constructor(handle: Handle, name: string, options: AgentOptions = {}) {
-    checkString(name, 'name');
+    checkName(name, 'name');
     checkOptions(options, AGENT_OPTIONS);
+    const { harness = 'pi', home, slack = false } = options;
+    checkChoice(harness, 'options.harness', HARNESSES);
     super(handle, whoIs({ ...options, agent: name }));
     this.name = name;
+    this.#handle = handle;
+    this.#session = { harness, home, slack };
+    this.#rules = new ToolRules(handle, name, this.#session);
   }
 
   /** Its Kortix permissions, and every grant. */
   access(): Access {
     return this.ask((glue, project, who) => glue.access(project, who));
+  }
+
+  /** Whether a tool call runs, waits for a person or is refused. `input` is its shell line, path, name or URL. */
+  decide(tool: string, input?: string, options?: CallOptions): Action {
+    return this.#rules.decide(tool, input, options);
+  }
+
+  /** The verdict of `decide`, with each check that the call makes and the rule that answered it. */
+  explain(tool: string, input?: string, options?: CallOptions): Explanation {
+    return this.#rules.explain(tool, input, options);
+  }
+
+  /** The tools, skills, subagents and instructions that a session is given. */
+  toolbox(): Toolbox {
+    return this.#rules.toolbox();
+  }
+
+  /** The calls of a subagent that this agent starts: a declared one, `general` or `explore`. */
+  subagent(name: string): ToolRules {
+    return new ToolRules(this.#handle, checkName(name, 'name'), { ...this.#session, parent: this.name });
   }
 }

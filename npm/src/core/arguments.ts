@@ -16,13 +16,23 @@ export function checkString(value: unknown, name: string): asserts value is stri
   if (typeof value !== 'string') throw invalidArgument(name, 'a string', value);
 }
 
+/** Far longer than any real name or path. It only keeps a stray file's worth of text out of the module. */
+const LONGEST_NAME = 2 ** 16;
+
+export function checkName(value: unknown, name: string): string {
+  checkString(value, name);
+  if (value.length > LONGEST_NAME) throw invalidArgument(name, `at most ${LONGEST_NAME} characters long`, value);
+  return value;
+}
+
+export function checkChoice(value: unknown, name: string, choices: readonly string[]): void {
+  if (!choices.includes(value as string)) throw invalidArgument(name, `one of: ${choices.join(', ')}`, value);
+}
+
 /** A copy of a list of strings. */
 export function checkStrings(value: unknown, name: string): string[] {
   if (!Array.isArray(value)) throw invalidArgument(name, 'an array of strings', value);
-  return Array.from(value, (item, index) => {
-    checkString(item, `${name}[${index}]`);
-    return item;
-  });
+  return Array.from(value, (item, index) => checkName(item, `${name}[${index}]`));
 }
 
 export function checkOffset(value: unknown, name: string, length: number): asserts value is number {
@@ -47,6 +57,7 @@ export function checkOptions(options: object, shape: Record<string, string>, nam
     if (!expected.split(' or ').includes(kindOf(value))) {
       throw invalidArgument(`${name}.${key}`, `of type ${expected}`, value);
     }
+    if (typeof value === 'string') checkName(value, `${name}.${key}`);
   }
 }
 
@@ -54,7 +65,7 @@ const EMPTY_OR_DOT_SEGMENT = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
 /** A file listed as `./kortix.yaml` would never be found. */
 export function checkPath(value: unknown, name: string): asserts value is string {
-  if (typeof value === 'string' && !EMPTY_OR_DOT_SEGMENT.test(value)) return;
+  if (!EMPTY_OR_DOT_SEGMENT.test(checkName(value, name))) return;
   throw invalidArgument(name, "a path from the project's root, such as `agents/support.md`", value);
 }
 

@@ -1,5 +1,5 @@
 import type { Glue, Who } from '../generated/core.js';
-import { checkOptions, checkString, checkStrings } from './arguments.js';
+import { checkName, checkOptions, checkStrings } from './arguments.js';
 import type { Handle } from './handle.js';
 import type { Account, AgentRequest, Ceiling, Person, Verdict } from './types.js';
 
@@ -44,7 +44,7 @@ export class Caller {
 
   /** Whether Kortix allows an action, such as `project.trigger.fire`. It throws for a name that is no permission. */
   can(action: string): Verdict {
-    checkString(action, 'action');
+    checkName(action, 'action');
     return this.ask((glue, project, who) => glue.can(project, who, action));
   }
 
@@ -56,7 +56,7 @@ export class Caller {
 
   /** Whether the caller may fire the trigger with this slug by hand. */
   canFire(trigger: string): Verdict {
-    checkString(trigger, 'trigger');
+    checkName(trigger, 'trigger');
     return this.ask((glue, project, who) => glue.canFire(project, who, trigger));
   }
 }
@@ -65,7 +65,7 @@ export class Caller {
 export class ProjectPerson extends Caller {
   /** Whether the agent is one that they may run. `canStart` also asks for the permission to start sessions. */
   mayRun(agent: string): Verdict {
-    checkString(agent, 'agent');
+    checkName(agent, 'agent');
     return this.ask((glue, project, who) => glue.mayRun(project, who, agent));
   }
 }

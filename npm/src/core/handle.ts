@@ -17,8 +17,9 @@ function close({ core, glue, id }: Opened): void {
 
 const unreachable = new FinalizationRegistry(close);
 
-/** Enough of a text for the rules to see that it is past `limit`, so that the rest is never copied. */
-export function clip(text: string, limit: number): string {
+/** No text has a higher limit than a file's, so the rules refuse this much, and the rest is never copied. */
+export function clip(glue: Glue, text: string): string {
+  const limit = glue.maxFileBytes();
   return text.length > limit ? text.slice(0, limit + 1) : text;
 }
 
@@ -84,5 +85,5 @@ export class Handle {
 }
 
 function send(glue: Glue, id: number, path: string, text: string | null): void {
-  glue.setFile(id, path, text && clip(text, glue.maxFileBytes()));
+  glue.setFile(id, path, text && clip(glue, text));
 }

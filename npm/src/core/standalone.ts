@@ -1,5 +1,5 @@
 // The questions that need no project.
-import { checkOptions, checkString, checkStrings } from './arguments.js';
+import { checkChoice, checkName, checkOptions, checkString, checkStrings } from './arguments.js';
 import { type Core, clip } from './handle.js';
 import type { Format, PermissionInfo, Report, SessionFacts, ValidateOptions, Verdict } from './types.js';
 
@@ -7,17 +7,17 @@ export function validateFile(core: Core, text: string, options: ValidateOptions 
   checkString(text, 'text');
   checkOptions(options, { path: 'string', strict: 'boolean' });
   const { path = 'kortix.yaml', strict = false } = options;
-  return core.call((glue) => glue.validateFile(path, clip(text, glue.maxFileBytes()), strict));
+  return core.call((glue) => glue.validateFile(path, clip(glue, text), strict));
 }
 
 export function listPermissions(core: Core, format: Format = 'v3'): PermissionInfo[] {
-  checkString(format, 'format');
-  return core.call((glue) => glue.permissions(format));
+  checkChoice(format, 'format', ['v1', 'v2', 'v3', 'current']);
+  return core.call((glue) => glue.permissions(format === 'current'));
 }
 
 export function checkPersonalAccess(core: Core, session: SessionFacts, owner: string): Verdict {
   checkOptions(session, { origin: 'string', person: 'string', promptedBy: 'array', shared: 'boolean' }, 'session');
-  checkString(owner, 'owner');
+  checkName(owner, 'owner');
   const { origin = 'person', person, promptedBy = [], shared = false } = session;
   const facts = { origin, person, promptedBy: checkStrings(promptedBy, 'session.promptedBy'), shared };
   return core.call((glue) => glue.personalAccess(facts, owner));

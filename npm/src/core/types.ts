@@ -1,20 +1,25 @@
 // The public types. Those of answers are generated from the Rust that makes them.
-import type { Assignment, Person } from '../generated/core.js';
+import type { Assignment, Harness, Person } from '../generated/core.js';
 
 export type {
   Access,
   Action,
   AgentSummary,
   Assignment,
+  Check,
   CheckOptions,
+  Codemode,
   Diagnostic,
   Edit,
+  Explanation,
   Fix,
   Format,
   Granted,
   GrantSource,
+  Harness,
   Location,
   Mode,
+  Origin,
   PermissionInfo,
   Person,
   PolicySetChoice,
@@ -29,13 +34,20 @@ export type {
   SessionFacts,
   SessionOrigin,
   Severity,
+  SkillEntry,
   Standing,
+  SubagentEntry,
   Sure,
+  Toolbox,
+  ToolEntry,
+  ToolRule,
+  ToolSource,
   Verdict,
 } from '../generated/core.js';
 export type { Agent } from './agent.js';
 export type { Caller, ProjectPerson } from './caller.js';
 export type { Project } from './project.js';
+export type { ToolRules } from './tools.js';
 
 /** Each file's text by its path from the project's root. `null`: it exists, and its text is not loaded. */
 export type Files = Record<string, string | null>;
@@ -65,7 +77,11 @@ export interface Account {
 
 export interface AgentOptions extends Account {
   /** `pi` unless given. */
-  harness?: 'pi' | 'opencode';
+  harness?: Harness;
+  /** The sandbox's home directory, for paths with `~`. Unless given, answers that rest on it are uncertain. */
+  home?: string;
+  /** The session was started from Slack. */
+  slack?: boolean;
   /** Unless given, no role is bound, which leaves the default ceiling. */
   ceiling?: Ceiling;
   /** The person behind the session. Unless given, `canStart` and `canFire` answer for an unattended one. */
@@ -78,4 +94,11 @@ export interface AgentRequest {
   agent?: string;
   /** For a prompt, the agent that the session was created with. */
   createdWith?: string;
+}
+
+export interface CallOptions {
+  /** On OpenCode: the `workdir` of `bash`, or the folder that `glob` or `grep` searches. */
+  directory?: string;
+  /** On pi: a codemode script makes the call. */
+  fromScript?: boolean;
 }

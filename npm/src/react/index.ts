@@ -1,7 +1,15 @@
 'use client';
 
 import { useDeferredValue, useMemo } from 'react';
-import type { Access, AgentOptions, CheckOptions, Report, ValidateOptions } from '../core/types.js';
+import type {
+  Access,
+  AgentOptions,
+  CallOptions,
+  CheckOptions,
+  Explanation,
+  Report,
+  ValidateOptions,
+} from '../core/types.js';
 import { useEngine } from './engine.js';
 import { attempt, type Live, LOADING } from './live.js';
 import { type ProjectSource, useAnswer, useVersioned } from './use-answer.js';
@@ -46,5 +54,26 @@ export function useAgentAccess(project: ProjectSource, agent: string, options?: 
     key: JSON.stringify([agent, options]),
     ask: (project) => project.agent(agent, options).access(),
     isGood: ({ standing }) => standing !== 'unknown',
+  });
+}
+
+export interface ToolCall extends CallOptions {
+  tool: string;
+  input?: string;
+}
+
+/** The verdict on a tool call, with its reasons. While it is `unknown`, it is the last one known for that same call. */
+export function useToolDecision(
+  project: ProjectSource,
+  agent: string,
+  call: ToolCall,
+  options?: AgentOptions,
+): Live<Explanation> {
+  const { tool, input, ...callOptions } = call;
+  return useAnswer({
+    sources: [useVersioned(project)],
+    key: JSON.stringify([agent, call, options]),
+    ask: (project) => project.agent(agent, options).explain(tool, input, callOptions),
+    isGood: ({ action }) => action !== 'unknown',
   });
 }

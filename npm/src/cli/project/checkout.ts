@@ -1,23 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { Command } from 'commander';
 import { type Location, openProject, type Project, RemitError } from '../../index.js';
 import { readProject } from '../../node/read-project.js';
-
-export interface WhereFlags {
-  dir?: string;
-  file?: string;
-}
-
-export const FILE_HELP = 'the manifest, if it is not kortix.yaml, kortix.yml or kortix.toml';
-
-/** Adds the flags that every command on a project takes. */
-export function onProject(command: Command): Command {
-  return command
-    .option('-C, --dir <dir>', "the project's folder (default: the current one)")
-    .option('--file <path>', FILE_HELP)
-    .option('--json', 'print the answer as one line of JSON');
-}
+import type { ProjectFlags } from './flags.js';
 
 export class MissingManifest extends RemitError {
   readonly path: string;
@@ -40,7 +25,7 @@ export class Checkout {
     readonly project: Project,
   ) {}
 
-  static async open(flags: WhereFlags): Promise<Checkout> {
+  static async open(flags: ProjectFlags): Promise<Checkout> {
     const path = await findManifest(flags);
     if (!(await stat(path).catch(() => undefined))) {
       throw new MissingManifest(path, "does not exist. Run this in a Kortix project, or name the project's folder.");
@@ -61,8 +46,8 @@ export class Checkout {
   }
 }
 
-async function findManifest({ dir = '.', file }: WhereFlags): Promise<string> {
-  if (file !== undefined) return resolve(dir, file);
+async function findManifest({ dir = '.', manifest }: ProjectFlags): Promise<string> {
+  if (manifest !== undefined) return resolve(dir, manifest);
   if ((await stat(dir).catch(() => undefined))?.isFile()) return resolve(dir);
   // The top level alone settles this, so a folder that holds no project is never walked.
   const names = await readdir(dir).catch(() => []);

@@ -1,6 +1,12 @@
 import type { Command } from 'commander';
+import { addAgents } from './agents.js';
+import { addCan } from './can.js';
+import { addExplain } from './explain.js';
 import { addValidate } from './validate.js';
 
 export function addProjectCommands(program: Command): void {
   addValidate(program);
+  addExplain(program);
+  addAgents(program);
+  addCan(program);
 }

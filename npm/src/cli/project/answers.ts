@@ -1,0 +1,40 @@
+// The parts that answers have in common, as text.
+import type { Action, Sure, Verdict } from '../../index.js';
+import type { Checkout } from './checkout.js';
+import { frame } from './frame.js';
+import { bold, dim, paragraphs, print, printJson, prose, section, styled, type Text } from './terminal.js';
+
+const COLOURS = { allow: 'green', ask: 'yellow', deny: 'red', unknown: 'magenta' } as const;
+
+export function inColourOf(action: Action, text: Text = action): Text {
+  return styled(COLOURS[action], text);
+}
+
+export function printAnswer<T>({ json }: { json?: boolean }, answer: T, text: (answer: T) => Text[]): void {
+  if (json) printJson(answer);
+  else print(text(answer));
+}
+
+export function doubt({ certain }: Sure): Text {
+  return certain ? '' : styled('yellow', ' (not certain)');
+}
+
+export function notesText(...answers: Sure[]): Text[] {
+  const notes = new Set(answers.flatMap((answer) => answer.notes));
+  return section(
+    'Notes',
+    [...notes].map((note) => ['- ', prose(note)]),
+  );
+}
+
+export function verdictText(checkout: Checkout, verdict: Verdict): Text[] {
+  const { allowed, message, code, status, remedy, source, accessibleAgents } = verdict;
+  const coloured = (text: Text) => inColourOf(allowed ? 'allow' : 'deny', text);
+  const refusal = [status, code].filter(Boolean).join(' ');
+  const lines: Text[] = [[bold(coloured(allowed ? 'yes' : 'no')), doubt(verdict), ': ', prose(message)]];
+  if (source) lines.push(...frame(checkout, source, coloured));
+  if (refusal) lines.push([dim('Kortix answers: '), refusal]);
+  if (accessibleAgents?.length) lines.push([dim('It offers: '), accessibleAgents.join(', ')]);
+  if (remedy) lines.push([dim('To change it: '), prose(remedy)]);
+  return paragraphs([lines, notesText(verdict)]);
+}

@@ -1,0 +1,90 @@
+// `remit can`: the questions that Kortix answers with yes or no.
+import { type Command, Option } from 'commander';
+import {
+  type Account,
+  type Agent,
+  type Caller,
+  type Ceiling,
+  type Person,
+  type Project,
+  type ProjectPerson,
+  personalAccess,
+  RemitError,
+  type Role,
+  type SessionFacts,
+  type Verdict,
+} from '../../index.js';
+import { printAnswer, verdictText } from './answers.js';
+import { Checkout } from './checkout.js';
+import { ceilingOption, jsonValue, type ProjectFlags, projectCommand } from './flags.js';
+
+interface Flags extends ProjectFlags, Account {
+  as?: string;
+  ceiling?: Ceiling;
+  role?: Role;
+  person?: Person;
+  createdWith?: string;
+  session?: SessionFacts;
+}
+
+export function addCan(program: Command): void {
+  const can = program.command('can').description('ask whether Kortix lets an agent or a person do something');
+  question(can, 'do <permission>', 'use a permission', (project, action, flags) =>
+    callerOf(project, flags).can(action),
+  );
+  question(can, 'start [agent]', 'create or prompt a session', (project, agent, flags) =>
+    callerOf(project, flags).canStart({ agent, createdWith: flags.createdWith }),
+  ).option('--created-with <agent>', 'for a prompt, the agent that the session was created with');
+  question(can, 'fire <trigger>', 'fire a trigger by hand', (project, slug, flags) =>
+    callerOf(project, flags).canFire(slug),
+  );
+  question(can, 'run <agent>', 'as a person, run an agent', (project, agent, flags) =>
+    personOf(project, flags).mayRun(agent),
+  );
+  question(can, 'use-personal <owner>', "as a session, use one person's own accounts and secrets", (_, owner, flags) =>
+    personalAccess(flags.session ?? {}, owner),
+  ).requiredOption('--session <json>', 'how it began: { origin, person, promptedBy, shared }', jsonValue);
+}
+
+function question(
+  can: Command,
+  usage: string,
+  description: string,
+  ask: (project: Project, argument: string, flags: Flags) => Verdict,
+): Command {
+  const roles: Role[] = ['owner', 'admin', 'manager', 'member'];
+  return projectCommand(can, usage, description)
+    .option('--as <agent>', 'ask for a session of this agent')
+    .addOption(ceilingOption())
+    .addOption(new Option('--role <role>', 'ask for a person, or with --as name the one behind it').choices(roles))
+    .option('--person <json>', 'more about that person: { id, permissions, groups }', jsonValue)
+    .option('--assignments <json>', 'who is assigned which agent: [{ agent, user | group | everyone }]', jsonValue)
+    .action(async (argument: string, flags: Flags) => {
+      const checkout = await Checkout.open(flags);
+      const verdict = ask(checkout.project, argument, flags);
+      printAnswer(flags, verdict, () => verdictText(checkout, verdict));
+      if (!verdict.allowed) process.exitCode = 1;
+    });
+}
+
+function personIn({ role, person }: Flags): Person | undefined {
+  return role ? { ...person, role } : person;
+}
+
+function callerOf(project: Project, flags: Flags): Caller {
+  if (flags.as !== undefined) return agentOf(project, flags);
+  if (personIn(flags)) return personOf(project, flags);
+  throw new RemitError('usage', 'Say who asks: an agent with `--as`, or a person with `--role`.');
+}
+
+function agentOf(project: Project, flags: Flags): Agent {
+  const { as, ceiling, assignments } = flags;
+  if (as === undefined) throw new RemitError('usage', 'Name the agent with `--as`.');
+  return project.agent(as, { ceiling, assignments, person: personIn(flags) });
+}
+
+function personOf(project: Project, flags: Flags): ProjectPerson {
+  const person = personIn(flags);
+  if (!person) throw new RemitError('usage', 'Describe the person with `--role` or `--person`.');
+  return project.person(person, { assignments: flags.assignments });
+}

@@ -1,0 +1,61 @@
+// The flags that several commands share.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { HARNESSES } from '../../core/agent.js';
+import type { AgentOptions, Ceiling } from '../../index.js';
+
+export interface ProjectFlags {
+  dir?: string;
+  manifest?: string;
+  json?: boolean;
+}
+
+export type SessionFlags = Pick<AgentOptions, 'harness' | 'home' | 'slack'>;
+
+export const DIR_HELP = "the project's folder (default: the current one)";
+export const FILE_HELP = 'the manifest, if it is not kortix.yaml, kortix.yml or kortix.toml';
+
+/** A subcommand that works on a project. */
+export function projectCommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('-C, --dir <dir>', DIR_HELP)
+    .option('--manifest <path>', FILE_HELP)
+    .option('--json', 'print the answer as one line of JSON');
+}
+
+export function harnessOption(): Option {
+  return new Option('--harness <harness>', 'the harness that runs the session').choices(HARNESSES).default('pi');
+}
+
+export function withSessionFlags(command: Command): Command {
+  return command
+    .addOption(harnessOption())
+    .option('--home <path>', "the sandbox's home directory, for paths with ~")
+    .option('--slack', 'the session was started from Slack');
+}
+
+export function sessionOf({ harness, home, slack }: SessionFlags): AgentOptions {
+  return { harness, home, slack };
+}
+
+export function ceilingOption(): Option {
+  const help = "the agent's bound role: manager, member, unknown, or its permissions with commas between";
+  const parse = (value: string) => (/^\w+$/.test(value) ? (value as Ceiling) : commaList(value));
+  return new Option('--ceiling <role>', help).argParser<Ceiling>(parse);
+}
+
+export function commaList(value: string): string[] {
+  return value
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);
+}
+
+export function jsonValue(value: string): unknown {
+  try {
+    return JSON.parse(value);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}.`);
+  }
+}

@@ -1,0 +1,131 @@
+import 'global-jsdom/register';
+import assert from 'node:assert/strict';
+import { afterEach, test } from 'node:test';
+import { act, cleanup, render, renderHook, waitFor } from '@testing-library/react';
+import { openProject } from 'agent-remit';
+import { useAgentAccess, useProject, useToolDecision, useValidation } from 'agent-remit/react';
+import { createElement, StrictMode } from 'react';
+import { renderToString } from 'react-dom/server';
+import { BROKEN_MANIFEST, FILES, MANIFEST, SUPPORT } from '../core/example.js';
+
+afterEach(cleanup);
+
+/** Renders a hook under StrictMode, and waits until it has stopped loading. */
+async function mount(hook, initialProps) {
+  const view = renderHook(hook, { initialProps, wrapper: StrictMode });
+  await waitFor(() => assert.notEqual(view.result.current.status, 'loading'), { timeout: 60_000 });
+  return view;
+}
+
+const withManifest = (text) => ({ ...FILES, 'kortix.yaml': text });
+
+function Status({ project }) {
+  const answers = [useValidation(MANIFEST), useValidation(useProject(FILES)), useAgentAccess(project, 'support')];
+  return answers.map(({ status }) => status).join();
+}
+
+test('the server renders the loading state, and the page hydrates from it', async (t) => {
+  const project = openProject(FILES);
+  const container = document.body.appendChild(document.createElement('div'));
+  container.innerHTML = renderToString(createElement(Status, { project }));
+  assert.equal(container.textContent, 'loading,loading,loading');
+  const onRecoverableError = t.mock.fn();
+  render(createElement(Status, { project }), { container, hydrate: true, onRecoverableError });
+  await waitFor(() => assert.equal(container.textContent, 'ready,ready,ready'), { timeout: 60_000 });
+  assert.equal(onRecoverableError.mock.callCount(), 0);
+});
+
+test('useValidation follows a text, and keeps its answer while nothing changes', async () => {
+  const { result, rerender } = await mount((text) => useValidation(text, { path: 'kortix.yaml' }), MANIFEST);
+  const first = result.current;
+  assert.equal(first.value.valid, true);
+  rerender(MANIFEST);
+  assert.equal(result.current, first);
+  rerender(BROKEN_MANIFEST);
+  assert.deepEqual([result.current.value.valid, result.current.stale], [false, false]);
+});
+
+test('a keystroke is rendered before its answer is worked out', async () => {
+  const project = openProject(FILES);
+  const rendered = [];
+  await mount(() => {
+    const report = useValidation(project);
+    rendered.push(`${project.version} ${report.value?.valid}`);
+    return report;
+  });
+  act(() => project.set('kortix.yaml', BROKEN_MANIFEST));
+  assert.deepEqual([...new Set(rendered)].slice(-2), ['1 true', '1 false']);
+});
+
+test('useProject sets only what changed, and keeps what was set directly', async () => {
+  const { result, rerender } = await mount((files) => useProject({ ...files }), FILES);
+  const project = result.current.value;
+  act(() => project.set('agents/support.md', 'Set directly.'));
+  rerender({ 'kortix.yaml': BROKEN_MANIFEST, 'agents/support.md': SUPPORT });
+  assert.equal(result.current.value, project);
+  assert.deepEqual(project.files(), { 'kortix.yaml': BROKEN_MANIFEST, 'agents/support.md': 'Set directly.' });
+  assert.equal(project.version, 3);
+});
+
+test('wrong files are a failure that passes on, and ends when they are mended', async () => {
+  const { result, rerender } = await mount((files) => useValidation(useProject(files && { ...files })), {
+    'kortix.yaml': 3,
+  });
+  assert.deepEqual([result.current.status, result.current.error.code], ['failed', 'invalid-argument']);
+  rerender(FILES);
+  assert.equal(result.current.value.valid, true);
+  rerender(null);
+  assert.equal(result.current.status, 'loading');
+});
+
+test('useAgentAccess keeps the last good answer while the manifest is broken or lacks the agent', async () => {
+  const { result, rerender } = await mount(
+    (files) => useAgentAccess(useProject(files), 'support', { ceiling: 'manager' }),
+    FILES,
+  );
+  const seen = () => [result.current.value.secrets, result.current.stale];
+  assert.deepEqual(seen(), [['STRIPE_KEY'], false]);
+  for (const text of [BROKEN_MANIFEST, MANIFEST.replace('  support:', '  suppor:')]) {
+    rerender(withManifest(text));
+    assert.deepEqual(seen(), [['STRIPE_KEY'], true]);
+  }
+  rerender(withManifest(MANIFEST.replace('secrets: [STRIPE_KEY]', 'secrets: all')));
+  assert.deepEqual(seen(), ['all', false]);
+});
+
+test('a stale verdict is never shown for another call, agent or project', async () => {
+  const project = openProject(FILES);
+  const props = { project, agent: 'support', input: 'git log' };
+  const hook = ({ project, agent, input }) => useToolDecision(project, agent, { tool: 'bash', input });
+  const { result, rerender } = await mount(hook, props);
+  const seen = () => [result.current.value.action, result.current.stale];
+  for (const change of [
+    { input: 'git push' },
+    { agent: 'billing' },
+    { project: openProject(withManifest(BROKEN_MANIFEST)) },
+  ]) {
+    act(() => project.set('kortix.yaml', MANIFEST));
+    rerender(props);
+    assert.deepEqual(seen(), ['allow', false]);
+    act(() => project.set('kortix.yaml', BROKEN_MANIFEST));
+    assert.deepEqual(seen(), ['allow', true]);
+    rerender({ ...props, ...change });
+    assert.deepEqual(seen(), ['unknown', false]);
+  }
+});
+
+test('an agent that was never there is a failure, not an exception', async () => {
+  const project = openProject(FILES);
+  const { result } = await mount(() => useAgentAccess(project, 'nobody'));
+  assert.deepEqual([result.current.status, result.current.error.code], ['failed', 'unknown-agent']);
+});
+
+test('no prefix of a manifest makes a hook throw or lose its answer', async () => {
+  const hook = (files) => useToolDecision(useProject(files), 'support', { tool: 'bash', input: 'git push' });
+  const { result, rerender } = await mount(hook, FILES);
+  for (let length = 0; length <= MANIFEST.length; length += 1) {
+    rerender(withManifest(MANIFEST.slice(0, length)));
+    assert.equal(result.current.status, 'ready');
+  }
+  assert.deepEqual([result.current.value.action, result.current.stale], ['deny', false]);
+});
