@@ -50,14 +50,24 @@ pub struct Change {
     pub new_file: Option<(String, String)>,
 }
 
+/// The name that a misspelt one likely stands for, and the edits that write it.
+pub(crate) struct Guess {
+    pub(crate) name: String,
+    pub(crate) edits: Option<Vec<TextEdit>>,
+}
+
 impl Change {
+    pub fn new(title: impl Into<String>, safe: bool, edits: Vec<TextEdit>) -> Self {
+        Self { title: title.into(), safe, edits, new_file: None }
+    }
+
     /// A change to access, or one that rests on a guess, so a person must choose it.
     pub fn needs_review(title: impl Into<String>, edits: Vec<TextEdit>) -> Self {
-        Self { title: title.into(), safe: false, edits, new_file: None }
+        Self::new(title, false, edits)
     }
 
     pub fn safe(title: impl Into<String>, edits: Vec<TextEdit>) -> Self {
-        Self { safe: true, ..Self::needs_review(title, edits) }
+        Self::new(title, true, edits)
     }
 
     pub fn new_file(path: &str, text: String) -> Self {
@@ -93,6 +103,13 @@ impl Finding {
     /// Offers one edit, if it could be made, that changes no agent's access.
     pub fn safe_fix(&mut self, title: &str, edit: Option<TextEdit>) -> &mut Self {
         self.offer(edit.map(|edit| Change::safe(title, vec![edit])))
+    }
+
+    /// Asks whether another name was meant, and offers to write it.
+    pub(crate) fn suggest(&mut self, guess: Option<Guess>) -> &mut Self {
+        let Some(Guess { name, edits }) = guess else { return self };
+        self.add(&format!("Did you mean `{name}`?"))
+            .offer(edits.map(|edits| Change::needs_review(format!("Write `{name}`"), edits)))
     }
 
     pub fn see(&mut self, span: Span, message: &str) -> &mut Self {

@@ -118,8 +118,22 @@ impl<'a> Fixer<'a> {
     }
 }
 
-/// The edits in order, unless two of them overlap.
-pub(crate) fn disjoint(mut edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
-    edits.sort_by_key(|edit| edit.span);
-    edits.is_sorted_by(|a, b| a.span.file != b.span.file || a.span.end() <= b.span.start()).then_some(edits)
+/// The edits in order, with those that touch joined into one. Nothing if two overlap.
+pub(crate) fn disjoint(edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
+    let mut ordered: Vec<TextEdit> = Vec::new();
+    for edit in edits {
+        ordered.insert(ordered.partition_point(|other| other.span <= edit.span), edit);
+    }
+    let mut joined: Vec<TextEdit> = Vec::new();
+    for edit in ordered {
+        match joined.last_mut().filter(|last| last.span.file == edit.span.file) {
+            Some(last) if last.span.end() > edit.span.start() => return None,
+            Some(last) if last.span.end() == edit.span.start() => {
+                last.span = last.span.with(last.span.start()..edit.span.end());
+                last.text.push_str(&edit.text);
+            }
+            _ => joined.push(edit),
+        }
+    }
+    Some(joined)
 }

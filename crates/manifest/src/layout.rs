@@ -6,7 +6,7 @@ use remit_syntax::Node;
 
 use crate::{File, Format, Project, names, suggest::Names};
 
-const LEGACY_FOLDER: &str = ".kortix/opencode";
+pub(crate) const LEGACY_FOLDER: &str = ".kortix/opencode";
 
 /// A skill of the project's own.
 #[derive(Clone)]

@@ -10,6 +10,7 @@ mod checks;
 pub mod connector_rule;
 mod files;
 mod finding;
+mod fix_all;
 mod fixer;
 mod format;
 mod grant;
@@ -19,19 +20,21 @@ pub mod names;
 mod platform;
 mod project;
 mod report;
+mod schema;
 pub mod suggest;
+#[cfg(feature = "testing")]
+pub mod testing;
 
 pub use agent::{Agent, Behavior, Mode, Setting};
 pub use checks::{CheckOptions, RepositorySize};
 pub use files::{File, Files};
 pub use finding::{Change, Code, Finding, Severity};
+pub use fix_all::{Fixed, fix_all};
 pub use fixer::Fixer;
 pub use format::Format;
 pub use grant::{Grant, GrantKind, Name};
 pub use layout::{Skill, SkillSource};
 pub use load::{Manifest, ManifestState};
 pub use platform::Platform;
-#[cfg(feature = "testing")]
-pub mod testing;
 pub use project::{Project, Scope};
 pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Report};

@@ -29,6 +29,7 @@ pub struct Project {
     structure_revision: u64,
     manifest: OnceCell<Rc<Manifest>>,
     manifest_findings: OnceCell<Rc<[Finding]>>,
+    findings_as_current: OnceCell<Rc<[Finding]>>,
     agents: OnceCell<Rc<Agents>>,
     findings: OnceCell<Rc<[Finding]>>,
 }
@@ -44,6 +45,7 @@ impl Project {
             structure_revision: 0,
             manifest: OnceCell::new(),
             manifest_findings: OnceCell::new(),
+            findings_as_current: OnceCell::new(),
             agents: OnceCell::new(),
             findings: OnceCell::new(),
         }
@@ -82,6 +84,7 @@ impl Project {
             self.structure_revision = self.revision;
             self.manifest.take();
             self.manifest_findings.take();
+            self.findings_as_current.take();
         }
     }
 
@@ -122,6 +125,11 @@ impl Project {
         self.files.get(self.manifest_path()).filter(|file| !file.is_markdown())
     }
 
+    /// The agent file or `SKILL.md` that is being checked alone, if that is all this project is.
+    pub fn lone_markdown_file(&self) -> Option<&File> {
+        self.files.get(self.manifest_path()).filter(|file| self.scope == Scope::File && file.is_markdown())
+    }
+
     pub fn manifest(&self) -> &Manifest {
         self.manifest.get_or_init(|| Rc::new(Manifest::load(self, None)))
     }
@@ -150,7 +158,13 @@ impl Project {
 
     /// What the schema check finds in the merged manifest, which is all that a merge checks.
     pub fn manifest_findings(&self) -> &[Finding] {
-        self.manifest_findings.get_or_init(|| checks::check_manifest(self).into())
+        self.manifest_findings.get_or_init(|| checks::check_manifest(self, self.manifest()).into())
+    }
+
+    /// The same, were the manifest in the current format.
+    pub(crate) fn findings_as_current(&self) -> &[Finding] {
+        self.findings_as_current
+            .get_or_init(|| checks::check_manifest(self, &Manifest::load(self, Some(Format::Current))).into())
     }
 
     /// What is found in and between the other files.

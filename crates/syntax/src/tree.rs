@@ -132,6 +132,14 @@ impl Node {
         Self::new(value, Span::default(), Style::Made)
     }
 
+    pub fn bool(value: bool) -> Self {
+        Self::made(Value::Bool(value))
+    }
+
+    pub fn number(value: f64) -> Self {
+        Self::made(Value::Number(value))
+    }
+
     pub fn string(text: &str) -> Self {
         Self::made(Value::String(text.into()))
     }

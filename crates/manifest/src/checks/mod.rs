@@ -1,15 +1,43 @@
-//! Every check of a project's files.
+//! Running the checks: the schema over the manifest, then what spans files.
 
-use remit_syntax::Node;
+mod agent_file;
+mod checker;
+mod delivery;
+mod dockerfile;
+mod mend;
+mod move_behavior;
+mod place;
+mod references;
+mod silence;
+mod skill_file;
+mod today;
+mod tools_map;
+mod walk;
+
+pub(crate) use checker::Checker;
+pub(crate) use place::Place;
+use remit_syntax::{Node, Span, Value};
 use serde::Deserialize;
+pub(crate) use silence::drop_silenced;
+pub(crate) use tools_map::convert_tools_map;
 use tsify::Tsify;
 
-use crate::{Change, Code, Files, Finding, Fixer, Project};
+use crate::{Code, Finding, Format, Manifest, ManifestState, Project, Scope, Severity, schema};
 
-pub(crate) const RENAMED_PERMISSION: Code = Code("renamed-permission");
+// Codes that rules of many sections report.
+pub(crate) const INVALID_VALUE: Code = Code("invalid-value");
+pub(crate) const INVALID_NAME: Code = Code("invalid-name");
+pub(crate) const DUPLICATE_NAME: Code = Code("duplicate-name");
 pub(crate) const RETIRED_NAME: Code = Code("retired-name");
-pub(crate) const TEMPLATE_KEYS: &[&str] =
-    &["slug", "image", "dockerfile", "cpu", "memory", "disk", "entrypoint", "context", "context_dir", "gpu"];
+pub(crate) const MISSING_KEY: Code = Code("missing-key");
+pub(crate) const UNUSED_KEY: Code = Code("unused-key");
+pub(crate) const CONFLICTING_KEYS: Code = Code("conflicting-keys");
+pub(crate) const OLD_SPELLING: Code = Code("old-spelling");
+
+const FILE_NOT_LOADED: Code = Code("file-not-loaded");
+const LARGE_REPOSITORY: Code = Code("large-repository");
+
+const MIB: f64 = 1024.0 * 1024.0;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
@@ -31,22 +59,83 @@ pub struct RepositorySize {
     pub largest_file_bytes: f64,
 }
 
-pub(crate) fn check_manifest(project: &Project) -> Vec<Finding> {
-    project.manifest().findings.clone()
+/// Whether there is a document to check. A file that does not parse gets that one error and no other.
+fn is_checkable(manifest: &Manifest) -> bool {
+    matches!(manifest.state, ManifestState::Complete | ManifestState::ImportsFailed | ManifestState::ImportsNotLoaded)
 }
 
-pub(crate) fn check_files(_project: &Project) -> Vec<Finding> {
-    Vec::new()
+pub(crate) fn check_manifest(project: &Project, manifest: &Manifest) -> Vec<Finding> {
+    if project.lone_markdown_file().is_some() {
+        return Vec::new();
+    }
+    let mut checker = Checker::new(project, manifest);
+    checker.findings.clone_from(&manifest.findings);
+    if is_checkable(manifest) {
+        checker.check(&Place::root(&manifest.root, "", &Node::made(Value::Null)), &schema::ROOT);
+    }
+    checker.findings
 }
 
-pub(crate) fn with_options(project: &Project, _options: &CheckOptions) -> Vec<Finding> {
-    let _ = project.dockerfiles();
-    [project.manifest_findings(), project.file_findings()].concat()
+pub(crate) fn check_files(project: &Project) -> Vec<Finding> {
+    let mut checker = Checker::new(project, project.manifest());
+    if let Some(file) = project.lone_markdown_file() {
+        checker.format = Format::V2;
+        match crate::names::last_segment(&file.path) {
+            "SKILL.md" => skill_file::advise(&mut checker, file),
+            _ => agent_file::check(&mut checker, file),
+        }
+    } else if is_checkable(project.manifest()) {
+        references::check(&mut checker);
+        if project.scope() == Scope::Project {
+            agent_file::check_all(&mut checker);
+            skill_file::check_all(&mut checker);
+            dockerfile::check_all(&mut checker);
+            delivery::check_all(&mut checker);
+        }
+    }
+    checker.findings
 }
 
-pub(crate) fn drop_silenced(_files: &Files, _findings: &mut Vec<Finding>) {}
+pub(crate) fn with_options(project: &Project, options: &CheckOptions) -> Vec<Finding> {
+    let mut findings = [project.manifest_findings(), project.file_findings()].concat();
+    if options.skip_dockerfiles {
+        findings.retain(|finding| !dockerfile::CODES.contains(&finding.code));
+    }
+    for finding in &mut findings {
+        if options.strict && finding.code == checker::CHECKER_DISAGREES {
+            finding.severity = Severity::Error;
+        }
+        // This fix edits an agent file, which can change while the manifest's findings are kept.
+        if finding.code == schema::BEHAVIOR_IN_MANIFEST {
+            finding.offer(move_behavior::fix(project, &finding.path));
+        }
+    }
+    let manifest = project.manifest();
+    if let Some(file) = manifest.file.filter(|_| is_checkable(manifest)) {
+        today::sum_up(project, &mut findings);
+        let top = Span::new(file, 0..0);
+        findings.extend(not_loaded(project, top));
+        findings.extend(options.repository.as_ref().and_then(|size| large_repository(size, top)));
+    }
+    findings
+}
 
-pub(crate) fn respell_permission(fixer: Fixer, list: &Node, item: &Node, names: &[&str]) -> (String, Option<Change>) {
-    let message = format!("`{}` is an old name. Write `{}`.", item.trimmed().unwrap_or_default(), names.join("`, `"));
-    (message, fixer.expand_item(list, item, names).map(|edit| Change::safe("Use the new name", vec![edit])))
+fn not_loaded(project: &Project, top: Span) -> Option<Finding> {
+    let needs = project.needs();
+    let more = needs.len().checked_sub(1)?;
+    let others = if more == 0 { String::new() } else { format!(", and {more} more") };
+    let message = format!("Not loaded, and so not checked: `{}`{others}. Load what `needs()` lists.", needs.first()?);
+    Some(Finding::new(Severity::Hint, FILE_NOT_LOADED, String::new(), top, message))
+}
+
+fn large_repository(size: &RepositorySize, top: Span) -> Option<Finding> {
+    let problem = match size {
+        _ if size.largest_file_bytes >= 10.0 * MIB => format!("`{}` is 10 MiB or more", size.largest_file),
+        _ if size.total_bytes > 512.0 * MIB => "The repository holds more than 512 MiB".into(),
+        _ => return None,
+    };
+    let message = format!(
+        "{problem}, which slows every session's start. Move large files to Git LFS, or mark them `export-ignore`."
+    );
+    Some(Finding::new(Severity::Warning, LARGE_REPOSITORY, "repository".into(), top, message))
 }

@@ -1,7 +1,5 @@
 //! Resolving `imports`. The first fault ends it, and leaves the root file alone as the document.
 
-use std::collections::BTreeMap;
-
 use remit_syntax::{Entry, FileId, Map, Node, Span, ecma};
 
 use super::{Manifest, ManifestState, remade};
@@ -38,13 +36,13 @@ struct Resolver<'a> {
     chain: Vec<FileId>,
     collections: Vec<Collection>,
     /// Paths that have been followed to the end. Following one again can only skip its files.
-    finished: BTreeMap<std::rc::Rc<str>, usize>,
+    finished: Map,
 }
 
 pub(super) fn resolve(project: &Project, manifest: &mut Manifest) {
     let (root, own_findings) = (manifest.root.clone(), manifest.findings.len());
     let chain = manifest.files.clone();
-    let mut resolver = Resolver { project, manifest, chain, collections: Vec::new(), finished: BTreeMap::new() };
+    let mut resolver = Resolver { project, manifest, chain, collections: Vec::new(), finished: Map::default() };
     let outcome = resolver.visit(&root);
     let collections = resolver.collections;
     if outcome.is_err() || manifest.state != ManifestState::Complete {
@@ -87,7 +85,7 @@ impl<'a> Resolver<'a> {
             ));
         }
         for (path, span) in imports.items().iter().filter_map(|item| Some((item.as_str()?, item.span))) {
-            if self.finished.contains_key(path) {
+            if self.finished.entry(path).is_some() {
                 continue;
             }
             let files = self.yaml_files(path.trim_end_matches('/'));
@@ -99,7 +97,7 @@ impl<'a> Resolver<'a> {
             for file in files {
                 self.import(file, span)?;
             }
-            self.finished.insert(path.into(), 0);
+            self.finished.insert(Entry::made(path, Node::bool(true)));
         }
         Ok(())
     }

@@ -1,15 +1,13 @@
 //! The current format's rewrites of one agent, in the order that Kortix makes them.
 
-use remit_syntax::{Entry, Node, TextEdit, Value};
+use remit_syntax::{Entry, Node, TextEdit};
 
-use super::{
-    remade,
-    rewrites::{OLD_SPELLING, Rewriter},
-};
+use super::{remade, rewrites::Rewriter};
 use crate::{
     Change, Code, Finding, Fixer, Format, builtin,
     catalog::{self, Class},
-    checks::{RENAMED_PERMISSION, RETIRED_NAME, respell_permission},
+    checks::{OLD_SPELLING, RETIRED_NAME},
+    schema::{RENAMED_PERMISSION, respell_permission},
     suggest::Names,
 };
 
@@ -23,9 +21,7 @@ pub(super) fn rewrite(fixer: Fixer, root: &Node, agent: &Entry, findings: &mut V
     let prefix = ["agents.", &agent.key, "."].concat();
     let mut rewriter = Rewriter { fixer, written: &agent.value, map: map.clone(), prefix, findings };
     spell_out_tools(&mut rewriter, agent);
-    rename(&mut rewriter, "disable", "enabled", |old| {
-        Node::made(Value::Bool(old.as_bool() != Some(true))).at(old.span)
-    });
+    rename(&mut rewriter, "disable", "enabled", |old| Node::bool(old.as_bool() != Some(true)).at(old.span));
     rename(&mut rewriter, "env", "secrets", Node::clone);
     rename(&mut rewriter, "kortix_cli", PERMISSIONS, Node::clone);
     rename(&mut rewriter, "connectors_personal", "connectors_required", Node::clone);

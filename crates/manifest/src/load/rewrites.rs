@@ -6,9 +6,7 @@
 use remit_syntax::{Entry, Map, Node, Span};
 
 use super::{remade, rewrite_agent};
-use crate::{Code, Finding, Fixer, Severity, checks::TEMPLATE_KEYS};
-
-pub(super) const OLD_SPELLING: Code = Code("old-spelling");
+use crate::{Code, Finding, Fixer, Severity, checks::OLD_SPELLING, schema::TEMPLATE_KEYS};
 
 /// One map under rewriting.
 pub(super) struct Rewriter<'a> {

@@ -1,0 +1,101 @@
+//! Version 2's agent files: that each exists, that Kortix can read its frontmatter, and that the fields are valid.
+
+use remit_syntax::{BOM, ErrorKind, Node, Span, TextEdit, Value};
+
+use super::{Checker, Place, references::report_missing};
+use crate::{Change, Code, File, Finding, Format, Severity, load::syntax_finding, names, schema, suggest::Names};
+
+pub(super) const DROPPED_FRONTMATTER: Code = Code("dropped-frontmatter");
+const BYTE_ORDER_MARK: Code = Code("byte-order-mark");
+const IGNORED_FRONTMATTER: Code = Code("ignored-frontmatter");
+
+pub(super) fn check_all(checker: &mut Checker) {
+    if checker.format.is_inline() {
+        return advise_on_prompt_files(checker);
+    }
+    if checker.format == Format::V1 {
+        return;
+    }
+    let (project, absent, mut checked) = (checker.project, Node::made(Value::Null), Names::new());
+    let root = Place::root(checker.root, "", &absent);
+    let entries = root.key("agents");
+    for (agent, entry) in project.agents().iter().zip(entries.entries()).filter(|(agent, _)| agent.block.is_map()) {
+        let Some(path) = agent.file.as_deref() else { continue };
+        match project.files().find(path) {
+            Some(file) if checked.insert(&file.path) => check(checker, file),
+            None if !project.files().exists(path) => {
+                let stub =
+                    names::is_markdown_path(path).then(|| Change::new_file(path, format!("You are {}.\n", agent.name)));
+                report_missing(checker, &entry.key("file"), path, "")
+                    .add("It holds the agent's prompt and tool rules.")
+                    .offer(stub);
+            }
+            _ => {}
+        }
+    }
+    if let Some((file, error)) = project.opencode_config().and_then(|file| Some((file, file.tree()?.error.as_ref()?))) {
+        checker
+            .findings
+            .push_mut(syntax_finding(Severity::Risk, file.path.to_string(), error))
+            .add("OpenCode cannot read this file.");
+    }
+}
+
+pub(super) fn check(checker: &mut Checker, file: &File) {
+    let Some(markdown) = file.markdown() else { return };
+    match &markdown.fields.error {
+        Some(error) if error.kind == ErrorKind::Limit => {
+            checker.findings.push(syntax_finding(Severity::Error, file.path.to_string(), error))
+        }
+        Some(error) => {
+            let finding = Finding::from_syntax(Severity::Risk, DROPPED_FRONTMATTER, file.path.to_string(), error);
+            checker
+                .findings
+                .push_mut(finding)
+                .add("As it is, Kortix silently drops all of this frontmatter, tool rules included.");
+        }
+        None if markdown.fields.root.is_map() => {
+            checker
+                .check(&Place::root(&markdown.fields.root, &file.path, &Node::made(Value::Null)), &schema::AGENT_FILE);
+        }
+        None => {}
+    }
+    if let Some(removal) = bom_removal(file).filter(|_| markdown.block.is_some()) {
+        let message =
+            "The file starts with a byte order mark (BOM), which may keep Kortix from seeing its frontmatter.";
+        let finding =
+            Finding::new(Severity::Risk, BYTE_ORDER_MARK, file.path.to_string(), removal.span, message.into());
+        checker.findings.push_mut(finding).safe_fix("Remove the BOM", Some(removal));
+    }
+}
+
+pub(super) fn bom_removal(file: &File) -> Option<TextEdit> {
+    file.text()?.starts_with(BOM).then(|| TextEdit::new(Span::new(file.id, 0..BOM.len_utf8()), ""))
+}
+
+/// After a move from version 2, rules left in a prompt file look as if they still held.
+fn advise_on_prompt_files(checker: &mut Checker) {
+    let (project, mut checked) = (checker.project, Names::new());
+    for agent in project.agents() {
+        let file =
+            agent.file.as_deref().and_then(|path| project.files().find(path)).filter(|file| checked.insert(&file.path));
+        let rules = file.and_then(|file| file.markdown()?.fields.root.entry("permission"));
+        if let Some((file, rules)) = file
+            .zip(rules)
+            .filter(|(_, rules)| !agent.block.get("permission").is_some_and(|own| own.same_value(&rules.value)))
+        {
+            let message = format!(
+                "In {} a prompt file is only a prompt, so these rules do not hold. Move them to `{}.permission` in the manifest.",
+                checker.format.label(),
+                agent.path,
+            );
+            checker.findings.push(Finding::new(
+                Severity::Risk,
+                IGNORED_FRONTMATTER,
+                format!("{}#permission", file.path),
+                rules.key_span,
+                message,
+            ));
+        }
+    }
+}

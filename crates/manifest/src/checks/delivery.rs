@@ -1,0 +1,85 @@
+//! Files that a prompt or a skill names, and that a session does not receive now that nothing is cloned at its start.
+
+use remit_syntax::{Node, Span};
+
+use super::Checker;
+use crate::{Code, File, Finding, Format, Severity, names, suggest::Names};
+
+pub(super) const UNDELIVERED_FILE: Code = Code("undelivered-file");
+
+/// What Kortix copies into every session.
+struct Delivered<'a> {
+    files: Names<'a>,
+    folders: Names<'a>,
+}
+
+/// In version 3 these findings only feed the summary of what today's Kortix would say.
+pub(super) fn check_all(checker: &mut Checker) {
+    if !checker.format.is_inline() {
+        return;
+    }
+    let (project, delivered) = (checker.project, Delivered::read(checker.root));
+    let prompts = project
+        .agents()
+        .iter()
+        .filter_map(|agent| Some((project.files().find(agent.file.as_ref()?)?, agent.field_path("prompt_file"))));
+    let skills = project.skills().into_iter().filter_map(|skill| Some((skill.file?, format!("skills.{}", skill.name))));
+    // Agents may share a prompt, which is searched once.
+    let mut first_mentions: Vec<(&File, Option<(Span, &File)>)> = Vec::new();
+    for (file, path) in prompts.chain(skills) {
+        let at = first_mentions.binary_search_by_key(&file.id, |(other, _)| other.id).unwrap_or_else(|at| {
+            let is_undelivered =
+                |(span, path)| Some((span, project.files().find(path).filter(|named| !delivered.has(&named.path))?));
+            first_mentions.insert(at, (file, mentioned_paths(file).find_map(is_undelivered)));
+            at
+        });
+        if let Some((_, Some((span, named)))) = first_mentions.get(at) {
+            let severity = if checker.format == Format::Current { Severity::Warning } else { Severity::Hint };
+            let message = format!(
+                "Sessions do not receive `{}`. Move it into a skill's folder, or clone the repository with `workspace.repos`.",
+                named.path
+            );
+            checker.findings.push(Finding::new(severity, UNDELIVERED_FILE, path, *span, message));
+        }
+    }
+}
+
+impl<'a> Delivered<'a> {
+    fn read(root: &'a Node) -> Self {
+        let paths =
+            |section| root.entries_of(section).iter().filter_map(|entry| entry.value.as_str()).map(names::clean_path);
+        let sources = root.entries_of("extensions").iter().filter_map(|extension| {
+            let package = extension.value.get("pi")?;
+            let source =
+                package.get("source").unwrap_or(package).as_str().filter(|source| !source.starts_with("npm:"))?;
+            Some(if names::is_module_path(source) { names::parent_folder(source) } else { source })
+        });
+        Self {
+            files: paths("tools").chain(["AGENTS.md", "CLAUDE.md"]).collect(),
+            folders: paths("skills").chain(sources).collect(),
+        }
+    }
+
+    fn has(&self, path: &str) -> bool {
+        let mut folders =
+            std::iter::successors(Some(path), |below| (!below.is_empty()).then(|| names::parent_folder(below)));
+        self.files.contains(path) || folders.any(|folder| self.folders.contains(folder))
+    }
+}
+
+/// Each relative path with a folder in it, also when it is written below `/workspace/`.
+fn mentioned_paths(file: &File) -> impl Iterator<Item = (Span, &str)> {
+    let is_in_path = |next: char| names::is_word_character(next) || matches!(next, '.' | '/' | '-');
+    file.text()
+        .unwrap_or_default()
+        .split_inclusive(move |next| !is_in_path(next))
+        .scan(0, move |next, piece| {
+            let start = std::mem::replace(next, *next + piece.len());
+            let word = piece.trim_end_matches(|last| !is_in_path(last));
+            let relative = word.strip_prefix("/workspace/").unwrap_or(word);
+            let path = relative.split("//").next().unwrap_or_default().trim_end_matches(['.', '/']);
+            let span = Span::new(file.id, start..start + (word.len() - relative.len()) + path.len());
+            Some((path.contains('/') && !path.starts_with('/')).then_some((span, path)))
+        })
+        .flatten()
+}

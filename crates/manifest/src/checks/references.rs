@@ -1,0 +1,207 @@
+//! Names and paths in the manifest that must lead somewhere: connectors, secrets, skills and files.
+//!
+//! They are compared exactly, and disabled entries are checked like the rest.
+
+use remit_syntax::{Map, Node, Span, Value};
+
+use super::{Checker, Place, checker::by_slug};
+use crate::{
+    Change, Code, Finding, Format, Scope, Severity, SkillSource, builtin, fixer::disjoint, names, suggest::Names,
+};
+
+pub(super) const MISSING_FILE: Code = Code("missing-file");
+const MISSING_SKILL: Code = Code("missing-skill");
+const UNDECLARED_CONNECTOR: Code = Code("undeclared-connector");
+const UNDECLARED_SECRET: Code = Code("undeclared-secret");
+
+/// What the manifest declares.
+struct Declared<'a> {
+    connectors: Names<'a>,
+    secrets: Names<'a>,
+    templates: Map,
+    /// Skills where Kortix's checker looks, and those that only its sessions find.
+    skills: Names<'a>,
+    unchecked_skills: Names<'a>,
+}
+
+pub(super) fn check(checker: &mut Checker) {
+    if checker.format == Format::V1 {
+        return;
+    }
+    let (absent, declared) = (Node::made(Value::Null), Declared::read(checker));
+    let root = Place::root(checker.root, "", &absent);
+    for agent in root.key("agents").entries().filter(|agent| agent.node.is_map()) {
+        check_agent(checker, &agent, &declared);
+    }
+    for trigger in root.key("triggers").items() {
+        check_secret(checker, &trigger.key("secret_env"), &declared);
+        advise_on_trigger(checker, &trigger);
+    }
+    if checker.project.scope() == Scope::Project {
+        check_registries(checker, &root);
+    } else {
+        // Kortix makes these checks on a whole project, and a merge does not make them at all.
+        for finding in checker.findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
+            finding.add("`kortix validate` will refuse the project until then.").severity = Severity::Hint;
+        }
+    }
+}
+
+impl<'a> Declared<'a> {
+    fn read(checker: &Checker<'a>) -> Self {
+        let (root, project) = (checker.root, checker.project);
+        let listed = |key| root.get("env").map(|env| env.items_of(key)).unwrap_or_default();
+        let has_moved = project.legacy_folder() != crate::layout::LEGACY_FOLDER;
+        let (mut skills, mut unchecked_skills) = (Names::new(), Names::new());
+        for skill in if checker.format == Format::V2 { project.skills() } else { Vec::new() } {
+            let is_unchecked = skill.source == SkillSource::Pi || (skill.source == SkillSource::Legacy && has_moved);
+            if is_unchecked { &mut unchecked_skills } else { &mut skills }.insert(skill.name);
+        }
+        Self {
+            connectors: root
+                .items_of("connectors")
+                .iter()
+                .filter_map(|connector| connector.get("slug")?.as_str())
+                .collect(),
+            secrets: listed("required").iter().chain(listed("optional")).filter_map(Node::as_str).collect(),
+            templates: by_slug(root.get("sandbox").map(|sandbox| sandbox.items_of("templates")).unwrap_or_default()),
+            skills,
+            unchecked_skills,
+        }
+    }
+}
+
+fn check_agent(checker: &mut Checker, agent: &Place, declared: &Declared) {
+    for key in ["connectors", "connectors_required"] {
+        agent.key(key).items().for_each(|item| check_connector(checker, &item, agent.node, declared));
+    }
+    agent.key("secrets").items().for_each(|item| check_secret(checker, &item, declared));
+    checker.advise_if_unlisted(&agent.key("sandbox"), "sandbox.templates", Some(&declared.templates));
+    if checker.project.scope() == Scope::File {
+        return;
+    }
+    if checker.format == Format::V2 {
+        agent.key("skills").items().for_each(|item| check_skill(checker, &item, declared));
+    } else {
+        require_file(checker, &agent.key("prompt_file"));
+    }
+}
+
+fn check_connector(checker: &mut Checker, place: &Place, agent: &Node, declared: &Declared) {
+    let is_known =
+        |slug: &str| slug == "*" || declared.connectors.contains(slug) || builtin::PLATFORM_CONNECTORS.contains(&slug);
+    let Some(slug) = place.node.as_str().filter(|slug| !is_known(slug)) else { return };
+    let supplied = builtin::PLATFORM_CONNECTORS.iter().find(|supplied| supplied.strip_prefix("kortix_") == Some(slug));
+    let mut candidates = declared.connectors.iter().chain(builtin::PLATFORM_CONNECTORS).copied();
+    let mut guess =
+        checker.guess(place, slug, &mut candidates).or_else(|| Some(checker.offer_instead(place, supplied?)));
+    if let Some(guess) = &mut guess {
+        // A required connector must be granted too, so both lists change together.
+        let mentions = ["connectors", "connectors_required"].into_iter().flat_map(|key| agent.items_of(key)).take(1024);
+        let edits = mentions
+            .filter(|item| item.as_str() == Some(slug))
+            .map(|item| checker.fixer.replace_text(item, &guess.name));
+        guess.edits = edits.collect::<Option<Vec<_>>>().filter(|edits| !edits.is_empty()).and_then(disjoint);
+    }
+    let message = format!(
+        "The connector `{slug}` is not declared. Add it to the top-level `connectors` of `{}`, with the `provider` that \
+         serves it, as in `- {{ slug: {slug}, provider: composio, app: {slug} }}`.",
+        checker.project.manifest_path(),
+    );
+    checker.unless_imported(UNDECLARED_CONNECTOR, place, message).suggest(guess);
+}
+
+fn check_secret(checker: &mut Checker, place: &Place, declared: &Declared) {
+    let Some(name) =
+        place.node.as_str().filter(|name| !declared.secrets.contains(name) && (*name != "*" || !place.is_item()))
+    else {
+        return;
+    };
+    let guess = checker.guess(place, name, &mut declared.secrets.iter().copied());
+    let declaration = names::is_identifier(name)
+        .then(|| checker.fixer.append_at(checker.root, &["env", "required"], Node::string(name)));
+    let message = format!(
+        "The secret `{name}` is not declared. List it under `env.required` (or `env.optional`) in `{}`; its value stays in Kortix.",
+        checker.project.manifest_path(),
+    );
+    // Declaring a name gives nobody anything: the grant already does. But a likely slip should not be made official.
+    let fix = declaration.flatten().map(|edit| Change::new(format!("Declare `{name}`"), guess.is_none(), vec![edit]));
+    checker.error(UNDECLARED_SECRET, place, message).suggest(guess).offer(fix);
+}
+
+fn check_skill(checker: &mut Checker, place: &Place, declared: &Declared) {
+    let Some(name) = place.node.as_str().filter(|name| names::is_file_stem(name) && !declared.skills.contains(name))
+    else {
+        return;
+    };
+    if builtin::is_managed_skill(name, Format::V2) {
+        checker.disputed(
+            place,
+            format!(
+                "`{name}` is a managed skill with no folder here. To be safe, grant `all`, or write `\"{name}*\"`."
+            ),
+        );
+    } else if declared.unchecked_skills.contains(name) {
+        checker.disputed(place, format!("The skill `{name}` is not in `skills/`. Move it there."));
+    } else {
+        let managed = builtin::managed_skills(Format::V2).map(|name| name as &str);
+        let guess = checker.guess(place, name, &mut declared.skills.iter().copied().chain(managed));
+        checker
+            .error(
+                MISSING_SKILL,
+                place,
+                format!("There is no skill `{name}`. Create `skills/{name}/SKILL.md`, or remove this."),
+            )
+            .suggest(guess);
+    }
+}
+
+fn advise_on_trigger(checker: &mut Checker, trigger: &Place) {
+    let (apps, connectors) = (checker.root.get("apps").and_then(Node::as_map), checker.connectors());
+    for holder in [*trigger, trigger.key("on"), trigger.key("run"), trigger.key("target")] {
+        checker.advise_if_unlisted(&holder.key("app"), "apps", apps);
+        checker.advise_if_unlisted(&holder.key("connector"), "connectors", Some(&connectors));
+    }
+}
+
+fn check_registries(checker: &mut Checker, root: &Place) {
+    for tool in root.key("tools").entries() {
+        let is_looked_for = |module| match checker.format {
+            Format::V2 => !str::starts_with(module, "kortix:"),
+            Format::Current => names::is_module_path(module),
+            _ => true,
+        };
+        if tool.node.as_str().is_some_and(is_looked_for) {
+            require_file(checker, &tool);
+        }
+    }
+    if !checker.format.is_inline() {
+        return;
+    }
+    root.key("commands").entries().for_each(|command| require_file(checker, &command.key("prompt_file")));
+    for extension in root.key("extensions").entries() {
+        require_file(checker, &extension.key("opencode"));
+        let package = extension.key("pi");
+        let source = package.get("source").map_or(package, |source| source.reported_as(&package));
+        if source.node.as_str().is_some_and(|source| !source.starts_with("npm:")) {
+            require_file(checker, &source);
+        }
+    }
+}
+
+fn require_file(checker: &mut Checker, place: &Place) {
+    if let Some(path) = place.node.as_str().filter(|path| !checker.project.files().exists(path)) {
+        report_missing(checker, place, path, "");
+    }
+}
+
+/// Reports that `path` does not exist, and looks for a file that was meant. `suffix` is the part of the path that is not written.
+pub(super) fn report_missing<'c>(checker: &'c mut Checker, place: &Place, path: &str, suffix: &str) -> &'c mut Finding {
+    let folder = names::parent_folder(path.strip_suffix(suffix).unwrap_or(path));
+    let mut neighbours =
+        checker.project.files().below(folder).take(512).filter_map(|file| file.path.strip_suffix(suffix));
+    let nearest = checker.suggester.nearest_within(path.strip_suffix(suffix).unwrap_or(path), 2, &mut neighbours);
+    let guess =
+        nearest.filter(|_| place.node.span != Span::default()).map(|nearest| checker.offer_instead(place, nearest));
+    checker.error(MISSING_FILE, place, format!("`{path}` does not exist.")).suggest(guess)
+}

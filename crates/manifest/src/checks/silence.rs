@@ -1,0 +1,44 @@
+//! `# remit-ignore: code`, which silences one risk or hint: on its own line, or on the next that is not a comment.
+
+use remit_syntax::FileId;
+
+use super::agent_file::DROPPED_FRONTMATTER;
+use crate::{File, Files, Finding};
+
+const MARKER: &str = "remit-ignore:";
+
+/// A line, counted from 1, and the codes that are silenced on it.
+type Silence<'a> = (usize, &'a str);
+
+pub(crate) fn drop_silenced(files: &Files, findings: &mut Vec<Finding>) {
+    let mut searched: Vec<(FileId, Vec<Silence>)> = Vec::new();
+    findings.retain(|finding| {
+        let can_be_silenced = finding.severity.is_advice() && finding.code != DROPPED_FRONTMATTER;
+        let Some(file) = files.by_id(finding.span.file).filter(|_| can_be_silenced) else { return true };
+        let at = searched.binary_search_by_key(&file.id, |(id, _)| *id).unwrap_or_else(|at| {
+            searched.insert(at, (file.id, silences(file)));
+            at
+        });
+        let Some((_, silences)) = searched.get(at).filter(|(_, silences)| !silences.is_empty()) else { return true };
+        let line = file.lines().position(finding.span.start()).line;
+        let on_line = silences
+            .iter()
+            .skip(silences.partition_point(|(other, _)| *other < line))
+            .take_while(|(other, _)| *other == line);
+        !on_line.flat_map(|(_, codes)| codes.split([',', ' '])).any(|code| code == finding.code.0)
+    });
+}
+
+fn silences(file: &File) -> Vec<Silence<'_>> {
+    let Some(text) = file.text().filter(|text| text.contains(MARKER)) else { return Vec::new() };
+    let (mut found, mut waiting) = (Vec::new(), Vec::new());
+    for (number, line) in (1..).zip(text.lines()) {
+        let comment = line.rsplit_once(MARKER).filter(|(ahead, _)| ahead.trim_end().ends_with(['#', '/']));
+        waiting.extend(comment.map(|(_, codes)| codes));
+        let content = remit_syntax::ecma::trim(line);
+        if !content.is_empty() && !content.starts_with('#') && !content.starts_with("//") {
+            found.extend(waiting.drain(..).map(|codes| (number, codes)));
+        }
+    }
+    found
+}

@@ -1,0 +1,95 @@
+//! Applies fixes until none is left.
+
+use remit_syntax::{Span, TextEdit};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::{Change, Edit, Finding, Project, checks, fixer::disjoint};
+
+/// Fixes that touch wait for a later pass. Real projects need a handful.
+const MOST_PASSES: usize = 100;
+
+/// What applying fixes comes to.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Fixed {
+    /// How many fixes were applied.
+    pub count: usize,
+    /// One for each changed file, which replaces all of its text.
+    pub edits: Vec<Edit>,
+}
+
+/// Applies each finding's first fix, or with `safe_only` its first safe one, to a copy of the project. `find` gives the
+/// findings of a project, and may add advice to this crate's own.
+pub fn fix_all(project: &Project, safe_only: bool, find: &dyn Fn(&Project) -> Vec<Finding>) -> Fixed {
+    let (mut fixed, mut count) = (project.clone(), 0);
+    for _ in 0..MOST_PASSES {
+        let mut findings = find(&fixed);
+        checks::drop_silenced(fixed.files(), &mut findings);
+        let chosen =
+            findings.into_iter().filter_map(|finding| finding.fixes.into_iter().find(|fix| fix.safe || !safe_only));
+        let changes = apart(chosen);
+        // Two fixes can each be sound and together write one key twice. Then they go one at a time.
+        let one_by_one = changes.chunks(1).take(MOST_PASSES);
+        let Some((next, applied)) = [changes.as_slice()]
+            .into_iter()
+            .chain(one_by_one)
+            .find_map(|batch| Some((apply(&fixed, batch)?, batch.len())))
+        else {
+            break;
+        };
+        (fixed, count) = (next, count + applied);
+    }
+    let edits = fixed.files().iter().filter_map(|file| {
+        let (old, new) = (project.files().get(&file.path).and_then(|old| old.text()), file.text()?);
+        let end = remit_syntax::ecma::length(old.unwrap_or_default());
+        (file.revision > project.revision() && old != Some(new)).then(|| Edit {
+            file: file.path.clone(),
+            start: 0,
+            end,
+            text: new.into(),
+        })
+    });
+    Fixed { count, edits: edits.collect() }
+}
+
+/// The changes that do not touch an earlier one.
+fn apart(changes: impl Iterator<Item = Change>) -> Vec<Change> {
+    let (mut kept, mut taken) = (Vec::<Change>::new(), Vec::<Span>::new());
+    for change in changes {
+        let touches = |edit: &TextEdit| {
+            let next = taken
+                .get(taken.partition_point(|other| (other.file, other.end()) < (edit.span.file, edit.span.start())));
+            next.is_some_and(|other| other.file == edit.span.file && other.start() <= edit.span.end())
+        };
+        let makes_same_file = |(path, _): &(String, String)| {
+            kept.iter().any(|other| other.new_file.as_ref().is_some_and(|(other, _)| other == path))
+        };
+        if !change.edits.iter().any(touches) && !change.new_file.as_ref().is_some_and(makes_same_file) {
+            for edit in &change.edits {
+                taken.insert(taken.partition_point(|other| *other < edit.span), edit.span);
+            }
+            kept.push(change);
+        }
+    }
+    kept
+}
+
+/// The project after these changes, unless there are none, or they break a file that parsed.
+pub(crate) fn apply(project: &Project, changes: &[Change]) -> Option<Project> {
+    let mut next = project.clone();
+    let edits = disjoint(changes.iter().flat_map(|change| change.edits.clone()).collect())?;
+    for edits in edits.chunk_by(|a, b| a.span.file == b.span.file) {
+        let file = project.files().by_id(edits.first()?.span.file)?;
+        next.set(&file.path, Some(TextEdit::apply(file.text()?, edits)));
+        let parses = |project: &Project| {
+            project.files().get(&file.path).and_then(|file| file.tree()).is_some_and(|tree| tree.error.is_none())
+        };
+        if parses(project) && !parses(&next) {
+            return None;
+        }
+    }
+    for (path, text) in changes.iter().filter_map(|change| change.new_file.as_ref()) {
+        next.set(path, Some(text.clone()));
+    }
+    (!changes.is_empty()).then_some(next)
+}

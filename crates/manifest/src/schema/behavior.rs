@@ -1,0 +1,158 @@
+//! An agent's behaviour: in its file's frontmatter in version 2, and in its manifest entry after that.
+
+use remit_syntax::Node;
+
+use super::{
+    Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key,
+    values::{COUNT, MAP, NUMBER},
+};
+use crate::{
+    Change, Code, Format,
+    checks::{Checker, Place, convert_tools_map},
+};
+
+const OLD_TOOLS_MAP: Code = Code("old-tools-map");
+const GRANT_IN_AGENT_FILE: Code = Code("grant-in-agent-file");
+const RULE_NEEDS_GRANT: Code = Code("rule-needs-grant");
+
+const THEME_COLORS: &[&str] = &["primary", "secondary", "accent", "success", "warning", "error", "info"];
+
+pub(super) const FIELDS: [Key; 11] = [
+    key("description", Shape::Text, "What the agent is for. Other agents read it when they pick a subagent.")
+        .nullable(),
+    key(
+        "mode",
+        Shape::Choice(&["primary", "subagent", "all"], Compare::Trimmed),
+        "Whether people start it, other agents do, or both.",
+    ),
+    key(
+        "permission",
+        Shape::OrMap(&ACTION, &Shape::Object(&PERMISSION)),
+        "Tool rules: `allow`, `ask` or `deny` for each tool. The longest matching pattern wins.",
+    )
+    .nullable(),
+    key("model", Shape::Text, "Its declared model. A session's own choice, or a pin, comes first.").nullable(),
+    key("variant", Shape::Text, "The model's variant, such as a level of reasoning.").nullable(),
+    key("temperature", NUMBER, "The model's sampling temperature."),
+    key("top_p", NUMBER, "The model's nucleus sampling."),
+    key("steps", COUNT, "The most steps that it takes in one turn."),
+    key("options", MAP, "Settings passed to the model's provider. pi ignores them."),
+    key(
+        "color",
+        Shape::Custom(&Shape::Choice(THEME_COLORS, Compare::Exact), check_color),
+        "Its colour: `\"#rrggbb\"` in quotes, or one of the theme's.",
+    ),
+    key("hidden", Shape::Bool, "Leaves it out of the agent picker."),
+];
+
+pub(super) const MAX_STEPS: Shape = Shape::Custom(&Shape::Any, |checker, place| {
+    let is_safe = place.node.as_integer().is_some_and(|steps| steps >= 1.0) && checker.format != Format::Current;
+    let edit = checker.fixer.rename(place.holder(), "maxSteps", "steps");
+    checker
+        .gone(place, "Use `steps`.")
+        .offer(edit.map(|edit| Change::new("Rename it to `steps`", is_safe, vec![edit])));
+});
+
+const MANIFEST_KEY: Shape = Shape::Custom(&Shape::Any, |checker, place| {
+    let message = format!("Kortix ignores `{}` in an agent file. Put it on this agent in the manifest.", place.name());
+    checker.risk(GRANT_IN_AGENT_FILE, &place.on_key(), message);
+});
+
+pub(crate) static AGENT_FILE: Shape = Shape::Object(&Object {
+    noun: "an agent file",
+    others: Others::Ignored,
+    keys: &[
+        &FIELDS,
+        &[
+            key(
+                "disable",
+                Shape::Bool,
+                "Turns the agent off in the harness. Its grants follow the manifest's `enabled`.",
+            ),
+            key("tools", Shape::Custom(&Shape::Any, refuse_tools), ""),
+            key("maxSteps", MAX_STEPS, ""),
+            key("name", Shape::Any, ""),
+            key("kortix_permissions", MANIFEST_KEY, ""),
+            key("kortix_cli", MANIFEST_KEY, ""),
+            key("connectors", MANIFEST_KEY, ""),
+            key("secrets", MANIFEST_KEY, ""),
+            key("skills", MANIFEST_KEY, ""),
+            key("apps", MANIFEST_KEY, ""),
+            key("enabled", MANIFEST_KEY, ""),
+        ],
+    ],
+});
+
+const ACTIONS: Shape = Shape::Choice(&["allow", "ask", "deny"], Compare::Exact);
+const ACTION: Shape = Shape::Custom(&ACTIONS, |checker, place| {
+    if !(checker.format == Format::Current && place.node.folds_to(&["*", "all"])) {
+        checker.check(place, &ACTIONS);
+    }
+});
+const RULE: Shape =
+    Shape::OrMap(&ACTION, &Shape::Dict(&Dict { name: ("", |_| true), value: ACTION, skips_bad_names: NO_FORMAT }));
+const RULE_WITH_GRANT: Shape = Shape::Custom(&RULE, check_rule_with_grant);
+
+const PERMISSION: Object = Object {
+    noun: "`permission`",
+    others: Others::Checked(&RULE),
+    keys: &[&[
+        key("*", RULE, "Every tool that no longer key decides."),
+        key("bash", RULE, "Shell commands. Each command of a line is matched by itself."),
+        key("read", RULE, "Reading files, by their path from the workspace."),
+        key("edit", RULE, "Changing and creating files, by their path from the workspace."),
+        key("glob", RULE, "Listing files: by folder on pi, and by search pattern on OpenCode."),
+        key("grep", RULE, "Searching files: by folder on pi, and by expression on OpenCode."),
+        key("external_directory", RULE, "Paths outside the workspace, as `/folder/*`."),
+        key("task", RULE_WITH_GRANT, "Starting subagents, by name. From version 3 on, the `subagents` grant decides."),
+        key("skill", RULE_WITH_GRANT, "Loading skills, by name. A `skills` grant replaces it."),
+        key("webfetch", ACTION, "Fetching web pages."),
+        key("websearch", ACTION, "Searching the web."),
+        key("question", ACTION, "Asking the person a question."),
+        key("todowrite", ACTION, "Keeping a to-do list, on OpenCode."),
+        key("lsp", RULE, "Language server queries, on OpenCode."),
+        key("doom_loop", ACTION, "A third identical call in a row, on OpenCode."),
+    ]],
+};
+
+fn check_color(checker: &mut Checker, place: &Place) {
+    let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let written = place.node.as_str().unwrap_or_default();
+    if THEME_COLORS.contains(&written) || written.strip_prefix('#').is_some_and(is_hex) {
+        return;
+    }
+    let short = written.strip_prefix('#').filter(|digits| digits.len() == 3);
+    let doubled = short.map(|digits| digits.chars().flat_map(|digit| [digit, digit]).collect::<String>());
+    let meant = doubled
+        .as_deref()
+        .or(Some(written))
+        .filter(|digits| is_hex(digits))
+        .map(|digits| Node::string(&format!("#{digits}")));
+    let fix = meant.and_then(|meant| checker.correction(place, &meant));
+    checker
+        .invalid(place, "`\"#rrggbb\"`, `primary`, `secondary`, `accent`, `success`, `warning`, `error` or `info`")
+        .offer(fix);
+}
+
+fn refuse_tools(checker: &mut Checker, place: &Place) {
+    let message = "Kortix refuses `tools` in an agent file. Write `allow`, `ask` or `deny` for each tool under `permission`, \
+                   or use the agent's `tools` grant in the manifest.";
+    let fix = convert_tools_map(checker.fixer, place.holder(), place.node);
+    checker.error(OLD_TOOLS_MAP, &place.on_key(), message.into()).offer(fix);
+}
+
+fn check_rule_with_grant(checker: &mut Checker, place: &Place) {
+    if checker.format.is_inline() {
+        let grant = if place.name() == "skill" { "skills" } else { "subagents" };
+        let message = format!(
+            "The agent's `{grant}` grant replaces `permission.{}`. Remove this, and use the grant.",
+            place.name()
+        );
+        if checker.format == Format::Current {
+            checker.error(RULE_NEEDS_GRANT, &place.on_key(), message);
+        } else {
+            checker.disputed(&place.on_key(), message);
+        }
+    }
+    checker.check(place, &RULE);
+}

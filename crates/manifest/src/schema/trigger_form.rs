@@ -1,0 +1,137 @@
+//! A trigger written as `on` and `run`. Kortix turns it into the flat form, and reports at the flat form's paths.
+
+use remit_syntax::{Entry, Map, Node};
+
+use super::{
+    Compare, Object, Others, Shape, Vocabulary, described, key,
+    triggers::{RUN_KEYS, SOURCE_KEYS, TARGET_KEYS},
+};
+use crate::{
+    Code,
+    checks::{CONFLICTING_KEYS, Checker, Place},
+};
+
+const DROPPED_TRIGGER_KEY: Code = Code("dropped-trigger-key");
+
+pub(super) const ON: Object = Object {
+    noun: "`on`",
+    others: Others::Refused,
+    keys: &[
+        &SOURCE_KEYS,
+        &[
+            key("at", Shape::Any, "Fires once, at this ISO 8601 date and time."),
+            key("webhook", described(&Shape::Object(&WEBHOOK)), "Fires on a signed HTTP request."),
+        ],
+    ],
+};
+
+const WEBHOOK: Object = Object {
+    noun: "`webhook`",
+    others: Others::Ignored,
+    keys: &[&[key("secret", Shape::Text, "The secret that signs its requests.").naming(Vocabulary::Secrets)]],
+};
+
+pub(super) const RUN: Object = Object {
+    noun: "`run`",
+    others: Others::Refused,
+    keys: &[
+        &RUN_KEYS,
+        &[
+            key(
+                "session",
+                Shape::Choice(&["fresh", "reuse", "pinned", "keyed"], Compare::Folded),
+                "Whether each run gets a new session.",
+            ),
+            key("app", Shape::Text, "The App to call, in place of an agent.").naming(Vocabulary::Apps),
+        ],
+        &TARGET_KEYS,
+    ],
+};
+
+/// The keys of `on` that select a form, the trigger's type, and the keys that the form reads. The first that fits wins.
+const FORMS: [(&[&str], &str, &[&str]); 6] = [
+    (&["cron"], "cron", &["cron", "timezone"]),
+    (&["every"], "cron", &["every"]),
+    (&["at"], "cron", &["at", "timezone"]),
+    (&["webhook"], "webhook", &["webhook"]),
+    (&["event", "app"], "app", &["event", "app"]),
+    (&["event"], "event", &["event", "connector", "account", "source", "config"]),
+];
+
+/// The flat form of a trigger that is not written in it.
+pub(super) fn flatten(checker: &mut Checker, trigger: &Place) -> Option<Node> {
+    let (on, run) = (trigger.key("on"), trigger.key("run"));
+    let mut flat = trigger.node.as_map().filter(|_| trigger.node.has("on") || run.node.is_map())?.clone();
+    for (place, object) in [(&on, &ON), (&run, &RUN)] {
+        flat.remove(place.name());
+        if !place.node.is_map() {
+            checker.invalid(place, "a map, since a trigger has both `on` and `run` or neither");
+        }
+        for unknown in place.entries() {
+            if object.key(unknown.name(), checker.format).is_none() {
+                checker.unknown_key(&unknown, object);
+            }
+        }
+    }
+    if let Some(kind) = trigger.get("type") {
+        checker.error(CONFLICTING_KEYS, &kind.on_key(), "`on` gives the trigger its type. Remove `type`.".into());
+    }
+    flatten_on(checker, &on, &mut flat);
+    flatten_run(checker, &run, &mut flat);
+    Some(Node::map(flat).at(trigger.node.span))
+}
+
+fn renamed(entry: &Entry, key: &str) -> Entry {
+    Entry { key: key.into(), ..entry.clone() }
+}
+
+fn report_dropped(checker: &mut Checker, holder: &Place, key: &str, reason: &str) {
+    checker.risk(
+        DROPPED_TRIGGER_KEY,
+        &holder.key(key).on_key(),
+        format!("Kortix drops `{key}` here, because {reason}."),
+    );
+}
+
+fn flatten_on(checker: &mut Checker, on: &Place, flat: &mut Map) {
+    let Some((selectors, kind, read)) =
+        FORMS.iter().find(|(selectors, ..)| selectors.iter().all(|key| on.node.has(key)))
+    else {
+        return;
+    };
+    flat.insert(Entry::made("type", Node::string(kind).at(on.span())));
+    for entry in on.node.entries() {
+        match &*entry.key {
+            key if ON.key(key, checker.format).is_none() => {}
+            key if !read.contains(&key) => {
+                report_dropped(checker, on, key, &format!("`{}` does not read it", selectors.join("` with `")))
+            }
+            "at" => drop(flat.insert(renamed(entry, "run_at"))),
+            "webhook" => drop(entry.value.entry("secret").map(|secret| flat.insert(renamed(secret, "secret_env")))),
+            "event" if *kind == "app" => {
+                if entry.value.as_str().is_some_and(|name| name != "*") {
+                    let mut filter =
+                        flat.entry("filter").and_then(|filter| filter.value.as_map()).cloned().unwrap_or_default();
+                    filter.insert(renamed(entry, "event.name"));
+                    flat.insert(Entry::made("filter", Node::map(filter).at(entry.key_span)));
+                }
+            }
+            _ => drop(flat.insert(entry.clone())),
+        }
+    }
+}
+
+fn flatten_run(checker: &mut Checker, run: &Place, flat: &mut Map) {
+    let mut target = Map::default();
+    for entry in run.node.entries() {
+        match &*entry.key {
+            "session" => drop(flat.insert(renamed(entry, "session_mode"))),
+            "app" | "path" | "method" | "payload" if run.node.has("app") => drop(target.insert(entry.clone())),
+            key @ ("path" | "method" | "payload") => report_dropped(checker, run, key, "it needs `app` beside it"),
+            _ => drop(flat.insert(entry.clone())),
+        }
+    }
+    if run.node.has("app") {
+        flat.insert(Entry::made("target", Node::map(target).at(run.span())));
+    }
+}
