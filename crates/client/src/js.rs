@@ -1,5 +1,7 @@
 //! Reading, building and awaiting JavaScript values of unknown shape, without ever throwing.
 
+use std::pin::Pin;
+
 use js_sys::{Array, Function, JSON, Map, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -130,17 +132,30 @@ pub(crate) async fn settle(value: JsValue) -> Result<JsValue, JsValue> {
     JsFuture::from(Promise::resolve(&value)).await
 }
 
+/// Starts `work`. It is boxed so that the module holds one copy of the code that drives it.
+pub(crate) fn promise(work: impl Future<Output = Outcome> + 'static) -> JsValue {
+    fn drive(work: Pin<Box<dyn Future<Output = Outcome>>>) -> JsValue {
+        future_to_promise(async { Ok(work.await?) }).into()
+    }
+    drive(Box::pin(work))
+}
+
+/// Awaits what [`promise`] gave.
+pub(crate) async fn result(promise: JsValue) -> Outcome {
+    settle(promise).await.map_err(Fault::from_rejection)
+}
+
 /// The promise of `work`, which is started only if `running` has no work under `key` yet.
 pub(crate) fn share(running: Map, key: &str, work: impl Future<Output = Outcome> + 'static) -> JsValue {
     let key = JsValue::from(key);
     running.get(&key).present().unwrap_or_else(|| {
         let (entries, own_key) = (running.clone(), key.clone());
-        let promise = future_to_promise(async move {
+        let shared = promise(async move {
             let outcome = work.await;
             entries.delete(&own_key);
-            outcome.map_err(JsValue::from)
+            outcome
         });
-        running.set(&key, &promise);
-        promise.into()
+        running.set(&key, &shared);
+        shared
     })
 }

@@ -1,9 +1,13 @@
 import type { ProjectRef } from './connection.js';
+import { fill } from './fill.js';
 import type { CallOptions } from './types/client.js';
 import type {
   AgentCeiling,
   FileContent,
   FileEntry,
+  Fillable,
+  FillOptions,
+  FillResult,
   KortixProject,
   ProjectAccess,
   ProjectDetail,
@@ -16,6 +20,8 @@ export interface ProjectHandle {
   detail(options?: CallOptions): Promise<ProjectDetail>;
   /** `null` returns the flag to its default. */
   updateFeatureFlag(feature: string, enabled: boolean | null, options?: CallOptions): Promise<KortixProject>;
+  /** Loads this project into a `Project` of `agent-remit`, reading only the files that it needs. */
+  fill(project: Fillable, options?: FillOptions): Promise<FillResult>;
   /** What bounds an agent's permissions, for `project.agent(name, { ceiling })`. `'unknown'` if it cannot be read. */
   agentCeiling(agent: string, options?: CallOptions): Promise<AgentCeiling>;
   sessions: {
@@ -49,6 +55,7 @@ export function projectHandle(project: ProjectRef): ProjectHandle {
     detail: (options) => request((glue) => glue.projectDetail(project, options)),
     updateFeatureFlag: (feature, enabled, options) =>
       request((glue) => glue.updateFeatureFlag(project, feature, enabled, options)),
+    fill: (target, options) => fill(handle, target, options),
     agentCeiling: (agent, options) => request((glue) => glue.agentCeiling(project, agent, options)),
     sessions: {
       create: (input, options) => request((glue) => glue.createSession(project, input, options)),

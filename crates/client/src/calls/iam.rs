@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use crate::fault::{Fault, Outcome};
 use crate::http::rest::Call;
 use crate::http::url::{Query, segment};
-use crate::js::{Loose, Record};
+use crate::js::{Loose, Record, promise, result};
 use crate::state::{Connection, ProjectRef};
 
 const ASSIGNMENT_FILTERS: [(&str, &str); 7] = [
@@ -19,41 +19,48 @@ const ASSIGNMENT_FILTERS: [(&str, &str); 7] = [
     ("roleId", "role_id"),
 ];
 
-async fn read(connection: Connection, account: &JsValue, tail: &str, options: &JsValue) -> Outcome {
+fn read(connection: Connection, account: &JsValue, tail: &str, options: &JsValue) -> Outcome<Call> {
     let endpoint = format!("/accounts/{}/iam/{tail}", segment("account id", account)?);
-    Call::get(connection, endpoint, options).quiet().body().await
+    Ok(Call::get(connection, endpoint, options).quiet())
 }
 
-fn list_in(body: &JsValue, key: &str) -> Outcome {
-    Some(body.at(key)).filter(JsValue::is_array).ok_or_else(|| Fault::unexpected(&format!("a list of {key}")))
+/// A promise of the list under `key` in the reply.
+fn inner_list(call: Call, key: &'static str) -> Outcome {
+    Ok(promise(async move {
+        let list = call.body().await?.at(key);
+        if list.is_array() { Ok(list) } else { Err(Fault::unexpected(&format!("a list of {key}"))) }
+    }))
 }
 
 #[wasm_bindgen(js_name = listAgentIdentities)]
-pub async fn agent_identities(connection: Connection, account: &JsValue, options: &JsValue) -> Outcome {
-    list_in(&read(connection, account, "agent-identities", options).await?, "agents")
+pub fn agent_identities(connection: Connection, account: &JsValue, options: &JsValue) -> Outcome {
+    inner_list(read(connection, account, "agent-identities", options)?, "agents")
 }
 
 #[wasm_bindgen(js_name = listProjectAgentIdentities)]
-pub async fn project_agent_identities(project: &ProjectRef, options: &JsValue) -> Outcome {
-    let call = Call::get(project.connection(), project.project_path("/agent-identities")?, options);
-    list_in(&call.quiet().body().await?, "agents")
+pub fn project_agent_identities(project: &ProjectRef, options: &JsValue) -> Outcome {
+    inner_list(Call::get(project.connection(), project.project_path("/agent-identities")?, options).quiet(), "agents")
 }
 
 #[wasm_bindgen(js_name = listAssignments)]
-pub async fn assignments(connection: Connection, account: &JsValue, filter: &JsValue, options: &JsValue) -> Outcome {
+pub fn assignments(connection: Connection, account: &JsValue, filter: &JsValue, options: &JsValue) -> Outcome {
     let query = ASSIGNMENT_FILTERS.iter().fold(Query::new(), |query, (key, name)| query.with(name, filter.at(key)));
     let query = query.with("include_expired", filter.at("includeExpired").is_truthy().then_some(true).into());
-    list_in(&read(connection, account, &query.after("assignments"), options).await?, "assignments")
+    inner_list(read(connection, account, &query.after("assignments"), options)?, "assignments")
 }
 
 #[wasm_bindgen(js_name = listRoles)]
-pub async fn roles(connection: Connection, account: &JsValue, options: &JsValue) -> Outcome {
-    list_in(&read(connection, account, "roles", options).await?, "roles")
+pub fn roles(connection: Connection, account: &JsValue, options: &JsValue) -> Outcome {
+    inner_list(read(connection, account, "roles", options)?, "roles")
 }
 
 #[wasm_bindgen(js_name = getRolePermissions)]
-pub async fn role_permissions(connection: Connection, account: &JsValue, role: &JsValue, options: &JsValue) -> Outcome {
-    read(connection, account, &format!("roles/{}/permissions", segment("role id", role)?), options).await
+pub fn role_permissions(connection: Connection, account: &JsValue, role: &JsValue, options: &JsValue) -> Outcome {
+    read_role(connection, account, role, options)?.promise()
+}
+
+fn read_role(connection: Connection, account: &JsValue, role: &JsValue, options: &JsValue) -> Outcome<Call> {
+    read(connection, account, &format!("roles/{}/permissions", segment("role id", role)?), options)
 }
 
 /// The permissions of the roles bound to an agent; `undefined` if none is; `"unknown"` if any read fails.
@@ -76,7 +83,7 @@ async fn read_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsValue) 
     // The host's spelling, since it accepts a UUID in either case.
     let project_id = stored.at("project_id").present().unwrap_or_else(|| project.project_id());
 
-    let identities = rows(agent_identities(connection(), &account, options).await?);
+    let identities = rows(agent_identities(connection(), &account, options)?).await?;
     let is_the_agent =
         |identity: &&JsValue| identity.at("project_id") == project_id && identity.at("agent_name") == *agent;
     let Some(identity) = identities.iter().find(is_the_agent) else { return Ok(JsValue::UNDEFINED) };
@@ -85,7 +92,7 @@ async fn read_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsValue) 
     let on_project = Record::new().with("scopeType", "project").with("scopeId", &project_id);
     let mut bound = Vec::new();
     for scope in [on_project, Record::new().with("scopeType", "account")] {
-        bound.extend(rows(assignments(connection(), &account, &scope.into(), options).await?));
+        bound.extend(rows(assignments(connection(), &account, &scope.into(), options)?).await?);
     }
     // An assignment on an object shares that object with the agent, and is no ceiling.
     bound.retain(|assignment| {
@@ -98,13 +105,13 @@ async fn read_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsValue) 
     }
 
     let any_system = bound.iter().any(|assignment| assignment.at("role_is_system").is_truthy());
-    let listed = if any_system { rows(roles(connection(), &account, options).await?) } else { Vec::new() };
+    let listed = if any_system { rows(roles(connection(), &account, options)?).await? } else { Vec::new() };
     let (roles_read, actions) = (Set::default(), Set::default());
     for assignment in &bound {
         let role = readable_role_id(assignment, &listed)?;
         if !roles_read.has(&role) {
             roles_read.add(&role);
-            for action in rows(list_in(&role_permissions(connection(), &account, &role, options).await?, "actions")?) {
+            for action in rows(inner_list(read_role(connection(), &account, &role, options)?, "actions")?).await? {
                 actions.add(&action);
             }
         }
@@ -130,6 +137,6 @@ fn id_in(row: &JsValue, key: &str) -> Outcome {
     Some(row.at(key)).filter(|id| segment(key, id).is_ok()).ok_or_else(|| Fault::unexpected(key))
 }
 
-fn rows(list: JsValue) -> Vec<JsValue> {
-    list.items().unwrap_or_default()
+async fn rows(list: JsValue) -> Outcome<Vec<JsValue>> {
+    Ok(result(list).await?.items().unwrap_or_default())
 }

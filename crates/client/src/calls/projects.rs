@@ -12,19 +12,14 @@ use crate::state::{Connection, ProjectRef};
 pub(super) const IDENTITY_PATH: &str = "/accounts/me";
 
 #[wasm_bindgen(js_name = getProject)]
-pub async fn get(project: &ProjectRef, options: &JsValue) -> Outcome {
-    Call::get(project.connection(), project.project_path("")?, options).body().await
+pub fn get(project: &ProjectRef, options: &JsValue) -> Outcome {
+    Call::get(project.connection(), project.project_path("")?, options).promise()
 }
 
 #[wasm_bindgen(js_name = updateFeatureFlag)]
-pub async fn update_feature_flag(
-    project: &ProjectRef,
-    feature: JsValue,
-    enabled: JsValue,
-    options: &JsValue,
-) -> Outcome {
+pub fn update_feature_flag(project: &ProjectRef, feature: JsValue, enabled: JsValue, options: &JsValue) -> Outcome {
     let body = Record::new().with("feature", feature).with("enabled", enabled).into();
-    Call::write(project.connection(), Method::PATCH, project.project_path("/features")?, &body, options)?.body().await
+    Call::write(project.connection(), Method::PATCH, project.project_path("/features")?, &body, options)?.promise()
 }
 
 #[wasm_bindgen(js_name = projectDetail)]
@@ -37,20 +32,20 @@ pub async fn detail(project: &ProjectRef, options: &JsValue) -> Outcome {
 }
 
 #[wasm_bindgen(js_name = readFile)]
-pub async fn read_file(project: &ProjectRef, path: JsValue, git_ref: JsValue, options: &JsValue) -> Outcome {
+pub fn read_file(project: &ProjectRef, path: JsValue, git_ref: JsValue, options: &JsValue) -> Outcome {
     let endpoint = Query::new().with("path", path).with("ref", git_ref).after(&project.project_path("/files/content")?);
-    Call::get(project.connection(), endpoint, options).quiet().body().await
+    Call::get(project.connection(), endpoint, options).quiet().promise()
 }
 
 #[wasm_bindgen(js_name = listFiles)]
-pub async fn list_files(project: &ProjectRef, options: &JsValue) -> Outcome {
+pub fn list_files(project: &ProjectRef, options: &JsValue) -> Outcome {
     let endpoint = Query::new().with_options(options, &["ref", "path"]).after(&project.project_path("/files")?);
-    Call::get(project.connection(), endpoint, options).quiet().body().await
+    Call::get(project.connection(), endpoint, options).quiet().promise()
 }
 
 #[wasm_bindgen(js_name = listAccess)]
-pub async fn list_access(project: &ProjectRef, options: &JsValue) -> Outcome {
-    Call::get(project.connection(), project.project_path("/access")?, options).body().await
+pub fn list_access(project: &ProjectRef, options: &JsValue) -> Outcome {
+    Call::get(project.connection(), project.project_path("/access")?, options).promise()
 }
 
 /// Fails on a gateway's page with status 200, which says nothing of the token.

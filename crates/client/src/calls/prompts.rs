@@ -4,18 +4,17 @@ use gloo_net::http::Method;
 use js_sys::Date;
 use remit_messages::text::trim;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::future_to_promise;
 
 use super::message_id::mint;
 use super::runtime::ready;
 use crate::fault::{Fault, Outcome};
 use crate::http::rest::Call;
 use crate::http::watch::shared_result;
-use crate::js::{Loose, Record, array, put};
+use crate::js::{Loose, Record, array, promise, put, result};
 use crate::state::SessionRef;
 
 #[wasm_bindgen(js_name = createPrompt)]
-pub async fn create(session: &SessionRef, input: &JsValue, options: &JsValue) -> Outcome {
+pub fn create(session: &SessionRef, input: &JsValue, options: &JsValue) -> Outcome {
     let body = Record::new()
         .with("client_message_id", input.at("clientMessageId"))
         .with("message_id", input.at("messageId"))
@@ -24,12 +23,12 @@ pub async fn create(session: &SessionRef, input: &JsValue, options: &JsValue) ->
         .with("remint_on_delivery", input.at("remintOnDelivery").as_bool().filter(|remint| *remint))
         .with("client_sent_at_ms", input.at("clientSentAtMs").as_f64().map(f64::trunc))
         .with("placement", input.at("placement").present());
-    Call::write(session.connection(), Method::POST, session.path("/prompts")?, &body.into(), options)?.body().await
+    Call::write(session.connection(), Method::POST, session.path("/prompts")?, &body.into(), options)?.promise()
 }
 
 #[wasm_bindgen(js_name = listPrompts)]
-pub async fn list(session: &SessionRef, options: &JsValue) -> Outcome {
-    Call::get(session.connection(), session.path("/prompts")?, options).body().await
+pub fn list(session: &SessionRef, options: &JsValue) -> Outcome {
+    Call::get(session.connection(), session.path("/prompts")?, options).promise()
 }
 
 /// Posts `text` and does nothing else, so it reaches a session that the caller may message but not see.
@@ -72,7 +71,7 @@ async fn post_text(session: &SessionRef, parts: JsValue, overrides: Option<Recor
         .with("overrides", overrides)
         .with("remintOnDelivery", true)
         .with("clientSentAtMs", now);
-    let receipt = create(session, &input.into(), options).await?;
+    let receipt = result(create(session, &input.into(), options)?).await?;
     match receipt.text_at("state").as_deref() {
         Some("failed") => Err(Fault::api("The host could not deliver the message.")
             .with("code", "PROMPT_FAILED")
@@ -87,9 +86,9 @@ async fn post_text(session: &SessionRef, parts: JsValue, overrides: Option<Recor
 async fn stored_session(session: &SessionRef, options: &JsValue) -> Outcome {
     let call = Call::get(session.connection(), session.path("")?, &JsValue::UNDEFINED).quiet();
     let handle = session.clone();
-    let read = async move { Ok(call.body().await.inspect_err(|_| put(&handle, "stored", &JsValue::UNDEFINED))?) };
+    let read = async move { call.body().await.inspect_err(|_| put(&handle, "stored", &JsValue::UNDEFINED)) };
     let reading = || {
-        let reading = session.at("stored").present().unwrap_or_else(|| future_to_promise(read).into());
+        let reading = session.at("stored").present().unwrap_or_else(|| promise(read));
         put(session, "stored", &reading);
         reading
     };

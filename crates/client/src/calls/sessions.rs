@@ -20,11 +20,11 @@ pub async fn create(project: &ProjectRef, input: &JsValue, options: &JsValue) ->
 }
 
 #[wasm_bindgen(js_name = getSession)]
-pub async fn get(session: &SessionRef, options: &JsValue) -> Outcome {
-    Call::get(session.connection(), session.path("")?, options).body().await
+pub fn get(session: &SessionRef, options: &JsValue) -> Outcome {
+    Call::get(session.connection(), session.path("")?, options).promise()
 }
 
 #[wasm_bindgen(js_name = updateSession)]
-pub async fn update(session: &SessionRef, input: &JsValue, options: &JsValue) -> Outcome {
-    Call::write(session.connection(), Method::PATCH, session.path("")?, input, options)?.body().await
+pub fn update(session: &SessionRef, input: &JsValue, options: &JsValue) -> Outcome {
+    Call::write(session.connection(), Method::PATCH, session.path("")?, input, options)?.promise()
 }

@@ -8,30 +8,30 @@ use wasm_bindgen::prelude::*;
 use crate::fault::{Fault, Outcome};
 use crate::http::rest::Call;
 use crate::http::url::Query;
-use crate::js::{Loose, Record, array, or_null};
+use crate::js::{Loose, Record, array, or_null, result};
 use crate::state::SessionRef;
 
 const LONGEST_TRANSCRIPT: u16 = 500;
 
 #[wasm_bindgen]
-pub async fn transcript(session: &SessionRef, options: &JsValue) -> Outcome {
+pub fn transcript(session: &SessionRef, options: &JsValue) -> Outcome {
     let query = Query::new().with_options(options, &["limit", "chars", "detail"]);
-    Call::get(session.connection(), query.after(&session.path("/transcript")?), options).body().await
+    Call::get(session.connection(), query.after(&session.path("/transcript")?), options).promise()
 }
 
 #[wasm_bindgen(js_name = messageAuthors)]
-pub async fn message_authors(session: &SessionRef, options: &JsValue) -> Outcome {
-    Call::get(session.connection(), session.path("/message-authors")?, options).body().await
+pub fn message_authors(session: &SessionRef, options: &JsValue) -> Outcome {
+    Call::get(session.connection(), session.path("/message-authors")?, options).promise()
 }
 
 /// The full transcript, joined with its authors.
 #[wasm_bindgen]
 pub async fn conversation(session: &SessionRef, options: &JsValue) -> Outcome {
     let limit = options.at("limit").present().unwrap_or_else(|| LONGEST_TRANSCRIPT.into());
-    let full =
-        transcript(session, &Record::copy_of(options).with("limit", limit).with("detail", "full").into()).await?;
+    let in_full = Record::copy_of(options).with("limit", limit).with("detail", "full");
+    let full = result(transcript(session, &in_full.into())?).await?;
     // Read second: a record exists before its message does, so none can be missing.
-    let records = message_authors(session, options).await?;
+    let records = result(message_authors(session, options)?).await?;
     let messages = join_authors(&full, &records).map_err(|_| Fault::unexpected("a transcript"))?;
     Ok(Record::copy_of(&full).with("messages", messages).into())
 }

@@ -7,7 +7,7 @@ use super::attempt::{Failure, Request};
 use super::reply::{Refusal, Reply};
 use super::watch::pause;
 use crate::fault::Outcome;
-use crate::js::{Loose, Record, stringify};
+use crate::js::{Loose, Record, promise, stringify};
 use crate::state::Connection;
 
 /// Before the second attempt and the third, which is the last.
@@ -58,6 +58,11 @@ impl Call {
     /// Keeps a failure from `onError`.
     pub(crate) fn quiet(self) -> Self {
         Self { reports: false, ..self }
+    }
+
+    /// A promise of the body. An export that needs no more returns this: each `async` one adds to the module's size.
+    pub(crate) fn promise(self) -> Outcome {
+        Ok(promise(self.body()))
     }
 
     pub(crate) async fn body(self) -> Outcome {

@@ -1,3 +1,5 @@
+import type { CallOptions } from './client.js';
+
 /** A project as the host describes it. */
 export interface KortixProject {
   project_id: string;
@@ -83,6 +85,26 @@ export interface ProjectAccess {
     has_implicit_access: boolean;
     joined_at: string;
   }[];
+}
+
+/** What `fill` needs of a `Project` of `agent-remit`, which the client does not import. */
+export interface Fillable {
+  needs(): string[];
+  set(path: string, text: string | null): void;
+  delete(path: string): void;
+  agents?(): { file?: string | null }[];
+}
+
+export interface FillOptions extends CallOptions {
+  /** A branch or a commit; the default branch unless given. */
+  ref?: string;
+}
+
+export interface FillResult {
+  /** Whether the host listed every file and gave all those needed. If not, "missing file" findings may be untrue. */
+  complete: boolean;
+  /** The files that are needed and that the host withheld. Answers that depend on them are `unknown`. */
+  unreadable: string[];
 }
 
 /** The permissions of the roles bound to an agent. `undefined`: none is bound, so the default ceiling applies. */
