@@ -51,8 +51,8 @@ export async function fill(host: ProjectHandle, target: Fillable, options: FillO
   const seesAll = readable && project.effective_project_role === 'manager';
   const asked = new Set<string>();
   for (;;) {
-    for (const { file } of whole && seesAll ? [] : (target.agents?.() ?? [])) {
-      if (file && !paths.has(file) && !asked.has(file)) set(file, null);
+    for (const file of whole && seesAll ? [] : agentFiles(target)) {
+      if (!paths.has(file) && !asked.has(file)) set(file, null);
     }
     const batch = readable
       ? target
@@ -72,6 +72,17 @@ export async function fill(host: ProjectHandle, target: Fillable, options: FillO
   }
   const unreadable = target.needs();
   return { complete: whole && unreadable.length === 0, unreadable };
+}
+
+/** Where each agent's file is, or would be. In version 1, an agent names no file until there is one. */
+function agentFiles(target: Fillable): string[] {
+  const usual = (name: string) => (target.format === 'v1' ? `agents/${name}.md` : undefined);
+  return (target.agents?.() ?? []).map(({ name, file }) => file ?? usual(name)).filter(isRepositoryPath);
+}
+
+/** A broken manifest can name a path that no repository holds, and that a `Project` refuses. */
+function isRepositoryPath(path: unknown): path is string {
+  return typeof path === 'string' && path.split('/').every((segment) => !['', '.', '..'].includes(segment));
 }
 
 type Layout = ReturnType<typeof layoutOf>;
@@ -105,7 +116,7 @@ async function survey(
   const files: Survey['files'] = new Map();
   const add = (entries: { path: string }[] | undefined) => {
     for (const entry of entries ?? []) {
-      const path = typeof entry.path === 'string' && layout.fromHost(entry.path);
+      const path = isRepositoryPath(entry.path) && layout.fromHost(entry.path);
       if (path) files.set(path, null);
     }
   };

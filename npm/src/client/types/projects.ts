@@ -92,7 +92,8 @@ export interface Fillable {
   needs(): string[];
   set(path: string, text: string | null): void;
   delete(path: string): void;
-  agents?(): { file?: string | null }[];
+  agents?(): { name: string; file?: string }[];
+  readonly format?: string;
 }
 
 export interface FillOptions extends CallOptions {
