@@ -60,11 +60,11 @@ test('a viewer who may not read files gets the manifest, and unknown for the res
   assert.deepEqual([result.unreadable, shell], [['kortix.yaml'], 'unknown']);
 });
 
-test('an agent file that is not listed is missing for a manager, and unknown for anyone else', async () => {
+test('an agent file that is not listed is missing for a manager, and unreadable for anyone else', async () => {
   for (const text of [manifest(), 'kortix_version: 1\nagents:\n  - name: ops\n']) {
     const files = { 'kortix.yaml': text };
     const [manager, member] = [await fill(files), await fill(files, { role: 'member' })];
-    assert.deepEqual([manager.result, manager.shell], [COMPLETE, 'allow']);
+    assert.deepEqual([manager.result, manager.project.files()], [COMPLETE, files]);
     assert.deepEqual([member.result.unreadable, member.shell], [['agents/ops.md'], 'unknown']);
   }
 });
@@ -93,9 +93,9 @@ test("the manifest's folder is the project's root, whatever the manifest is call
   assert.deepEqual([result, project.files()], [COMPLETE, { 'kortix.yaml': manifest(), 'agents/ops.md': NO_SHELL }]);
 });
 
-test('a manifest that names an impossible path is a finding, and not a failure', async () => {
-  const { project } = await fill({ 'kortix.yaml': manifest('{ file: ../ops.md }') }, { role: 'member' });
-  assert.equal(project.validate().valid, false);
+test('a manifest that names an impossible path is loaded all the same', async () => {
+  const files = { 'kortix.yaml': manifest('{ file: ../ops.md }') };
+  assert.deepEqual((await fill(files, { role: 'member' })).project.files(), files);
 });
 
 test('the default branch never stands in for another', async () => {

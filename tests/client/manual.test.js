@@ -18,7 +18,9 @@ const SETTING = String.raw`
     features: { human_messaging: true },
   });
   globalThis.fetch = host.fetch;
-  const [backendUrl, projectId, getToken] = ['http://localhost/v1', host.projectId, () => host.token('owner@example.com')];
+  const backendUrl = 'http://localhost/v1';
+  const { projectId } = host;
+  const getToken = () => host.token('owner@example.com');
 `;
 
 test("the manual's examples run, as one program, against the local host", async () => {

@@ -1,5 +1,6 @@
-// Loads a live project's files into a `Project`. To a `Project`, an agent file that is absent means "no rules" and one
-// that is `null` means "unknown", so a file is left out only where the host has shown that it does not exist.
+// Loads a live project's files into a `Project`. A `Project` reports an absent agent file as missing, and its agent as
+// running without rules, so such a file is left out only where the host has shown that it does not exist.
+import { RemitError } from '../error.js';
 import { ApiError } from './errors.js';
 import type { ProjectHandle } from './project.js';
 import type { Fillable, FillOptions, FillResult, KortixProject } from './types/projects.js';
@@ -24,6 +25,9 @@ interface Survey {
 const filled = new WeakMap<Fillable, Set<string>>();
 
 export async function fill(host: ProjectHandle, target: Fillable, options: FillOptions = {}): Promise<FillResult> {
+  if (typeof target?.needs !== 'function') {
+    throw new RemitError('invalid-argument', 'fill takes a Project, such as the one that openProject({}) gives.');
+  }
   const paths = new Set(filled.get(target));
   filled.set(target, paths);
   /** Awaits `work`, unless a later fill has taken over: the two must not mix their files. */
@@ -54,14 +58,9 @@ export async function fill(host: ProjectHandle, target: Fillable, options: FillO
     for (const file of whole && seesAll ? [] : agentFiles(target)) {
       if (!paths.has(file) && !asked.has(file)) set(file, null);
     }
-    const batch = readable
-      ? target
-          .needs()
-          .filter((path) => !asked.has(path))
-          .slice(0, READS_AT_ONCE)
-      : [];
-    if (batch.length === 0) break;
-    const reads = batch.map(async (path) => {
+    const wanted = target.needs().filter((path) => !asked.has(path));
+    if (!readable || wanted.length === 0) break;
+    const reads = wanted.slice(0, READS_AT_ONCE).map(async (path) => {
       asked.add(path);
       return { path, outcome: await read(host, layout.toHost(path), options) };
     });
@@ -87,7 +86,7 @@ function isRepositoryPath(path: unknown): path is string {
 
 type Layout = ReturnType<typeof layoutOf>;
 
-/** Maps the repository's paths to a `Project`'s, whose root is the manifest's folder and whose manifest has a usual name. */
+/** Maps repository paths to a `Project`'s, whose root is the manifest's folder and whose manifest has a usual name. */
 function layoutOf({ manifest_path: hostManifest }: KortixProject) {
   if (typeof hostManifest !== 'string') throw unexpected('a project');
   const root = hostManifest.slice(0, hostManifest.lastIndexOf('/') + 1);

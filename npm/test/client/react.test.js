@@ -35,7 +35,7 @@ afterEach(() => {
   mock.restoreAll();
 });
 
-/** Renders a hook under StrictMode. `seen` has every value that it rendered, and `provide` swaps the provided client. */
+/** Renders a hook under StrictMode. `seen` has every value rendered, and `provide` swaps the provided client. */
 function mount(useHook, { client, initialProps } = {}) {
   const seen = [];
   const wrapper = ({ children }) =>

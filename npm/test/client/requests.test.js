@@ -145,6 +145,7 @@ test('a wrong argument is a rejection, and nothing is sent', async () => {
     () => project.sessions.create(circular),
     () => project.sessions.create({ metadata: { count: 1n } }),
     () => project.agentCeiling(),
+    () => project.fill({}),
     () => session.message({ text: 'Hello' }),
     () => session.send(),
     () => session.get({ signal: new AbortController() }),

@@ -133,7 +133,7 @@ pub async fn answer_permission(
     Ok(JsValue::UNDEFINED)
 }
 
-/// Whether the daemon lists `runtime.actions.v1`. One that cannot be asked is taken not to, and is asked again next time.
+/// Whether the daemon lists `runtime.actions.v1`. A failed probe counts as no, and is not remembered.
 async fn has_action_routes(connection: Connection, runtime: &Runtime) -> Outcome<bool> {
     let (daemons, key) = (connection.daemons(), JsValue::from(&runtime.path));
     let known = daemons.get(&key);
