@@ -78,6 +78,9 @@ pub struct GrantSource {
     pub location: Location,
 }
 
+/// The grants of names that Kortix's server enforces. A harness enforces the others.
+pub(crate) const SERVER_GRANTS: [GrantKind; 3] = [GrantKind::Connectors, GrantKind::Secrets, GrantKind::Apps];
+
 const GRANT_KEYS: &[&str] = &[
     "kortix_permissions",
     "kortix_cli",
@@ -112,13 +115,23 @@ pub(crate) fn entry_naming<'a>(grant: &Grant<'a>, kind: GrantKind, name: &str) -
     names.iter().find(|other| comparable(kind, other.text) == name).copied()
 }
 
+/// What a grant covers that another does not.
+pub(crate) fn beyond<'a>(kind: GrantKind, grant: &Grant<'a>, other: &Grant) -> Grant<'a> {
+    let (Grant::Names(names), Grant::Names(others)) = (grant, other) else {
+        return if *other == Grant::All { Grant::read(None) } else { Grant::All };
+    };
+    let keys: Vec<String> = names.iter().chain(others).map(|name| comparable(kind, name.text)).collect();
+    let mut seen: Names = keys.iter().skip(names.len()).map(String::as_str).collect();
+    Grant::Names(names.iter().zip(&keys).filter(|(_, key)| seen.insert(key)).map(|(name, _)| *name).collect())
+}
+
 fn distinct(names: &mut dyn Iterator<Item = &str>) -> Vec<String> {
     let mut seen = Names::new();
     names.filter(|name| seen.insert(name)).map(String::from).collect()
 }
 
 impl Granted {
-    fn of(grant: &Grant) -> Self {
+    pub(crate) fn of(grant: &Grant) -> Self {
         match grant {
             Grant::All => Self::All,
             Grant::Names(names) => Self::Only(distinct(&mut names.iter().map(|name| name.text))),

@@ -239,7 +239,7 @@ impl<'a> Authority<'a> {
     }
 
     /// The entry that grants a permission, or else the grant as a whole.
-    pub(super) fn entry_for(&self, permission: &str) -> Option<Span> {
+    pub(crate) fn entry_for(&self, permission: &str) -> Option<Span> {
         let grants = |entry: &str| granted_by(entry, self.format).iter().any(|other| other.name() == permission);
         let entry = match self.grant(GrantKind::Permissions) {
             Grant::Names(names) => names.iter().find(|name| grants(name.text)).map(|name| name.span),

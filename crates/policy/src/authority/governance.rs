@@ -97,6 +97,10 @@ impl<'a> Governance<'a> {
         self.broken.contains(path)
     }
 
+    pub(crate) fn drops_entry(&self, section: &str, name: &str) -> bool {
+        !self.broken.is_empty() && self.drops(&[section, ".", name].concat())
+    }
+
     pub(crate) fn has_built_in_agent(&self) -> bool {
         let switch = self.root.get("builtin_agents").and_then(|agents| agents.get("my_kortix")?.as_bool());
         self.format == Format::Current && switch == Some(true)

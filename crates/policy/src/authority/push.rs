@@ -6,6 +6,7 @@ use tsify::Tsify;
 
 use super::{
     Authority, Caller, PermissionSet, Standing, Verdict,
+    access::SERVER_GRANTS,
     connector::route::policy_sets,
     permissions::{GIT_PUSH, REF_ANY, REF_DELETE, governing},
     verdict::refusal,
@@ -51,7 +52,7 @@ fn all_of(needed: &[&str], deletes: bool, holds: &dyn Fn(&str) -> Verdict) -> Ve
 }
 
 impl Authority<'_> {
-    fn may_push(&self, target: PushTarget, deletes: bool) -> Verdict {
+    pub(crate) fn may_push(&self, target: PushTarget, deletes: bool) -> Verdict {
         let mut verdict = match self.standing {
             Standing::Unknown => return self.unknown(),
             _ if self.repository().is_on => self.may_update(target, deletes).resting_on(&self.sure),
@@ -86,8 +87,7 @@ impl Authority<'_> {
     /// A push is not examined, so it is allowed only to an agent that could not give itself or another anything more.
     fn holds_everything(&self) -> Verdict {
         let lacking = PermissionSet::grantable(self.format).without(self.effective()).iter().next();
-        let kinds = [GrantKind::Connectors, GrantKind::Secrets, GrantKind::Apps];
-        let limited = kinds.into_iter().find(|&kind| self.grant(kind) != Grant::All);
+        let limited = SERVER_GRANTS.into_iter().find(|&kind| self.grant(kind) != Grant::All);
         let sets = policy_sets(self.agent).filter(|sets| !sets.is_map() || !sets.entries().is_empty());
         let (gap, span) = match (lacking, limited, sets) {
             (Some(permission), ..) => (permission.name(), self.grant_span(GrantKind::Permissions)),
