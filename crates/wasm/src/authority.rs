@@ -3,13 +3,13 @@
 use remit_manifest::{Format, Project};
 use remit_policy::{
     InvalidQuery,
-    authority::{self, Caller, SessionFacts, Verdict},
+    authority::{self, Caller, ConnectorCall, SessionFacts, Verdict},
 };
 use wasm_bindgen::prelude::*;
 
 use crate::{
     caller::Who,
-    convert::{Answer, from_js, refusal, to_js},
+    convert::{Answer, from_js, refusal, to_js, tree},
     handles,
 };
 
@@ -104,4 +104,54 @@ pub fn choose_agent(project: usize, who: JsWho, agent: Option<String>, created_w
 #[wasm_bindgen(js_name = personalAccess, unchecked_return_type = "Verdict")]
 pub fn personal_access(#[wasm_bindgen(unchecked_param_type = "SessionFacts")] session: JsValue, owner: &str) -> Answer {
     to_js(&from_js::<SessionFacts>(session)?.reaches_resources_of(owner))
+}
+
+#[wasm_bindgen(js_name = canPush, unchecked_return_type = "Verdict")]
+pub fn can_push(
+    project: usize,
+    who: JsWho,
+    #[wasm_bindgen(unchecked_param_type = "PushTarget")] target: JsValue,
+    deletes: bool,
+) -> Answer {
+    let target = from_js(target)?;
+    verdict(project, who, &|project, who| who.as_caller(project, &|caller| Ok(caller.may_push(target, deletes))))
+}
+
+#[wasm_bindgen(js_name = receivesSecret, unchecked_return_type = "Verdict")]
+pub fn receives_secret(project: usize, who: JsWho, secret: &str, egress_enforced: Option<bool>) -> Answer {
+    verdict(project, who, &|project, who| Ok(who.authority(project)?.receives_secret(secret, egress_enforced)))
+}
+
+#[wasm_bindgen(js_name = opensApp, unchecked_return_type = "Verdict")]
+pub fn opens_app(
+    project: usize,
+    who: JsWho,
+    app: &str,
+    #[wasm_bindgen(unchecked_param_type = "AppAccess | undefined")] access: JsValue,
+) -> Answer {
+    let access = from_js(access)?;
+    verdict(project, who, &|project, who| Ok(who.authority(project)?.opens_app(app, access)))
+}
+
+#[wasm_bindgen(unchecked_return_type = "ModelChoice")]
+pub fn model(
+    project: usize,
+    who: JsWho,
+    #[wasm_bindgen(unchecked_param_type = "ModelSettings")] settings: JsValue,
+) -> Answer {
+    let settings = from_js(settings)?;
+    to_js(&about(project, who, &|project, who| Ok(who.authority(project)?.model(&settings)))?)
+}
+
+#[wasm_bindgen(js_name = explainConnector, unchecked_return_type = "ConnectorDecision")]
+pub fn explain_connector(project: usize, who: JsWho, call: &str) -> Answer {
+    let call = tree(call, "The call")?;
+    let call = ConnectorCall::read(&call).map_err(refusal)?;
+    to_js(&about(project, who, &|project, who| Ok(who.authority(project)?.explain_connector(&call)))?)
+}
+
+#[wasm_bindgen(js_name = explainDenial, unchecked_return_type = "Verdict")]
+pub fn explain_denial(project: usize, who: JsWho, body: &str) -> Answer {
+    let body = tree(body, "The response's body")?;
+    verdict(project, who, &|project, who| authority::explain_denial(project, &body, who.agent(), who.ceiling()?))
 }

@@ -52,6 +52,10 @@ impl Who {
         }
     }
 
+    pub(crate) fn agent(&self) -> Option<&str> {
+        self.agent.as_deref()
+    }
+
     pub(crate) fn person(&self) -> Option<&Person> {
         self.person.as_ref()
     }

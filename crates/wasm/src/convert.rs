@@ -1,6 +1,7 @@
 //! Values crossing to and from JavaScript.
 
 use remit_policy::InvalidQuery;
+use remit_syntax::{FileId, Node, Parsed, jsonc};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsValue;
 
@@ -29,4 +30,11 @@ pub(crate) fn refusal(query: InvalidQuery) -> JsValue {
 
 pub(crate) fn refuse(code: &'static str, message: String) -> JsValue {
     refusal(InvalidQuery { code, message })
+}
+
+/// The tree of an argument whose shape is the caller's own, given as JSON. `what` names it.
+pub(crate) fn tree(json: &str, what: &str) -> Answer<Node> {
+    let Parsed { root, error } = jsonc::parse(FileId::default(), json);
+    error
+        .map_or(Ok(root), |error| Err(refuse("invalid-argument", [what, " cannot be read. ", &error.message].concat())))
 }

@@ -63,3 +63,14 @@ pub fn validate(project: usize, #[wasm_bindgen(unchecked_param_type = "CheckOpti
     let options = from_js(options)?;
     handles::read(project, |workspace| to_js(&workspace.validate(&options)))
 }
+
+#[wasm_bindgen(js_name = fixAll, unchecked_return_type = "Fixed")]
+pub fn fix_all(
+    project: usize,
+    #[wasm_bindgen(unchecked_param_type = "CheckOptions")] options: JsValue,
+    safe_only: bool,
+) -> Answer {
+    let options = from_js(options)?;
+    let find = |project: &Project| Workspace::new(project.clone()).findings(&options);
+    handles::read(project, |workspace| to_js(&remit_manifest::fix_all(&workspace.project, safe_only, &find)))
+}

@@ -1,9 +1,23 @@
 import type { ToolOptions } from '../generated/core.js';
-import { checkChoice, checkName, checkOptions } from './arguments.js';
+import { checkChoice, checkName, checkOptions, checkStrings, toJson } from './arguments.js';
 import { ACCOUNT, Caller, whoIs } from './caller.js';
-import type { Handle } from './handle.js';
+import { clip, type Handle } from './handle.js';
 import { ToolRules } from './tools.js';
-import type { Access, Action, AgentOptions, CallOptions, Explanation, Harness, Toolbox } from './types.js';
+import type {
+  Access,
+  Action,
+  AgentOptions,
+  AppAccess,
+  CallOptions,
+  ConnectorCall,
+  ConnectorDecision,
+  Explanation,
+  Harness,
+  ModelChoice,
+  ModelSettings,
+  Toolbox,
+  Verdict,
+} from './types.js';
 
 const AGENT_OPTIONS = {
   harness: 'string',
@@ -12,6 +26,16 @@ const AGENT_OPTIONS = {
   ceiling: 'string or array',
   person: 'object',
   ...ACCOUNT,
+};
+
+const CONNECTOR_CALL = { connector: 'string', tool: 'string', risk: 'string', args: 'object', channel: 'string' };
+const MODEL_SETTINGS = {
+  session: 'string',
+  pin: 'string',
+  project: 'string',
+  account: 'string',
+  platform: 'string',
+  unusable: 'array',
 };
 
 export const HARNESSES: readonly Harness[] = ['pi', 'opencode'];
@@ -54,6 +78,34 @@ export class Agent extends Caller {
   /** The tools, skills, subagents and instructions that a session is given. */
   toolbox(): Toolbox {
     return this.#rules.toolbox();
+  }
+
+  /** Whether a connector call runs, waits for a person or is refused, and the rule behind that. */
+  explainConnector(call: ConnectorCall): ConnectorDecision {
+    checkOptions(call, CONNECTOR_CALL, 'call');
+    const json = toJson(call, 'call');
+    return this.ask((glue, project, who) => glue.explainConnector(project, who, clip(glue, json)));
+  }
+
+  /** Whether its sessions receive a secret. The manifest does not show whether one is egress-enforced. */
+  receivesSecret(secret: string, options: { egressEnforced?: boolean } = {}): Verdict {
+    checkName(secret, 'secret');
+    checkOptions(options, { egressEnforced: 'boolean' });
+    return this.ask((glue, project, who) => glue.receivesSecret(project, who, secret, options.egressEnforced));
+  }
+
+  /** Whether it may open an App. The manifest does not show an App's `access`; unless given, it is `restricted`. */
+  canOpenApp(app: string, options: { access?: AppAccess } = {}): Verdict {
+    checkName(app, 'app');
+    checkOptions(options, { access: 'string' });
+    return this.ask((glue, project, who) => glue.opensApp(project, who, app, options.access));
+  }
+
+  /** Which model it runs on, given the models that are set in Kortix. */
+  model(settings: ModelSettings = {}): ModelChoice {
+    checkOptions(settings, MODEL_SETTINGS, 'settings');
+    const checked = { ...settings, unusable: checkStrings(settings.unusable ?? [], 'settings.unusable') };
+    return this.ask((glue, project, who) => glue.model(project, who, checked));
   }
 
   /** The calls of a subagent that this agent starts: a declared one, `general` or `explore`. */

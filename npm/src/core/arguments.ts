@@ -73,3 +73,13 @@ export function checkFile(path: unknown, text: unknown): void {
   checkPath(path, 'path');
   if (text !== null && typeof text !== 'string') throw invalidArgument(path, "the file's text or null", text);
 }
+
+export function toJson(value: unknown, name: string): string {
+  try {
+    const json = JSON.stringify(value);
+    if (json !== undefined) return json;
+  } catch {
+    // It holds a cycle or a BigInt.
+  }
+  throw invalidArgument(name, 'data that can be written as JSON', value);
+}

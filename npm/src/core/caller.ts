@@ -1,7 +1,7 @@
 import type { Glue, Who } from '../generated/core.js';
-import { checkName, checkOptions, checkStrings } from './arguments.js';
+import { checkChoice, checkName, checkOptions, checkStrings } from './arguments.js';
 import type { Handle } from './handle.js';
-import type { Account, AgentRequest, Ceiling, Person, Verdict } from './types.js';
+import type { Account, AgentRequest, Ceiling, Person, PushTarget, Verdict } from './types.js';
 
 export const ACCOUNT = { assignments: 'array', requiresDeclaredAgents: 'boolean' };
 export const AGENT_REQUEST = { agent: 'string', createdWith: 'string' };
@@ -58,6 +58,14 @@ export class Caller {
   canFire(trigger: string): Verdict {
     checkName(trigger, 'trigger');
     return this.ask((glue, project, who) => glue.canFire(project, who, trigger));
+  }
+
+  /** Whether the caller may push to a ref, or delete it: the session's own branch, the default one, or any other. */
+  canPush(target: PushTarget, options: { delete?: boolean } = {}): Verdict {
+    checkChoice(target, 'target', ['own', 'default', 'other']);
+    checkOptions(options, { delete: 'boolean' });
+    const deletes = options.delete ?? false;
+    return this.ask((glue, project, who) => glue.canPush(project, who, target, deletes));
   }
 }
 

@@ -1,14 +1,17 @@
 import { Agent } from './agent.js';
-import { checkFile, checkOptions, checkPath, checkRecord, checkString, invalidArgument } from './arguments.js';
+import { checkFile, checkOptions, checkPath, checkRecord, checkString, invalidArgument, toJson } from './arguments.js';
 import { ACCOUNT, AGENT_REQUEST, ProjectPerson, whoIs } from './caller.js';
-import { type Core, Handle } from './handle.js';
+import { type Core, clip, Handle } from './handle.js';
 import type {
   Account,
   AgentOptions,
   AgentRequest,
   AgentSummary,
+  Ceiling,
   CheckOptions,
   Files,
+  Fixed,
+  FixOptions,
   Format,
   OpenOptions,
   Person,
@@ -95,6 +98,13 @@ export class Project {
     return this.#handle.call((glue, id) => glue.validate(id, { strict, skipDockerfiles, repository }));
   }
 
+  /** The edits that come of applying fixes until none is left: the safe ones, or with `unsafe` all. It changes nothing. */
+  fixAll(options: FixOptions = {}): Fixed {
+    checkOptions(options, { ...CHECK_OPTIONS, unsafe: 'boolean' });
+    const { strict = false, skipDockerfiles = false, unsafe = false } = options;
+    return this.#handle.call((glue, id) => glue.fixAll(id, { strict, skipDockerfiles }, !unsafe));
+  }
+
   /** The names that an agent's grants can hold. */
   resources(): Resources {
     return this.#handle.call((glue, id) => glue.resources(id));
@@ -123,6 +133,14 @@ export class Project {
     checkOptions(account, ACCOUNT, 'account');
     const who = whoIs(account);
     return this.#handle.call((glue, id) => glue.chooseAgent(id, who, request.agent, request.createdWith));
+  }
+
+  /** Explains a refusal's body, as JSON text or parsed. `fix` is the smallest edit that cures it, if one does. */
+  explainDenial(body: object | string, options: { agent?: string; ceiling?: Ceiling } = {}): Verdict {
+    checkOptions(options, { agent: 'string', ceiling: 'string or array' });
+    const json = typeof body === 'string' ? body : toJson(body, 'body');
+    const who = whoIs(options);
+    return this.#handle.call((glue, id) => glue.explainDenial(id, who, clip(glue, json)));
   }
 
   /** Frees the project's memory now. Garbage collection does so too, but never inside a synchronous loop. */

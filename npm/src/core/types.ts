@@ -1,35 +1,43 @@
 // The public types. Those of answers are generated from the Rust that makes them.
-import type { Assignment, Harness, Person } from '../generated/core.js';
+import type { Assignment, CheckOptions, Harness, Person, Risk } from '../generated/core.js';
 
 export type {
   Access,
   Action,
   AgentSummary,
+  AppAccess,
   Assignment,
   Check,
   CheckOptions,
   Codemode,
+  ConnectorDecision,
+  ConnectorOrigin,
   Diagnostic,
   Edit,
   Explanation,
   Fix,
+  Fixed,
   Format,
   Granted,
   GrantSource,
   Harness,
   Location,
   Mode,
+  ModelChoice,
+  ModelSettings,
   Origin,
   PermissionInfo,
   Person,
   PolicySetChoice,
   Position,
+  PushTarget,
   Range,
   Related,
   Report,
   RepositorySize,
   Resource,
   Resources,
+  Risk,
   Role,
   SessionFacts,
   SessionOrigin,
@@ -57,6 +65,11 @@ export interface ValidateOptions {
   path?: string;
   /** Makes errors of the five things that Kortix's documentation allows and its checker refuses. */
   strict?: boolean;
+}
+
+export interface FixOptions extends CheckOptions {
+  /** Also applies the fixes that may change an agent's access. */
+  unsafe?: boolean;
 }
 
 export interface OpenOptions {
@@ -101,4 +114,15 @@ export interface CallOptions {
   directory?: string;
   /** On pi: a codemode script makes the call. */
   fromScript?: boolean;
+}
+
+export interface ConnectorCall {
+  connector: string;
+  /** The tool's path within the connector, such as `charges.create`. */
+  tool: string;
+  /** As the connector's catalog rates the tool. */
+  risk: Risk;
+  args?: object;
+  /** The channel that the session was started from. */
+  channel?: 'slack' | 'teams' | 'email';
 }

@@ -5,7 +5,7 @@ import { type Files, type OpenOptions, openProject } from '../index.js';
 import { core } from '../wasm/core.js';
 import { gitTree } from './git-tree.js';
 import type { Source } from './source.js';
-import { workingTree } from './working-tree.js';
+import { onDisk, workingTree } from './working-tree.js';
 
 export interface ReadOptions extends OpenOptions {
   /** A git branch, tag or commit to read in place of the working tree. */
@@ -21,12 +21,18 @@ export async function readProject(dir: string, options: ReadOptions = {}): Promi
   checkOptions(options, { ref: 'string', manifest: 'string' });
   const { ref, manifest } = options;
   if (manifest !== undefined) checkPath(manifest, 'options.manifest');
-  try {
-    return await loadNeeded(await (ref === undefined ? workingTree(dir, manifest) : gitTree(dir, ref)), { manifest });
-  } catch (cause) {
-    if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
-    throw new RemitError('read-failed', `The project cannot be read: ${cause.message}`, { cause });
-  }
+  const source = ref === undefined ? workingTree(dir, manifest) : gitTree(dir, ref);
+  return source.then((files) => loadNeeded(files, { manifest })).catch(asReadFailure);
+}
+
+/** One file's text, by the same rules. `path` starts at `dir`. */
+export function readOneFile(dir: string, path: string): Promise<string> {
+  return readText(onDisk(dir, [path]), path).catch(asReadFailure);
+}
+
+function asReadFailure(cause: unknown): never {
+  if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
+  throw new RemitError('read-failed', `The project cannot be read: ${cause.message}`, { cause });
 }
 
 async function loadNeeded(source: Source, options: OpenOptions): Promise<Files> {

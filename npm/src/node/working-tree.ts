@@ -26,8 +26,12 @@ export async function workingTree(dir: string, chosen?: string): Promise<Source>
   for (const path of chosen ? [...tracked, chosen] : tracked) {
     if (!paths.has(path) && (await isPlainFile(join(root, path)))) paths.add(path);
   }
+  return onDisk(root, [...paths].sort());
+}
+
+export function onDisk(root: string, paths: string[]): Source {
   return {
-    paths: [...paths].sort(),
+    paths,
     size: async (path) => (await stat(join(root, path))).size,
     read: (path) => readFile(join(root, path)),
   };

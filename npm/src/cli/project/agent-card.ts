@@ -1,13 +1,22 @@
 // What `remit agents show` prints.
-import type { Access, Action, AgentSummary, Granted, Toolbox } from '../../index.js';
+import {
+  type Access,
+  type Action,
+  type AgentSummary,
+  type Granted,
+  type ModelChoice,
+  permissions,
+  type Toolbox,
+} from '../../index.js';
 import { doubt, inColourOf, notesText } from './answers.js';
-import { bold, dim, paragraphs, section, type Text, table, wrapList } from './terminal.js';
+import { bold, count, dim, paragraphs, section, type Text, table, wrapList } from './terminal.js';
 
 export interface AgentCard extends Access {
   name: string;
   /** An ungoverned project declares no agents, and a broken manifest may hide this one. */
   summary?: AgentSummary;
   toolbox: Toolbox;
+  model: ModelChoice;
 }
 
 /** A label, and the names beside it. A row with no names is left out. */
@@ -16,13 +25,14 @@ type Row = [label: Text, names: readonly string[]];
 const ACTIONS: Action[] = ['allow', 'ask', 'deny', 'unknown'];
 
 export function agentCardText(card: AgentCard): Text[] {
-  const { name, summary, toolbox } = card;
+  const { name, summary, toolbox, model } = card;
   const marks = summary ? marksOf(summary) : [];
   const title = [bold(name), marks.length > 0 ? ` (${marks.join(', ')})` : ''];
   if (card.standing === 'unknown') return paragraphs([[[title, ': ', inColourOf('unknown')]], notesText(card)]);
   const about: Row[] = [
     ['instructions', toolbox.instructions],
-    ['declared model', summary?.model ? [summary.model] : []],
+    ['declared model', model.declared ? [model.declared] : []],
+    ['runs on', model.model ? [`${model.model} (${model.origin})`] : []],
     ['codemode', toolbox.codemode ? [toolbox.codemode] : []],
     ['runs in a shell', card.shellCommands],
   ];
@@ -34,7 +44,7 @@ export function agentCardText(card: AgentCard): Text[] {
     rowsSection('Skills', byAction(toolbox.skills)),
     rowsSection('Subagents', byAction(toolbox.subagents)),
     rowsSection('Session', about),
-    notesText(card, toolbox),
+    notesText(card, toolbox, ...(model.model || model.declared ? [model] : [])),
   ]);
 }
 
@@ -50,7 +60,9 @@ export function marksOf({ isDefault, mode, enabled, stopped, isProgram, isBuiltI
 }
 
 function rowsSection(title: Text, rows: Row[]): Text[] {
-  const lines = rows.flatMap(([label, names]) => wrapList(names).map((line, at) => [at === 0 ? dim(label) : '', line]));
+  const lines = rows.flatMap(([label, names]) =>
+    wrapList(names, 72).map((line, at) => [at === 0 ? dim(label) : '', line]),
+  );
   return section(title, table(lines));
 }
 
@@ -58,12 +70,19 @@ function permissionRows({ declared, ceiling, humanOnly, effective, blocked }: Ac
   const withheld = declared === 'all' ? [] : declared.filter((name) => !effective.includes(name));
   return [
     ['declared', namesIn(declared)],
-    ['ceiling', [`${ceiling.length} permissions`]],
+    ['ceiling', [count(ceiling.length, 'permission')]],
     ['human-only', humanOnly],
-    ['effective', namesIn(effective)],
+    ['effective', [count(effective.length, 'permission')]],
+    ...byArea(effective),
     ['declared, not held', withheld],
-    ['no repository, so refused', blocked],
+    ['refused: no repository', blocked],
   ];
+}
+
+function byArea(names: string[]): Row[] {
+  const held = permissions('current').filter(({ name }) => names.includes(name));
+  const areas = new Set(held.map(({ area }) => area));
+  return [...areas].map((area) => [`  ${area}`, held.filter((other) => other.area === area).map(({ name }) => name)]);
 }
 
 function grantRows(access: Access): Row[] {

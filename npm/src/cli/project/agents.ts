@@ -1,36 +1,46 @@
 import type { Command } from 'commander';
-import type { AgentSummary, Ceiling } from '../../index.js';
+import type { AgentSummary, Ceiling, ModelSettings, Project } from '../../index.js';
 import { type AgentCard, agentCardText, marksOf } from './agent-card.js';
 import { printAnswer } from './answers.js';
 import { Checkout } from './checkout.js';
 import {
   ceilingOption,
+  jsonValue,
   type ProjectFlags,
   projectCommand,
   type SessionFlags,
   sessionOf,
   withSessionFlags,
 } from './flags.js';
-import { bold, dim, type Text, table } from './terminal.js';
+import { bold, count, dim, paragraphs, prose, type Text, table } from './terminal.js';
 
 export function addAgents(program: Command): void {
-  const agents = program.command('agents').description("list, show and change a project's agents");
-  projectCommand(agents, 'ls', 'list the agents').aliases(['list', 'models']).action(list);
-  withSessionFlags(projectCommand(agents, 'show <agent>', 'show what an agent can do'))
+  const agents = program.command('agents').description("List, show and change a project's agents.");
+  projectCommand(agents, 'ls', 'List the agents.').aliases(['list', 'models']).action(list);
+  withSessionFlags(projectCommand(agents, 'show <agent>', 'Show what an agent can do.'))
     .addOption(ceilingOption())
+    .option('--models <json>', 'the models set in Kortix: { session, pin, project, account, platform }', jsonValue)
     .action(show);
 }
 
 async function list(flags: ProjectFlags): Promise<void> {
-  const checkout = await Checkout.open(flags);
-  const agents = checkout.project
-    .agents()
-    .map((agent) => ({ ...agent, path: agent.file ?? null, model: agent.model ?? null }));
-  printAnswer(flags, { agents }, () => listText(checkout.project.agents()));
+  const { project } = await Checkout.open(flags);
+  const summaries = project.agents();
+  // `path` and `model` are as `kortix agents ls` names them.
+  const agents = summaries.map((agent) => ({ ...agent, path: agent.file ?? null, model: agent.model ?? null }));
+  printAnswer(flags, { agents, valid: project.validate().valid }, () =>
+    paragraphs([listText(summaries), errorsText(project)]),
+  );
+}
+
+/** An error elsewhere may hide an agent, or stop Kortix from taking the project at all. */
+function errorsText(project: Project): Text[] {
+  const { length } = project.validate().diagnostics.filter(({ severity }) => severity === 'error');
+  return length > 0 ? [prose(`The project has ${count(length, 'error')}. Run \`remit validate\`.`)] : [];
 }
 
 function listText(agents: AgentSummary[]): Text[] {
-  if (agents.length === 0) return ['The manifest declares no agents.'];
+  if (agents.length === 0) return ['No agents were found.'];
   const row = (agent: AgentSummary) => [
     bold(agent.name),
     agent.file ?? '-',
@@ -40,10 +50,19 @@ function listText(agents: AgentSummary[]): Text[] {
   return table([['agent', 'file', 'declared model'].map(dim), ...agents.map(row)]);
 }
 
-async function show(name: string, flags: ProjectFlags & SessionFlags & { ceiling?: Ceiling }): Promise<void> {
+async function show(
+  name: string,
+  flags: ProjectFlags & SessionFlags & { ceiling?: Ceiling; models?: ModelSettings },
+): Promise<void> {
   const { project } = await Checkout.open(flags);
   const agent = project.agent(name, { ...sessionOf(flags), ceiling: flags.ceiling });
   const summary = project.agents().find((other) => other.name === name);
-  const card: AgentCard = { name, summary, ...agent.access(), toolbox: agent.toolbox() };
-  printAnswer(flags, card, agentCardText);
+  const card: AgentCard = {
+    name,
+    summary,
+    ...agent.access(),
+    toolbox: agent.toolbox(),
+    model: agent.model(flags.models),
+  };
+  printAnswer(flags, card, () => paragraphs([agentCardText(card), errorsText(project)]));
 }

@@ -1,5 +1,5 @@
 // The parts that answers have in common, as text.
-import type { Action, Sure, Verdict } from '../../index.js';
+import type { Action, ConnectorDecision, Sure, Verdict } from '../../index.js';
 import type { Checkout } from './checkout.js';
 import { frame } from './frame.js';
 import { bold, dim, paragraphs, print, printJson, prose, section, styled, type Text } from './terminal.js';
@@ -27,14 +27,18 @@ export function notesText(...answers: Sure[]): Text[] {
   );
 }
 
-export function verdictText(checkout: Checkout, verdict: Verdict): Text[] {
-  const { allowed, message, code, status, remedy, source, accessibleAgents } = verdict;
-  const coloured = (text: Text) => inColourOf(allowed ? 'allow' : 'deny', text);
+/** A yes or no, or what happens to a connector call. */
+export function verdictText(checkout: Checkout, verdict: Verdict | ConnectorDecision): Text[] {
+  const { message, code, remedy, source } = verdict;
+  const { status, accessibleAgents, fix } = 'allowed' in verdict ? verdict : ({} as Partial<Verdict>);
+  const action = 'allowed' in verdict ? (verdict.allowed ? 'allow' : 'deny') : verdict.action;
+  const coloured = (text: Text) => inColourOf(action, text);
   const refusal = [status, code].filter(Boolean).join(' ');
-  const lines: Text[] = [[bold(coloured(allowed ? 'yes' : 'no')), doubt(verdict), ': ', prose(message)]];
+  const lines: Text[] = [[bold(coloured(action)), doubt(verdict), ': ', prose(message)]];
   if (source) lines.push(...frame(checkout, source, coloured));
   if (refusal) lines.push([dim('Kortix answers: '), refusal]);
   if (accessibleAgents?.length) lines.push([dim('It offers: '), accessibleAgents.join(', ')]);
   if (remedy) lines.push([dim('To change it: '), prose(remedy)]);
-  return paragraphs([lines, notesText(verdict)]);
+  if (fix) lines.push([dim('An edit cures it: '), prose(fix.title)]);
+  return paragraphs([lines, notesText({ ...verdict, notes: verdict.notes.filter((note) => note !== message) })]);
 }

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type Location, openProject, type Project, RemitError } from '../../index.js';
-import { readProject } from '../../node/read-project.js';
+import { readOneFile, readProject } from '../../node/read-project.js';
 import type { ProjectFlags } from './flags.js';
 
 export class MissingManifest extends RemitError {
@@ -23,6 +23,8 @@ export class Checkout {
   private constructor(
     readonly root: string,
     readonly project: Project,
+    /** The text of an agent file or a `SKILL.md` that was named in place of a manifest. */
+    readonly loneText?: string,
   ) {}
 
   static async open(flags: ProjectFlags): Promise<Checkout> {
@@ -30,10 +32,19 @@ export class Checkout {
     if (!(await stat(path).catch(() => undefined))) {
       throw new MissingManifest(path, "does not exist. Run this in a Kortix project, or name the project's folder.");
     }
+    if (/\.md$/i.test(path)) return Checkout.#ofOneFile(path);
     const [root, manifest] = [dirname(path), basename(path)];
     const project = openProject(await readProject(root, { manifest }), { manifest });
     if (project.get(manifest) !== undefined) return new Checkout(root, project);
     throw new RemitError('read-failed', `\`${fromHere(path)}\` is a symbolic link or a folder. Name the file itself.`);
+  }
+
+  /** The file keeps its folder in its path, since that is the name of a skill. */
+  static async #ofOneFile(path: string): Promise<Checkout> {
+    const root = dirname(dirname(path));
+    const manifest = relative(root, path).replaceAll(sep, '/');
+    const text = await readOneFile(root, manifest);
+    return new Checkout(root, openProject({ [manifest]: text }, { manifest }), text);
   }
 
   /** A file's path as the person at the terminal would type it. */

@@ -1,8 +1,17 @@
-import type { Command } from 'commander';
-import type { CallOptions, Check, Explanation, ToolRule } from '../../index.js';
-import { doubt, inColourOf, notesText, printAnswer } from './answers.js';
+import { text } from 'node:stream/consumers';
+import { type Command, Option } from 'commander';
+import type { CallOptions, Ceiling, Check, ConnectorCall, Explanation, ToolRule } from '../../index.js';
+import { doubt, inColourOf, notesText, printAnswer, verdictText } from './answers.js';
 import { Checkout } from './checkout.js';
-import { type ProjectFlags, projectCommand, type SessionFlags, sessionOf, withSessionFlags } from './flags.js';
+import {
+  ceilingOption,
+  jsonValue,
+  type ProjectFlags,
+  projectCommand,
+  type SessionFlags,
+  sessionOf,
+  withSessionFlags,
+} from './flags.js';
 import { frame } from './frame.js';
 import { bold, dim, indent, paragraphs, prose, type Text } from './terminal.js';
 
@@ -11,12 +20,25 @@ interface Flags extends ProjectFlags, SessionFlags, CallOptions {
 }
 
 export function addExplain(program: Command): void {
-  const description = 'say whether a tool call runs, waits for a person or is refused, and which rule decides';
+  const description = 'Say whether a tool call runs, waits for a person or is refused, and which rule decides.';
   withSessionFlags(projectCommand(program, 'explain <agent> <tool> [input]', description))
     .option('--subagent <name>', 'the call is made by this subagent, which the agent started')
     .option('--directory <path>', 'on OpenCode: the workdir of bash, or the folder that glob or grep searches')
     .option('--from-script', 'on pi: a codemode script makes the call')
     .action(explain);
+  projectCommand(program, 'explain-connector <agent> <connector> <tool>', 'Say the same of a connector call.')
+    .addOption(
+      new Option('--risk <risk>', "as the connector's catalog rates the tool")
+        .choices(['read', 'write', 'destructive'])
+        .makeOptionMandatory(),
+    )
+    .option('--args <json>', "the call's arguments", jsonValue)
+    .addOption(new Option('--channel <channel>', 'where the session was started').choices(['slack', 'teams', 'email']))
+    .action(explainConnector);
+  projectCommand(program, 'explain-denial [body]', "Explain a refusal's JSON body, given here or on standard input.")
+    .option('--as <agent>', 'the agent that was refused, if the body does not name it')
+    .addOption(ceilingOption())
+    .action(explainDenial);
 }
 
 async function explain(name: string, tool: string, input: string | undefined, flags: Flags): Promise<void> {
@@ -28,6 +50,28 @@ async function explain(name: string, tool: string, input: string | undefined, fl
   printAnswer(flags, rules.explain(tool, input, { directory, fromScript }), (explanation) =>
     explanationText(checkout, call, explanation),
   );
+}
+
+async function explainConnector(
+  agent: string,
+  connector: string,
+  tool: string,
+  flags: ProjectFlags & Pick<ConnectorCall, 'risk' | 'args' | 'channel'>,
+): Promise<void> {
+  const { risk, args, channel } = flags;
+  const checkout = await Checkout.open(flags);
+  const decision = checkout.project.agent(agent).explainConnector({ connector, tool, risk, args, channel });
+  printAnswer(flags, decision, () => verdictText(checkout, decision));
+}
+
+async function explainDenial(
+  body: string | undefined,
+  flags: ProjectFlags & { as?: string; ceiling?: Ceiling },
+): Promise<void> {
+  const checkout = await Checkout.open(flags);
+  const options = { agent: flags.as, ceiling: flags.ceiling };
+  const verdict = checkout.project.explainDenial(body ?? (await text(process.stdin)), options);
+  printAnswer(flags, verdict, () => verdictText(checkout, verdict));
 }
 
 function explanationText(checkout: Checkout, call: string, explanation: Explanation): Text[] {

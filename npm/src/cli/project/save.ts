@@ -2,24 +2,25 @@ import { randomUUID } from 'node:crypto';
 import { access, chmod, constants, lstat, mkdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { checkPath } from '../../core/arguments.js';
-import { RemitError } from '../../index.js';
+import { applyEdits, type Edit, RemitError } from '../../index.js';
 import type { Checkout } from './checkout.js';
 
 /**
- * Writes new texts to the checkout and its project. Each file is replaced atomically, and none is until all of them have
+ * Makes edits to the files on disk. Each file is replaced atomically, and none is until all of them have
  * been written beside their places.
  */
-export async function save(checkout: Checkout, texts: ReadonlyMap<string, string>): Promise<void> {
+export async function save(checkout: Checkout, edits: Edit[]): Promise<void> {
+  const edited = applyEdits(checkout.project.files(), edits);
   const root = await realpath(checkout.root);
   const staged = new Map<string, string>();
   try {
-    for (const [file, text] of texts) {
+    for (const file of new Set(edits.map((edit) => edit.file))) {
       const target = join(root, file);
       const mode = await modeIfReplaceable(root, file, checkout.project.get(file));
       await mkdir(dirname(target), { recursive: true });
       const temporary = join(dirname(target), `.${basename(target)}.${randomUUID()}.tmp`);
       staged.set(temporary, target);
-      await writeFile(temporary, text, { flag: 'wx', flush: true, mode });
+      await writeFile(temporary, edited[file] ?? '', { flag: 'wx', flush: true, mode });
       // The umask has narrowed it.
       if (mode !== undefined) await chmod(temporary, mode);
     }
@@ -28,7 +29,6 @@ export async function save(checkout: Checkout, texts: ReadonlyMap<string, string
     await Promise.all([...staged.keys()].map((temporary) => rm(temporary, { force: true })));
     throw new RemitError('write-failed', `The changes cannot be saved: ${(cause as Error).message}`, { cause });
   }
-  for (const [file, text] of texts) checkout.project.set(file, text);
 }
 
 /** The mode of a file that still holds the text that was `read`; nothing for one that is still to be made. */

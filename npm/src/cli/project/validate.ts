@@ -1,10 +1,19 @@
 import { type Command, Option } from 'commander';
-import { permissions, RemitError, type Severity } from '../../index.js';
+import {
+  type CheckOptions,
+  type FixOptions,
+  permissions,
+  RemitError,
+  type Report,
+  type Severity,
+  validate,
+} from '../../index.js';
 import { Checkout, MissingManifest } from './checkout.js';
 import { DIR_HELP, FILE_HELP } from './flags.js';
 import { reportAnnotations, reportJson, reportText } from './report.js';
 import { repositorySize } from './repository-size.js';
-import { dim, print, printJson, table } from './terminal.js';
+import { save } from './save.js';
+import { dim, paragraphs, print, printJson, type Text, table } from './terminal.js';
 
 const FAILING = {
   error: ['error'],
@@ -18,35 +27,79 @@ interface Flags {
   failOn: keyof typeof FAILING;
   strict?: boolean;
   scopes?: boolean;
+  fix?: boolean;
+  unsafeFixes?: boolean;
   dockerfileLint: boolean;
 }
 
 export function addValidate(program: Command): void {
   program
     .command('validate')
-    .description("check a project: Kortix's verdict, and what Kortix misses")
+    .description("Check a project: Kortix's verdict, and what Kortix misses.")
     .argument('[dir]', DIR_HELP)
     .option('--file <path>', FILE_HELP)
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'github']).default('text'))
     .addOption(new Option('--json', "print Kortix's JSON report, as --format json does").implies({ format: 'json' }))
     .addOption(new Option('--fail-on <level>', 'what exits 1').choices(Object.keys(FAILING)).default('error'))
+    .option('--fix', "apply the fixes that change no agent's access")
+    .addOption(new Option('--unsafe-fixes', 'apply the other fixes too').implies({ fix: true }))
     .option('--strict', "refuse what Kortix's documentation allows and its checker does not")
     .option('--no-dockerfile-lint', 'leave Dockerfiles unchecked')
     .option('--scopes', 'print the names that kortix_permissions can hold, and check nothing')
-    .action((dir: string | undefined, flags: Flags) => (flags.scopes ? printScopes(dir, flags) : validate(dir, flags)));
+    .action((dir: string | undefined, flags: Flags) => (flags.scopes ? printScopes(dir, flags) : check(dir, flags)));
 }
 
-async function validate(dir: string | undefined, flags: Flags): Promise<void> {
-  const checkout = await Checkout.open({ dir, manifest: flags.file }).catch((error) => {
-    if (flags.format === 'json' && error instanceof RemitError) printJson(failureJson(error));
-    throw error;
-  });
+async function check(dir: string | undefined, flags: Flags): Promise<void> {
+  const open = () =>
+    Checkout.open({ dir, manifest: flags.file }).catch((error) => {
+      if (flags.format === 'json' && error instanceof RemitError) printJson(failureJson(error));
+      throw error;
+    });
   const options = { strict: flags.strict, skipDockerfiles: !flags.dockerfileLint };
-  const report = checkout.project.validate({ ...options, repository: await repositorySize(checkout.root) });
-  if (flags.format === 'json') printJson(reportJson(checkout, report));
-  else print((flags.format === 'github' ? reportAnnotations : reportText)(checkout, report));
+  const fixed = flags.fix ? await fixOnDisk(open, { ...options, unsafe: flags.unsafeFixes }) : undefined;
+  const checkout = await open();
+  const report = await reportOn(checkout, options);
+  if (flags.format === 'json') printJson({ ...reportJson(checkout, report), fixed });
+  else {
+    const text = (flags.format === 'github' ? reportAnnotations : reportText)(checkout, report);
+    print(paragraphs([fixed ? [fixedText(checkout, fixed)] : [], text]));
+  }
   const failing: Severity[] = FAILING[flags.failOn];
   if (report.diagnostics.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
+}
+
+async function reportOn({ root, project, loneText }: Checkout, options: CheckOptions): Promise<Report> {
+  if (loneText !== undefined) return validate(loneText, { path: project.manifestPath, strict: options.strict });
+  return project.validate({ ...options, repository: await repositorySize(root) });
+}
+
+interface Applied {
+  count: number;
+  files: string[];
+}
+
+/** A fix can bring files into the project that were not loaded, such as those of a manifest that did not parse. */
+const MOST_ROUNDS = 10;
+
+async function fixOnDisk(open: () => Promise<Checkout>, options: FixOptions): Promise<Applied> {
+  const applied: Applied = { count: 0, files: [] };
+  for (let round = 0; round < MOST_ROUNDS; round += 1) {
+    const checkout = await open();
+    if (checkout.loneText !== undefined) {
+      throw new RemitError('usage', "A fix may touch the manifest too, so name the project's folder, not one file.");
+    }
+    const { count, edits } = checkout.project.fixAll(options);
+    if (edits.length === 0) break;
+    await save(checkout, edits);
+    applied.count += count;
+    applied.files = [...new Set([...applied.files, ...edits.map(({ file }) => file)])];
+  }
+  return applied;
+}
+
+function fixedText(checkout: Checkout, { count, files }: Applied): Text {
+  if (count === 0) return 'No fix was applied.';
+  return `Applied ${count} ${count === 1 ? 'fix' : 'fixes'} to ${files.map((file) => checkout.path(file)).join(', ')}.`;
 }
 
 function failureJson(error: RemitError): object {
