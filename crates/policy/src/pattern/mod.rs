@@ -4,12 +4,16 @@
 //! does. Knows nothing of tools or actions.
 
 mod index;
+mod search;
+#[cfg(test)]
+mod tests;
 
 use std::{cmp::Ordering, rc::Rc};
 
 use remit_syntax::ecma;
 
 pub(crate) use index::Index;
+pub(crate) use search::{ANY, Budget, FREE, Query, Shape, Spent};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pattern {
@@ -62,6 +66,14 @@ impl Pattern {
 
     fn prefix(&self) -> &[u8] {
         self.text.as_bytes().get(..self.prefix).unwrap_or_default()
+    }
+
+    /// False only if no text matches both. It looks at their literal starts and ends, and is quick.
+    pub(crate) fn may_overlap(&self, other: &Self) -> bool {
+        let agree = |(a, b): (&u8, &u8)| fold(*a) == fold(*b);
+        let ends = self.text.as_bytes().iter().rev().zip(other.text.as_bytes().iter().rev());
+        self.prefix().iter().zip(other.prefix()).all(agree)
+            && ends.take_while(|(a, b)| !is_wildcard(a) && !is_wildcard(b)).all(agree)
     }
 
     /// The longer ranks higher, and at equal length the greater.

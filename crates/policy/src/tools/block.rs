@@ -261,6 +261,24 @@ impl RuleList {
         self.keys.iter().filter(|key| names.iter().any(|name| key.name.matches(name))).collect()
     }
 
+    /// The rules that a subject can reach under these names, in order: none follows a `*`.
+    pub(super) fn reachable(&self, names: Names) -> Vec<Found<'_>> {
+        let mut rules = Vec::new();
+        for key in self.chain(names) {
+            for rule in &key.rules {
+                rules.push(Found { key, rule, action: rule.action });
+                if rule.pattern.is_star() {
+                    return rules;
+                }
+            }
+        }
+        rules
+    }
+
+    pub(super) fn allows_all(&self, name: &str) -> bool {
+        self.reachable([name; 2]).iter().all(|found| found.action == Action::Allow)
+    }
+
     /// `first` is what [`Self::next_key`] gives from the start, which a caller with many subjects finds once.
     pub(super) fn look_up(&self, names: Names, mut first: Option<usize>, subject: Option<&str>) -> Option<Found<'_>> {
         loop {

@@ -8,7 +8,7 @@ use super::{
     compile::Rules,
     path::{self, Place, WORKSPACE},
     profile::{Input, OUTSIDE, Profile},
-    shell::{self, Stop},
+    shell::{self, Stop, opencode::Piece},
 };
 use crate::{Action, Sure};
 
@@ -342,7 +342,41 @@ impl<'r> Run<'r, '_, '_> {
         }
     }
 
-    fn check_opencode_line(&mut self, _line: &str, _directory: Option<&str>) {
-        self.give_up("Remit cannot tell how OpenCode reads this line.");
+    fn check_opencode_line(&mut self, line: &str, directory: Option<&str>) {
+        let steps = self.steps();
+        let directory = directory.map(|directory| path::resolve(WORKSPACE, directory));
+        let scanned = shell::opencode::pieces(line, &mut |piece| match piece {
+            Piece::Command(command) => self.check(Some(command)),
+            Piece::Argument { command, word } => self.check_argument(command, word, directory.as_deref()),
+            Piece::Doubt(reason) => self.doubt(reason),
+        });
+        match scanned {
+            Ok(()) => {}
+            Err(Stop::TooDeep) => self.refuse_deep_line(steps),
+            Err(Stop::Unparsable) => {
+                self.forget_since(steps);
+                let may_leave = directory.is_some() || line.contains(['/', '~']) || line.contains("..");
+                if self.rules.list.allows_all("bash") && (!may_leave || self.rules.list.allows_all(OUTSIDE)) {
+                    self.check(Some(line));
+                } else {
+                    self.give_up("Remit cannot tell which commands OpenCode finds in this line: it has a syntax error, or a rare construct.");
+                }
+            }
+        }
+        if let Some(directory) = directory {
+            self.check_outside(&Place::absolute(directory), true);
+        }
+        if self.result.is_none() {
+            self.no_check("OpenCode finds no command to check in this line, so it runs.");
+        }
+    }
+
+    fn check_argument(&mut self, command: &str, word: &str, directory: Option<&str>) {
+        let Some(path) = shell::opencode::path_argument(command, word) else { return };
+        self.doubt_home(path);
+        let path = path::expand_tilde(path, self.rules.setup.home());
+        let place =
+            directory.map_or_else(|| Place::of(&path), |directory| Place::absolute(path::resolve(directory, &path)));
+        self.check_outside_file(&place);
     }
 }

@@ -13,6 +13,7 @@ mod cache;
 mod compare;
 mod compile;
 mod evaluate;
+mod examples;
 mod explain;
 mod grants;
 mod harness;
@@ -21,6 +22,7 @@ mod opencode;
 mod path;
 mod profile;
 mod shell;
+mod subjects;
 
 use std::rc::Rc;
 

@@ -1,11 +1,31 @@
 //! What a change does to one agent's tool calls, over all inputs.
+//!
+//! A verdict is the strictest of some lookups, and which lookups a call makes does not depend on the rules. So if no
+//! lookup answers differently for any subject, no verdict does. Where one does, a call is made from the subject and put
+//! to the evaluator on both sides.
+
+mod lanes;
+mod record;
+mod subagent;
+mod tool_names;
 
 use remit_manifest::Location;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Harness;
-use crate::{Action, Workspace};
+use self::record::Record;
+use super::{
+    Harness,
+    compile::{Obstacle, Rules, Setup},
+    explain::fault_for_all,
+};
+use crate::{
+    Action, Workspace,
+    pattern::{Budget, Spent},
+};
+
+/// The most steps of search for one agent.
+const BUDGET: usize = 5_000_000;
 
 /// Which way a change moves what an agent may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +46,8 @@ pub struct Difference {
     pub message: String,
     /// The text in the head that now decides, if there is any.
     pub location: Option<Location>,
-    /// Absent if no call confirms it, or if one side has no verdicts.
+    /// Absent if no call confirms it, or if one side has no verdicts. A narrowing that no call confirms is still
+    /// `Narrower`, since it is proved not to widen.
     pub example: Option<CallExample>,
 }
 
@@ -48,9 +69,91 @@ pub struct CallExample {
     pub subagent: Option<String>,
 }
 
-/// Every difference between an agent's verdicts in two projects that both declare it. An empty result is a proof that
-/// no call's verdict changes, and one with only [`Shift::Narrower`] that none becomes more lenient.
-pub fn compare(_base: &Workspace, _head: &Workspace, _agent: &str, _harness: Harness) -> Vec<Difference> {
-    let message = "Its tool rules were not compared.".into();
+/// Something in the base, and the same in the head.
+type Sides<T> = [T; 2];
+
+/// One agent's rules on both sides, in one role.
+#[derive(Clone, Copy)]
+struct Role<'a> {
+    rules: Sides<&'a Rules>,
+    /// The agent that started it.
+    parent: Option<Sides<&'a Rules>>,
+}
+
+struct Comparison<'a> {
+    workspaces: Sides<&'a Workspace>,
+    agent: &'a str,
+    budget: Budget,
+    records: Vec<Record>,
+}
+
+fn undecided(message: String) -> Vec<Difference> {
     vec![Difference { shift: Shift::Unknown, tools: Vec::new(), message, location: None, example: None }]
+}
+
+/// Every difference between an agent's verdicts in two projects that both declare it, in a session that is not from
+/// Slack. An empty result is a proof that no call's verdict changes, and one with only [`Shift::Narrower`] that none
+/// becomes more lenient.
+pub fn compare(base: &Workspace, head: &Workspace, agent: &str, harness: Harness) -> Vec<Difference> {
+    let mut comparison = Comparison { workspaces: [base, head], agent, budget: Budget(BUDGET), records: Vec::new() };
+    let [before, after] = comparison.rules(agent, Setup { harness, ..Setup::default() });
+    match (&before.obstacle, &after.obstacle) {
+        (Some(Obstacle::Unreadable(reason)), _) | (_, Some(Obstacle::Unreadable(reason))) => {
+            return undecided(["Its tool rules cannot be compared. ", reason].concat());
+        }
+        (Some(Obstacle::Program), Some(Obstacle::Program)) => return Vec::new(),
+        (Some(Obstacle::Program), _) | (_, Some(Obstacle::Program)) => {
+            return undecided("It runs a program on one side, which no tool rule binds.".into());
+        }
+        _ if before.setup != after.setup => return undecided("It moves to another harness.".into()),
+        _ => {}
+    }
+    if let Some(path) = fault_for_all(&head.project).filter(|_| fault_for_all(&base.project).is_none()) {
+        return undecided(format!("`{path}` is no longer valid, so Kortix would compile no agent's rules."));
+    }
+    let role = Role { rules: [&before, &after], parent: None };
+    let outcome = comparison.compare_role(role).and_then(|()| comparison.compare_subagents(role));
+    let mut differences = comparison.differences(role);
+    if outcome.is_err() {
+        differences.extend(undecided("Its tool rules are too intricate to compare within 5 million steps.".into()));
+    }
+    differences
+}
+
+impl Role<'_> {
+    fn is_unchanged(self) -> bool {
+        let [before, after] = self.rules;
+        let (old, new) = (&before.list.keys, &after.list.keys);
+        let tools = |rules: &Rules| rules.project_tools.clone().unwrap_or_else(|| remit_syntax::Node::string(""));
+        before.format == after.format
+            && before.is_built_in == after.is_built_in
+            && before.access.entries == after.access.entries
+            && before.mcp_tools == after.mcp_tools
+            && (after.mcp_tools.is_empty() || tools(before).same_value(&tools(after)))
+            && self.has_same_guard()
+            && old.len() == new.len()
+            && old.iter().zip(new).all(|(old, new)| old.acts_as(new))
+    }
+
+    fn has_same_guard(self) -> bool {
+        match self.rules.map(|rules| rules.terminal_guard.as_ref()) {
+            [Some(old), Some(new)] => old.is_map == new.is_map && old.acts_as(new),
+            [old, new] => old.is_none() && new.is_none(),
+        }
+    }
+}
+
+impl Comparison<'_> {
+    fn rules(&self, agent: &str, setup: Setup) -> Sides<std::rc::Rc<Rules>> {
+        self.workspaces.map(|workspace| workspace.tools.rules(&workspace.project, agent, setup.clone()))
+    }
+
+    fn compare_role(&mut self, role: Role) -> Result<(), Spent> {
+        if !role.is_unchanged() {
+            for tool in self.tool_names(role)? {
+                self.compare_tool(role, &tool)?;
+            }
+        }
+        Ok(())
+    }
 }

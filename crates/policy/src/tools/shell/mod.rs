@@ -1,11 +1,12 @@
 //! How each harness finds the commands of a shell line.
 
+pub(super) mod opencode;
 pub(super) mod pi;
 
 /// Why a line's commands are not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
-    /// The harness's reader fails on it.
+    /// pi fails on it, or on OpenCode it is outside the grammar that Remit is sure of.
     Unparsable,
     /// It nests deeper than [`remit_syntax::MAX_DEPTH`].
     TooDeep,
