@@ -14,7 +14,7 @@ const MOST_PASSES: usize = 100;
 pub struct Fixed {
     /// How many fixes were applied.
     pub count: usize,
-    /// One for each changed file, which replaces all of its text.
+    /// One for each changed file.
     pub edits: Vec<Edit>,
 }
 
@@ -39,17 +39,7 @@ pub fn fix_all(project: &Project, safe_only: bool, find: &dyn Fn(&Project) -> Ve
         };
         (fixed, count) = (next, count + applied);
     }
-    let edits = fixed.files().iter().filter_map(|file| {
-        let (old, new) = (project.files().get(&file.path).and_then(|old| old.text()), file.text()?);
-        let end = remit_syntax::ecma::length(old.unwrap_or_default());
-        (file.revision > project.revision() && old != Some(new)).then(|| Edit {
-            file: file.path.clone(),
-            start: 0,
-            end,
-            text: new.into(),
-        })
-    });
-    Fixed { count, edits: edits.collect() }
+    Fixed { count, edits: fixed.edits_since(project) }
 }
 
 /// The changes that do not touch an earlier one.
@@ -75,7 +65,7 @@ fn apart(changes: impl Iterator<Item = Change>) -> Vec<Change> {
 }
 
 /// The project after these changes, unless there are none, or they break a file that parsed.
-pub(crate) fn apply(project: &Project, changes: &[Change]) -> Option<Project> {
+fn apply(project: &Project, changes: &[Change]) -> Option<Project> {
     let mut next = project.clone();
     let edits = disjoint(changes.iter().flat_map(|change| change.edits.clone()).collect())?;
     for edits in edits.chunk_by(|a, b| a.span.file == b.span.file) {

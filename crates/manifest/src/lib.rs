@@ -4,10 +4,12 @@
 //! every node keeps the span it was written at, through imports and rewrites. Has no clock, I/O or JavaScript.
 
 mod agent;
+mod assist;
 pub mod builtin;
 pub mod catalog;
 mod checks;
 pub mod connector_rule;
+pub mod edits;
 mod files;
 mod finding;
 mod fix_all;
@@ -26,6 +28,7 @@ pub mod suggest;
 pub mod testing;
 
 pub use agent::{Agent, Behavior, Mode, Setting};
+pub use assist::{Completion, CompletionKind, Hover};
 pub use checks::{CheckOptions, RepositorySize};
 pub use files::{File, Files};
 pub use finding::{Change, Code, Finding, Severity};

@@ -78,7 +78,7 @@ pub fn normalize_path(path: &str) -> Option<String> {
     for segment in path.split('/') {
         match segment {
             "" | "." => {}
-            ".." => drop(kept.pop()?),
+            ".." => _ = kept.pop()?,
             _ => kept.push(segment),
         }
     }

@@ -94,6 +94,27 @@ impl Project {
         Edit { file, start: range.start.offset, end: range.end.offset, text: edit.text }
     }
 
+    /// For a changed copy of `original`: one edit for each file that differs, from its first change to its last.
+    pub(crate) fn edits_since(&self, original: &Self) -> Vec<Edit> {
+        let changed = self.files().iter().filter(|file| file.revision > original.revision());
+        let edits = changed.filter_map(|file| {
+            let new = file.text()?;
+            let Some((old_file, old)) = original.files().get(&file.path).and_then(|old| Some((old, old.text()?)))
+            else {
+                return Some(Edit { file: file.path.clone(), start: 0, end: 0, text: new.into() });
+            };
+            let shared = |pairs: &mut dyn Iterator<Item = (char, char)>| {
+                pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum::<usize>()
+            };
+            let start = shared(&mut old.chars().zip(new.chars()));
+            let tail = shared(&mut old.get(start..)?.chars().rev().zip(new.get(start..)?.chars().rev()));
+            let edit =
+                TextEdit::new(Span::new(old_file.id, start..old.len() - tail), new.get(start..new.len() - tail)?);
+            (old != new).then(|| original.edit(edit))
+        });
+        edits.collect()
+    }
+
     pub fn fix(&self, change: Change) -> Fix {
         let created = change.new_file.map(|(path, text)| Edit { file: path.into(), start: 0, end: 0, text });
         let edits = change.edits.into_iter().map(|edit| self.edit(edit)).chain(created).collect();

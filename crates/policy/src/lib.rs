@@ -5,6 +5,7 @@
 
 mod answer;
 pub mod authority;
+mod hover;
 mod pattern;
 pub mod review;
 pub mod tools;

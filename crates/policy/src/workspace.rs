@@ -1,6 +1,6 @@
 //! A project under editing, with the work that is worth keeping between keystrokes.
 
-use remit_manifest::{CheckOptions, Finding, Project, Report};
+use remit_manifest::{CheckOptions, Finding, Fixed, Project, Report};
 
 use crate::{authority, tools};
 
@@ -25,5 +25,10 @@ impl Workspace {
 
     pub fn validate(&self, options: &CheckOptions) -> Report {
         self.project.report(self.findings(options))
+    }
+
+    /// The edits that apply every safe fix or, without `safe_only`, every fix.
+    pub fn fix_all(&self, options: &CheckOptions, safe_only: bool) -> Fixed {
+        remit_manifest::fix_all(&self.project, safe_only, &|project| Self::new(project.clone()).findings(options))
     }
 }

@@ -114,12 +114,33 @@ impl<'a> Editor<'a> {
 
     /// Adds an item after a list's last.
     pub fn append(self, list: &Node, item: &Node) -> Option<TextEdit> {
-        match (list.style, list.as_list()?.last()) {
-            (Style::Flow, None) => self.fill_empty_brackets(list, &emit::flow(item)),
-            (Style::Flow, Some(last)) => self.append_in_brackets(list, last.span, &emit::flow(item)),
-            (Style::Block, Some(_)) => {
+        self.insert_item(list, list.items().len(), item)
+    }
+
+    /// Adds an item so that it has the position `at`.
+    pub fn insert_item(self, list: &Node, at: usize, item: &Node) -> Option<TextEdit> {
+        let (before, after) = list.as_list()?.split_at_checked(at)?;
+        match (list.style, before.last(), after.first()) {
+            (Style::Flow, None, None) => self.fill_empty_brackets(list, &emit::flow(item)),
+            (Style::Flow, Some(previous), _) => self.append_in_brackets(list, previous.span, &emit::flow(item)),
+            (Style::Flow, None, Some(first)) => {
+                let ahead = lines::slice(self.text, 0, first.span.start()).trim_end_matches(' ');
+                let gap = if ahead.ends_with('\n') {
+                    self.block().break_to(first.span.start() - ahead.len())
+                } else {
+                    " ".into()
+                };
+                ahead
+                    .ends_with(['\n', '['])
+                    .then(|| insertion(first.span, first.span.start(), format!("{},{gap}", emit::flow(item))))
+            }
+            (Style::Block, previous, _) => {
                 let column = self.column(list.span.start())?;
-                self.append_line(list, column, &format!("- {}", self.block().value(item, column + 2)))
+                let line = format!("- {}", self.block().value(item, column + 2));
+                match previous {
+                    Some(previous) => self.append_line(previous, column, &line),
+                    None => Some(insertion(list.span, list.span.start(), line + &self.block().break_to(column))),
+                }
             }
             _ => None,
         }
@@ -238,13 +259,13 @@ impl<'a> Editor<'a> {
         Some(TextEdit::new(rest, format!("{old_comma}{}{line_break}{text}{new_comma}", rest.of(self.text))))
     }
 
-    fn append_line(self, collection: &Node, column: usize, text: &str) -> Option<TextEdit> {
+    fn append_line(self, above: &Node, column: usize, text: &str) -> Option<TextEdit> {
         // Under `|+` the blank lines that follow belong to the value.
-        let last = last_leaf(collection);
+        let last = last_leaf(above);
         let keeps_blank_lines =
             last.style == Style::BlockScalar && last.span.of(self.text).lines().next()?.contains('+');
-        let end = lines::line_end(self.text, collection.span.end());
-        (!keeps_blank_lines).then(|| insertion(collection.span, end, self.block().break_to(column) + text))
+        let end = lines::line_end(self.text, above.span.end());
+        (!keeps_blank_lines).then(|| insertion(above.span, end, self.block().break_to(column) + text))
     }
 
     /// The column of a block's child, if only indentation and dashes are ahead of it.

@@ -1,4 +1,4 @@
-//! Values to YAML text that reads back as the same value, under YAML 1.2 and 1.1 alike.
+//! Values to text that reads back as the same value: JSON, and YAML that 1.2 and 1.1 read alike.
 
 use std::fmt::Write;
 
@@ -15,7 +15,7 @@ pub fn double_quoted(text: &str) -> String {
             '"' | '\\' => quoted.extend(['\\', character]),
             '\n' => quoted.push_str("\\n"),
             '\t' => quoted.push_str("\\t"),
-            _ if needs_escape(character) => drop(write!(quoted, "\\u{:04x}", u32::from(character))),
+            _ if needs_escape(character) => _ = write!(quoted, "\\u{:04x}", u32::from(character)),
             _ => quoted.push(character),
         }
     }
@@ -55,6 +55,21 @@ pub fn flow(node: &Node) -> String {
             let entries = map.entries().iter().map(|entry| format!("{}: {}", string(&entry.key), flow(&entry.value)));
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
+    }
+}
+
+/// A value as JSON. A number that is not finite is null there.
+pub fn json(node: &Node) -> String {
+    match &node.value {
+        Value::Number(number) if !number.is_finite() => "null".into(),
+        Value::String(text) | Value::Date(text) => double_quoted(text),
+        Value::List(items) => format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(",")),
+        Value::Map(map) => {
+            let entries =
+                map.entries().iter().map(|entry| format!("{}:{}", double_quoted(&entry.key), json(&entry.value)));
+            format!("{{{}}}", entries.collect::<Vec<_>>().join(","))
+        }
+        _ => flow(node),
     }
 }
 

@@ -115,7 +115,7 @@ impl<'a> Checker<'a> {
                     let message = format!("Another entry of `{}` already has the {key} `{name}`.", list.name());
                     self.error(DUPLICATE_NAME, &place, message).see(first.key_span, "The first one.");
                 }
-                None => drop(seen.insert(Entry::made(name, place.node.clone()))),
+                None => _ = seen.insert(Entry::made(name, place.node.clone())),
             }
         }
     }
@@ -148,12 +148,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The candidate that `name`, written at `place`, is likely a slip for.
-    pub(crate) fn guess<'n>(
-        &self,
-        place: &Place,
-        name: &str,
-        candidates: &mut dyn Iterator<Item = &'n str>,
-    ) -> Option<Guess> {
+    pub(crate) fn guess(&self, place: &Place, name: &str, candidates: &mut dyn Iterator<Item = &str>) -> Option<Guess> {
         self.suggester.nearest(name, candidates).map(|nearest| self.offer_instead(place, nearest))
     }
 

@@ -100,10 +100,6 @@ impl<'a> Place<'a> {
         matches!(self.step, Step::Index(_))
     }
 
-    pub(crate) fn is_key(&self) -> bool {
-        self.is_key
-    }
-
     /// The same place, for a finding about its key.
     pub(crate) fn on_key(self) -> Self {
         Self { is_key: true, ..self.pointing_at(self.head) }
@@ -149,7 +145,7 @@ impl<'a> Place<'a> {
         let mut path = self.parent.map(Self::path).unwrap_or_default();
         match (self.step, self.parent.map(|parent| parent.step)) {
             (Step::Root(file), _) => path.push_str(file),
-            (Step::Index(at), _) => drop(write!(path, "[{at}]")),
+            (Step::Index(at), _) => _ = write!(path, "[{at}]"),
             (Step::Key(key), Some(Step::Root(""))) => path.push_str(key),
             (Step::Key(key), Some(Step::Root(_))) => path.extend(["#", key]),
             (Step::Key(key), _) => path.extend([".", key]),

@@ -6,13 +6,27 @@ use remit_syntax::{Map, Node, Span, Value};
 
 use super::{Checker, Place, checker::by_slug};
 use crate::{
-    Change, Code, Finding, Format, Scope, Severity, SkillSource, builtin, fixer::disjoint, names, suggest::Names,
+    Change, Code, Finding, Format, Scope, Severity, SkillSource, builtin, fixer::disjoint, names, schema,
+    suggest::Names,
 };
 
 pub(super) const MISSING_FILE: Code = Code("missing-file");
 const MISSING_SKILL: Code = Code("missing-skill");
 const UNDECLARED_CONNECTOR: Code = Code("undeclared-connector");
 const UNDECLARED_SECRET: Code = Code("undeclared-secret");
+
+/// Whether a finding is only about a name that is yet to be declared, or a file that is yet to be made.
+pub(crate) fn names_something_undeclared(finding: &Finding) -> bool {
+    [
+        MISSING_FILE,
+        MISSING_SKILL,
+        UNDECLARED_CONNECTOR,
+        UNDECLARED_SECRET,
+        schema::UNREGISTERED_NAME,
+        schema::UNKNOWN_TOOL,
+    ]
+    .contains(&finding.code)
+}
 
 /// What the manifest declares.
 struct Declared<'a> {

@@ -18,6 +18,11 @@ const REGISTRIES: &[&str] = &["skills", "commands", "extensions"];
 const ROOT_ONLY: &[&str] =
     &["kortix_version", "default_agent", "runtime", "project", "env", "opencode", "sandbox", "policy", "policies"];
 
+/// Whether a top-level key is merged from an imported file.
+pub(crate) fn is_collection(key: &str, format: Format) -> bool {
+    LISTS.contains(&key) || MAPS.contains(&key) || (format.is_inline() && REGISTRIES.contains(&key))
+}
+
 /// One top-level list or map, as gathered from every file so far.
 struct Collection {
     /// Its entry in the first file that has it.
@@ -153,7 +158,7 @@ impl<'a> Resolver<'a> {
 
     fn take(&mut self, entry: &Entry) -> Result<(), Stopped> {
         let (key, format) = (&*entry.key, self.manifest.format);
-        if LISTS.contains(&key) || MAPS.contains(&key) || (format.is_inline() && REGISTRIES.contains(&key)) {
+        if is_collection(key, format) {
             return self.gather(entry);
         }
         if key == "imports" || self.chain.len() == 1 {

@@ -6,6 +6,7 @@ mod rewrites;
 
 use std::rc::Rc;
 
+pub(crate) use imports::is_collection;
 use remit_syntax::{ErrorKind, FileId, Map, Node, Span, Style, SyntaxError, Value};
 
 use crate::{Code, Finding, Format, Project, Scope, Severity};

@@ -26,15 +26,15 @@ pub(super) const AGENTS: Shape =
     Shape::Dict(&Dict { name: (SLUG_RULE, names::is_slug), value: AGENT, skips_bad_names: FROM_V3 });
 
 const AGENT: Shape = Shape::Then(
-    &Shape::Custom(&Shape::Object(&BLOCK), |checker, place| {
+    &Shape::Custom(&Shape::Object(&AGENT_BLOCK), |checker, place| {
         // Version 1's server reads keys that its checker does not know, so an unknown one proves nothing.
-        checker.check(place, &Shape::Object(if checker.format == Format::V1 { &V1_BLOCK } else { &BLOCK }));
+        checker.check(place, &Shape::Object(if checker.format == Format::V1 { &V1_BLOCK } else { &AGENT_BLOCK }));
     }),
     check_agent,
 );
 
-const V1_BLOCK: Object = Object { others: Others::Ignored, ..BLOCK };
-const BLOCK: Object = Object {
+const V1_BLOCK: Object = Object { others: Others::Ignored, ..AGENT_BLOCK };
+pub(crate) const AGENT_BLOCK: Object = Object {
     noun: "an agent",
     others: Others::RefusedFromV3,
     keys: &[&GRANTS, &SETTINGS, &INLINE_BEHAVIOR, &OLD_KEYS],
@@ -159,8 +159,8 @@ fn check_agent(checker: &mut Checker, agent: &Place) {
     if builtin::RESERVED_AGENT_NAMES.contains(&agent.name()) {
         let message = format!("The name `{}` is kept for Kortix's built-in agent. Choose another.", agent.name());
         match checker.format {
-            Format::Current => drop(checker.error(INVALID_NAME, &agent.on_key(), message)),
-            Format::V3 if agent.name() == "meta" => drop(checker.disputed(&agent.on_key(), message)),
+            Format::Current => _ = checker.error(INVALID_NAME, &agent.on_key(), message),
+            Format::V3 if agent.name() == "meta" => _ = checker.disputed(&agent.on_key(), message),
             _ => {}
         }
     }

@@ -199,10 +199,10 @@ fn check_services(checker: &mut Checker, app: &Place, groups: &Names) {
     let mut check = |checker: &mut Checker, service: &Place, port: &Place| {
         match port.node.as_number().filter(|port| is_port(*port)) {
             Some(number) if ports.contains(&number) => {
-                drop(checker.error(DUPLICATE_NAME, port, "Another service already uses this port.".into()))
+                checker.error(DUPLICATE_NAME, port, "Another service already uses this port.".into());
             }
             Some(number) => ports.push(number),
-            None => drop(checker.invalid(port, PORT_RULE)),
+            None => _ = checker.invalid(port, PORT_RULE),
         }
         if service.node.is_map() {
             checker.check(service, &Shape::Object(&SERVICE));

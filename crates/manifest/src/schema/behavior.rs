@@ -17,7 +17,7 @@ const RULE_NEEDS_GRANT: Code = Code("rule-needs-grant");
 
 const THEME_COLORS: &[&str] = &["primary", "secondary", "accent", "success", "warning", "error", "info"];
 
-pub(super) const FIELDS: [Key; 11] = [
+pub(crate) const FIELDS: [Key; 11] = [
     key("description", Shape::Text, "What the agent is for. Other agents read it when they pick a subagent.")
         .nullable(),
     key(

@@ -15,7 +15,7 @@ use crate::{
 };
 
 const INVALID_GRANT: Code = Code("invalid-grant");
-const UNREGISTERED_NAME: Code = Code("unregistered-name");
+pub(crate) const UNREGISTERED_NAME: Code = Code("unregistered-name");
 const NAMES_BESIDE_STAR: Code = Code("names-beside-star");
 const CONNECTOR_NOT_GRANTED: Code = Code("connector-not-granted");
 const UNKNOWN_POLICY_SET: Code = Code("unknown-policy-set");
@@ -78,7 +78,7 @@ fn check_registered_or_excluded(checker: &mut Checker, place: &Place) {
         .filter(|excluded| place.node.entries().len() == 1 && is_list_of(excluded.node, is_filled))
     {
         Some(excluded) => check_registered(checker, place, &excluded),
-        None => drop(checker.invalid(place, "a list of names, `all`, `none` or `{ exclude: [names] }`")),
+        None => _ = checker.invalid(place, "a list of names, `all`, `none` or `{ exclude: [names] }`"),
     }
 }
 
@@ -128,11 +128,13 @@ fn check_registered(checker: &mut Checker, grant: &Place, list: &Place) {
                 );
                 checker.error(UNREGISTERED_NAME, &place, message);
             }
-            Some(_) => drop(checker.error(
-                UNREGISTERED_NAME,
-                &place,
-                format!("`{name}` cannot be granted until its entry under `{kind}` is mended."),
-            )),
+            Some(_) => {
+                _ = checker.error(
+                    UNREGISTERED_NAME,
+                    &place,
+                    format!("`{name}` cannot be granted until its entry under `{kind}` is mended."),
+                )
+            }
             None => {
                 let registered = registry
                     .map(Node::entries)

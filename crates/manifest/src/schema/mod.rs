@@ -24,8 +24,9 @@ mod triggers;
 mod values;
 mod workspace;
 
-pub(crate) use agent::BEHAVIOR_IN_MANIFEST;
-pub(crate) use behavior::AGENT_FILE;
+pub(crate) use agent::{AGENT_BLOCK, BEHAVIOR_IN_MANIFEST};
+pub(crate) use behavior::{AGENT_FILE, FIELDS as BEHAVIOR_FIELDS};
+pub(crate) use grants::UNREGISTERED_NAME;
 pub(crate) use permissions::{RENAMED_PERMISSION, respell_permission};
 use remit_syntax::Node;
 pub(crate) use root::ROOT;

@@ -153,7 +153,7 @@ const DEFAULTS: Shape = Shape::Object(&Object {
 });
 
 pub(super) const POLICY: Shape = Shape::Custom(&DEFAULTS, |checker, policy| match checker.format {
-    Format::Current => drop(checker.check(policy, &DEFAULTS)),
+    Format::Current => _ = checker.check(policy, &DEFAULTS),
     _ => checker.advise_on(policy, &DEFAULTS, "Kortix falls back to `allow_all`, which runs every call."),
 });
 

@@ -91,13 +91,15 @@ fn check_default(checker: &mut Checker, place: &Place) {
 
 fn check_slug(checker: &mut Checker, place: &Place) {
     match place.node.trimmed().unwrap_or_default() {
-        "default" => drop(checker.error(
-            INVALID_NAME,
-            place,
-            "The slug `default` is kept for Kortix's own template. Choose another.".into(),
-        )),
+        "default" => {
+            _ = checker.error(
+                INVALID_NAME,
+                place,
+                "The slug `default` is kept for Kortix's own template. Choose another.".into(),
+            )
+        }
         slug if slug.len() > LONGEST_SLUG => {
-            drop(checker.warning(INVALID_NAME, place, "Keep a template's slug to 64 characters.".into()))
+            checker.warning(INVALID_NAME, place, "Keep a template's slug to 64 characters.".into());
         }
         _ => {}
     }

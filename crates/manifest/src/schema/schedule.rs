@@ -31,9 +31,9 @@ pub(super) fn check(checker: &mut Checker, trigger: &Place) {
     let zone_is_usable = trigger.get("timezone").is_none_or(|zone| check_zone(checker, &zone));
     checker.check_if_present(trigger, "max_lateness", &DURATION);
     match (trigger.get("every"), date, expression) {
-        (Some(every), None, None) => drop(checker.check(&every, &DURATION)),
+        (Some(every), None, None) => _ = checker.check(&every, &DURATION),
         (Some(every), ..) => {
-            drop(checker.error(CONFLICTING_KEYS, &every, "A trigger has one of `every`, `cron` and `run_at`.".into()))
+            checker.error(CONFLICTING_KEYS, &every, "A trigger has one of `every`, `cron` and `run_at`.".into());
         }
         (None, Some(date), expression) => {
             check_date(checker, &date);
@@ -92,16 +92,16 @@ fn check_date(checker: &mut Checker, place: &Place) {
     match numbers.as_deref() {
         Some([_, 1..=12, 1..=31]) if time.is_none_or(is_iso_time) => {}
         Some([_, 0 | 13.., _]) => {
-            drop(checker.error(INVALID_SCHEDULE, place, "There is no such month.".into()).add(advice))
+            checker.error(INVALID_SCHEDULE, place, "There is no such month.".into()).add(advice);
         }
         _ if is_bare_time || !text.contains(|next: char| next.is_ascii_digit()) => {
             checker.error(INVALID_SCHEDULE, place, "This is neither a date nor a cron expression.".into()).add(advice);
         }
-        _ => drop(
-            checker
+        _ => {
+            _ = checker
                 .risk(UNCERTAIN_SCHEDULE, place, "How Kortix reads this date depends on its JavaScript engine.".into())
-                .add(advice),
-        ),
+                .add(advice)
+        }
     }
 }
 
@@ -127,9 +127,9 @@ fn check_expression(checker: &mut Checker, place: &Place) {
         return check_date(checker, place);
     }
     match cron::read(text) {
-        Err(fault) => drop(checker.error(INVALID_SCHEDULE, place, fault)),
+        Err(fault) => _ = checker.error(INVALID_SCHEDULE, place, fault),
         Ok(cron::Schedule::Never) => {
-            drop(checker.risk(UNCERTAIN_SCHEDULE, place, "This date never occurs, so the trigger never fires.".into()))
+            checker.risk(UNCERTAIN_SCHEDULE, place, "This date never occurs, so the trigger never fires.".into());
         }
         Ok(cron::Schedule::FiveFields) => {
             let edit = checker.fixer.replace(place.node, &Node::string(&format!("0 {text}")));

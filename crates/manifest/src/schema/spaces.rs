@@ -88,10 +88,10 @@ fn check_tab(checker: &mut Checker, tab: &Place) {
     };
     match needed.node.non_blank() {
         None => {
-            drop(checker.error(MISSING_KEY, &needed, format!("A tab of the type `{kind}` needs `{}`.", needed.name())))
+            checker.error(MISSING_KEY, &needed, format!("A tab of the type `{kind}` needs `{}`.", needed.name()));
         }
         Some(url) if kind == "link" && !is_web_address(url) => {
-            drop(checker.invalid(&needed, "an address that starts with `http://` or `https://`"))
+            checker.invalid(&needed, "an address that starts with `http://` or `https://`");
         }
         Some(_) => {}
     }

@@ -106,8 +106,8 @@ fn flatten_on(checker: &mut Checker, on: &Place, flat: &mut Map) {
             key if !read.contains(&key) => {
                 report_dropped(checker, on, key, &format!("`{}` does not read it", selectors.join("` with `")))
             }
-            "at" => drop(flat.insert(renamed(entry, "run_at"))),
-            "webhook" => drop(entry.value.entry("secret").map(|secret| flat.insert(renamed(secret, "secret_env")))),
+            "at" => _ = flat.insert(renamed(entry, "run_at")),
+            "webhook" => _ = entry.value.entry("secret").map(|secret| flat.insert(renamed(secret, "secret_env"))),
             "event" if *kind == "app" => {
                 if entry.value.as_str().is_some_and(|name| name != "*") {
                     let mut filter =
@@ -116,7 +116,7 @@ fn flatten_on(checker: &mut Checker, on: &Place, flat: &mut Map) {
                     flat.insert(Entry::made("filter", Node::map(filter).at(entry.key_span)));
                 }
             }
-            _ => drop(flat.insert(entry.clone())),
+            _ => _ = flat.insert(entry.clone()),
         }
     }
 }
@@ -125,10 +125,10 @@ fn flatten_run(checker: &mut Checker, run: &Place, flat: &mut Map) {
     let mut target = Map::default();
     for entry in run.node.entries() {
         match &*entry.key {
-            "session" => drop(flat.insert(renamed(entry, "session_mode"))),
-            "app" | "path" | "method" | "payload" if run.node.has("app") => drop(target.insert(entry.clone())),
+            "session" => _ = flat.insert(renamed(entry, "session_mode")),
+            "app" | "path" | "method" | "payload" if run.node.has("app") => _ = target.insert(entry.clone()),
             key @ ("path" | "method" | "payload") => report_dropped(checker, run, key, "it needs `app` beside it"),
-            _ => drop(flat.insert(entry.clone())),
+            _ => _ = flat.insert(entry.clone()),
         }
     }
     if run.node.has("app") {

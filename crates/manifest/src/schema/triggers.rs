@@ -146,9 +146,9 @@ fn check_agent(checker: &mut Checker, written: &Place) {
     let is_current = checker.format == Format::Current;
     let check = |checker: &mut Checker, place: &Place| match place.node.trimmed() {
         Some(name) if is_current && (name == "default" || builtin::RESERVED_AGENT_NAMES.contains(&name)) => {}
-        Some(name) => drop(agent::require_declared(checker, place, name)),
+        Some(name) => _ = agent::require_declared(checker, place, name),
         None if place.node.is_null() => {}
-        None => drop(checker.invalid(place, "an agent's name")),
+        None => _ = checker.invalid(place, "an agent's name"),
     };
     if FROM_V2.has(checker.format) {
         check(checker, &written.key("agent"));
@@ -184,7 +184,7 @@ fn check_source(checker: &mut Checker, trigger: &Place) {
     match kind {
         "cron" => schedule::check(checker, trigger),
         "webhook" => match aliased(trigger, "secret_env", "secretEnv") {
-            Some(secret) => drop(checker.check(&secret, &SECRET_NAME)),
+            Some(secret) => _ = checker.check(&secret, &SECRET_NAME),
             None => {
                 let message = "A webhook trigger needs `secret_env` (or `on.webhook.secret`): the name of the secret that signs its requests.";
                 checker.error(MISSING_KEY, &trigger.key("secret_env"), message.into());

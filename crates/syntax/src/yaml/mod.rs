@@ -1,6 +1,7 @@
 //! YAML 1.2 with the core schema, read as the npm package `yaml` reads it.
 
 mod builder;
+pub mod cursor;
 mod fault;
 mod indentation;
 mod mistakes;

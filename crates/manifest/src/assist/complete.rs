@@ -1,0 +1,188 @@
+//! What can be written at a cursor.
+
+use remit_syntax::{
+    Node, emit,
+    yaml::cursor::{Role, Step},
+};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{Meaning, Site, vocabulary::names_in};
+use crate::{
+    Project, load,
+    schema::{Others, Shape, Vocabulary},
+    suggest::Names,
+};
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// One line of plain text about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// What to write in place of `start` to `end`, which count UTF-16 units. It is quoted if it needs to be.
+    pub text: String,
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum CompletionKind {
+    Key,
+    /// One of a fixed set of words.
+    Value,
+    /// A permission, or something that the project declares.
+    Name,
+    File,
+}
+
+impl Project {
+    /// Everything that fits at `offset`, which counts UTF-16 units. Filtering by what is typed is the editor's job.
+    pub fn complete(&self, path: &str, offset: usize) -> Vec<Completion> {
+        let Some(site) = Site::find(self, path, offset) else { return Vec::new() };
+        let mut menu = Menu { meaning: site.meaning(&site.cursor.route), site: &site, found: Vec::new() };
+        let (role, is_item) = (site.cursor.role, matches!(site.cursor.route.last(), Some(Step::Item(_))));
+        if role != Role::Value {
+            menu.add_keys();
+        }
+        match role {
+            Role::Value if !is_item && menu.takes_list() => {
+                menu.add_values();
+                menu.add_names("[", "]");
+            }
+            Role::Open if !is_item && menu.takes_list() && !menu.is_in_braces() => menu.add_names("- ", ""),
+            _ if role == Role::Value || (role == Role::Open && is_item) => {
+                menu.add_values();
+                menu.add_names("", "");
+            }
+            _ => {}
+        }
+        menu.found
+    }
+}
+
+struct Menu<'a> {
+    site: &'a Site<'a>,
+    meaning: Meaning,
+    found: Vec<Completion>,
+}
+
+impl Menu<'_> {
+    fn ahead(&self) -> &str {
+        self.site.text.get(..self.site.cursor.word.start()).unwrap_or_default()
+    }
+
+    fn is_in_braces(&self) -> bool {
+        self.ahead().trim_end().ends_with(['{', ','])
+    }
+
+    fn takes_list(&self) -> bool {
+        let is_grant = |words: &[&str]| words == ["all", "none"];
+        self.meaning
+            .shapes
+            .iter()
+            .any(|shape| matches!(shape, Shape::List(_)) || matches!(shape, Shape::Choice(words, _) if is_grant(words)))
+    }
+
+    fn add(&mut self, kind: CompletionKind, label: &str, detail: &str, text: String) {
+        let (word, lines) = (self.site.cursor.word, self.site.file.lines());
+        let gap = if word.is_empty() && self.ahead().ends_with([':', '-']) { " " } else { "" };
+        let detail = (!detail.is_empty()).then(|| detail.into());
+        self.found.push(Completion {
+            label: label.into(),
+            kind,
+            detail,
+            text: gap.to_string() + &text,
+            start: lines.units(word.start()),
+            end: lines.units(word.end()),
+        });
+    }
+
+    fn add_keys(&mut self) {
+        let (site, format) = (self.site, self.site.healed.format());
+        let written = site.written(&site.cursor.route);
+        let is_imported =
+            site.cursor.route.is_empty() && site.file.is_yaml() && Some(site.file.id) != site.healed.manifest().file;
+        let mut keys: Vec<(String, String)> = Vec::new();
+        for shape in &self.meaning.shapes {
+            let Shape::Object(object) = shape else { continue };
+            let allowed = object
+                .offered(format)
+                .filter(|key| !is_imported || key.name == "imports" || load::is_collection(key.name, format));
+            let replaced = |name: &str| {
+                matches!(object.others, Others::Checked(_)) && format.is_inline() && matches!(name, "task" | "skill")
+            };
+            keys.extend(allowed.filter(|key| !replaced(key.name)).map(|key| (key.name.into(), key.doc.into())));
+            if matches!(object.others, Others::Checked(_)) {
+                keys.extend(
+                    names_in(&site.healed, Vocabulary::Tools, false)
+                        .into_iter()
+                        .filter(|(name, _)| object.key(name, format).is_none()),
+                );
+            }
+        }
+        match site.cursor.route.as_slice() {
+            [Step::Key("agents"), _, Step::Key("policy_sets")] => {
+                keys = names_in(&site.healed, Vocabulary::Connectors, false)
+            }
+            [.., Step::Key("permission"), Step::Key("task")] => {
+                keys = names_in(&site.healed, Vocabulary::Agents, false)
+            }
+            [.., Step::Key("permission"), Step::Key("skill")] => {
+                keys = names_in(&site.healed, Vocabulary::Skills, false)
+            }
+            _ => {}
+        }
+        for (name, detail) in
+            keys.iter().filter(|(name, _)| name == site.word() || !written.is_some_and(|map| map.has(name)))
+        {
+            // `on` is an ordinary key in YAML 1.2, and quoting it would only puzzle.
+            let key = if name == "on" { name.clone() } else { emit::string(name) };
+            self.add(CompletionKind::Key, name, detail, key + if site.cursor.role == Role::Key { "" } else { ": " });
+        }
+    }
+
+    fn add_values(&mut self) {
+        for shape in self.meaning.shapes.clone() {
+            let words = match shape {
+                Shape::Bool => &["true", "false"],
+                Shape::Choice(words, _) => words,
+                _ if self.site.cursor.route == [Step::Key("kortix_version")] => &["2", "3"],
+                _ => continue,
+            };
+            words.iter().for_each(|word| self.add(CompletionKind::Value, word, "", (*word).into()));
+        }
+    }
+
+    fn add_names(&mut self, before: &str, after: &str) {
+        let site = self.site;
+        let is_dict = self.meaning.shapes.iter().any(|shape| matches!(shape, Shape::Dict(_)));
+        let Some(vocabulary) = self.meaning.names.filter(|_| !is_dict) else { return };
+        let list = match site.cursor.route.split_last() {
+            Some((Step::Item(_), list)) => site.written(list),
+            _ => site.written(&site.cursor.route),
+        };
+        let listed: Names = list
+            .map(Node::items)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(Node::as_str)
+            .filter(|name| *name != site.word())
+            .collect();
+        let uses_first_spelling = site.word().starts_with('p')
+            || (!site.word().starts_with('w') && listed.iter().any(|name| name.starts_with("project.")));
+        let kind = if matches!(vocabulary, Vocabulary::Files(_) | Vocabulary::SkillFolders) {
+            CompletionKind::File
+        } else {
+            CompletionKind::Name
+        };
+        let is_itself = |name: &str| vocabulary == Vocabulary::Agents && site.agent() == Some(name);
+        for (name, detail) in names_in(&site.healed, vocabulary, !uses_first_spelling) {
+            if !listed.contains(name.as_str()) && !is_itself(&name) {
+                self.add(kind, &name, &detail, [before, &emit::string(&name), after].concat());
+            }
+        }
+    }
+}
