@@ -18,11 +18,11 @@ test('what it prints is enough to try it from a shell', async (t) => {
 
   const sent = await remit(['send', 'reviewer@example.com', 'May I \u001b[2Jgo ahead?'], env);
   const [, id] = /^Asked reviewer@example\.com: http\S+\/sessions\/(\S+)\n$/.exec(sent.stdout);
-  await server.printed('stdout', new RegExp(`New session ${id} .* KORTIX_TOKEN=\\S+\n`));
+  await server.printed('stdout', new RegExp(`New session ${id} .*\n  KORTIX_TOKEN=\\S+\n`));
   const { stdout } = await remit(['sessions', 'ls', '--asked'], { ...env, KORTIX_TOKEN: reviewerToken });
   assert.match(
     stdout,
-    new RegExp(`^NAME +STATUS .*\nMay I  \\[2Jgo ahead\\? +running +Owner +${id} +\\S+\n\n1 session\\.\n$`),
+    new RegExp(`^NAME +STATUS .*\nMay I .u001b.2Jgo ahead\\? +running +Owner +${id} +\\S+\n\n1 session\\.\n$`),
   );
   assert.deepEqual([server.output.stderr, server.output.stdout.includes('\u001b')], ['', false]);
 });

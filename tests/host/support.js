@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -22,8 +22,9 @@ agents:
 export function projectFolder(t, files = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'remit-serve-'));
   t.after(() => rmSync(dir, { recursive: true, force: true }));
-  for (const [name, text] of Object.entries({ 'kortix.yaml': manifest(), ...files }))
-    writeFileSync(join(dir, name), text);
+  mkdirSync(join(dir, 'agents'));
+  const project = { 'kortix.yaml': manifest(), 'agents/ops.md': 'You run routine jobs.\n' };
+  for (const [name, text] of Object.entries({ ...project, ...files })) writeFileSync(join(dir, name), text);
   return dir;
 }
 

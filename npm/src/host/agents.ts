@@ -1,4 +1,5 @@
 import { createKortix, type Kortix } from '../client/index.js';
+import { describeThrown } from '../gate/input.js';
 import type {
   HostAuthor,
   HostEvent,
@@ -7,7 +8,7 @@ import type {
   HostPermissionRequest,
   HostTurnStart,
 } from '../generated/server.js';
-import { describe, type Engine } from './engine.js';
+import type { Engine } from './engine.js';
 import { fetchFrom } from './fetch.js';
 
 /** What an agent is given when a prompt reaches it. */
@@ -117,7 +118,7 @@ export class Agents {
       if (typeof result === 'string') return { text: result };
       return typeof result?.text === 'string' ? { text: result.text, question: result.question === true } : {};
     } catch (error) {
-      return { error: describe(error) };
+      return { error: describeThrown(error) };
     }
   }
 

@@ -1,5 +1,6 @@
 import { checkFile, checkRecord } from '../core/arguments.js';
 import { RemitError } from '../error.js';
+import { describeThrown } from '../gate/input.js';
 import type { Glue, HostCore, HostEvent, HostRecord, HostSettings } from '../generated/server.js';
 import { server } from '../wasm/server.js';
 import type { HostStore } from './store.js';
@@ -83,7 +84,9 @@ export class Engine {
       if (result instanceof Promise) throw new Error('`write` returned a promise, and a store must be synchronous');
     } catch (cause) {
       this.#unload();
-      throw new RemitError('store-unavailable', `The host could not store a change: ${describe(cause)}`, { cause });
+      throw new RemitError('store-unavailable', `The host could not store a change: ${describeThrown(cause)}`, {
+        cause,
+      });
     }
   }
 
@@ -97,8 +100,4 @@ function copyFiles(files: Files): Files {
   checkRecord(files, 'files');
   for (const [path, text] of Object.entries(files)) checkFile(path, text);
   return { ...files };
-}
-
-export function describe(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,6 @@
+import { describeThrown } from '../gate/input.js';
 import type { HostResponse } from '../generated/server.js';
-import { describe, type Engine } from './engine.js';
+import type { Engine } from './engine.js';
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
 const RPC_INTERNAL_ERROR = -32603;
@@ -21,7 +22,7 @@ function answer(engine: Engine, { method, url, headers }: Request, body: Uint8Ar
   try {
     return engine.run((core, now) => core.handle(request, body, now));
   } catch (error) {
-    return pathname === '/v1/mcp' ? rpcFailure(body, describe(error)) : failure(500, describe(error));
+    return pathname === '/v1/mcp' ? rpcFailure(body, describeThrown(error)) : failure(500, describeThrown(error));
   }
 }
 

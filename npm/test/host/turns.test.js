@@ -125,6 +125,15 @@ test("a prompt that switches agent switches the session's grants, for that promp
   assert.equal(await readsFiles(), '403 agent_scope_insufficient');
 });
 
+test('whatever an agent throws or returns, its session goes on', async () => {
+  const outcomes = [() => Promise.reject(Object.create(null)), () => 42, () => 'half \ud83d'];
+  const { host, owner } = await start({ onPrompt: () => outcomes.shift()() });
+  const session = await owner.create();
+  for (const text of ['one', 'two', 'three']) await owner.say(session, text);
+  await host.settled();
+  assert.deepEqual(await owner.texts(session), ['one', '', 'two', 'three', 'half \ufffd']);
+});
+
 test('subscribers hear of changes and not of reads', async () => {
   const { host, owner } = await start();
   let heard = 0;

@@ -12,7 +12,7 @@ export function addHostCommands(program: Command): void {
 
   program
     .command('serve')
-    .description('Run a local stand-in for Kortix on this project, for development.')
+    .description('run a local stand-in for Kortix on this project, for development')
     .argument('[dir]', "the project's folder", '.')
     .option('--port <number>', 'the port, or 0 for any free one', parsePort, DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on', notBlank, '127.0.0.1')
@@ -23,7 +23,7 @@ export function addHostCommands(program: Command): void {
 
   program
     .command('send')
-    .description('Ask people a question, or send a message to a session.')
+    .description('ask people a question, or send a message to a session')
     .helpOption(false)
     .allowUnknownOption()
     .argument('[words...]')
@@ -31,9 +31,9 @@ export function addHostCommands(program: Command): void {
     // Its words have Kortix's own grammar, so it reads them as they were typed.
     .action(async () => (await import('./send.js')).send(program.args.slice(1), SEND_USAGE));
 
-  const sessions = program.command('sessions').description("Read a host's sessions.");
+  const sessions = program.command('sessions').description("read a host's sessions");
   remote(sessions.command('ls').alias('list'))
-    .description('List the first page of sessions.')
+    .description('list the first page of sessions')
     .option('--asked', 'conversations that you were asked into, answered or not')
     .addOption(new Option('--mine', 'top-level sessions that you started').conflicts(['shared', 'automated']))
     .addOption(new Option('--shared', 'top-level sessions that others started').conflicts('automated'))
@@ -47,16 +47,16 @@ export function addHostCommands(program: Command): void {
     .option('--label <label>', 'sessions with this label; can be repeated', addLabel)
     .action(async (options: ListOptions) => (await import('./sessions.js')).listSessions(options));
 
-  const access = program.command('access').description("Read who can reach a host's project.");
+  const access = program.command('access').description("read who can reach a host's project");
   remote(access.command('ls').alias('list'))
-    .description('List the people, with their roles.')
+    .description('list the people, with their roles')
     .action(async (options: RemoteOptions) => (await import('./project.js')).listAccess(options));
 
-  const projects = program.command('projects').description("Change a host's project.");
-  const features = projects.command('features').description("Switch the project's flags.");
+  const projects = program.command('projects').description("change a host's project");
+  const features = projects.command('features').description("switch the project's flags");
   for (const [name, enabled] of [['enable', true] as const, ['disable', false] as const]) {
     remote(features.command(name))
-      .description(`Turn a flag ${enabled ? 'on' : 'off'}.`)
+      .description(`turn a flag ${enabled ? 'on' : 'off'}`)
       .argument('<feature>', 'such as human_messaging')
       .action(async (feature: string, options: RemoteOptions) =>
         (await import('./project.js')).setFeature(feature, enabled, options),

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { describe, type Files } from '../../host/engine.js';
+import { describeThrown } from '../../gate/input.js';
+import type { Files } from '../../host/engine.js';
 import { readProject } from '../../node/index.js';
 
 const SHORTEST_PAUSE_MS = 300;
@@ -32,8 +33,8 @@ export async function followProject(
       }
       lastProblem = undefined;
     } catch (error) {
-      if (describe(error) !== lastProblem) onProblem(describe(error));
-      lastProblem = describe(error);
+      if (describeThrown(error) !== lastProblem) onProblem(describeThrown(error));
+      lastProblem = describeThrown(error);
     }
   }
 }

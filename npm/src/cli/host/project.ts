@@ -1,5 +1,5 @@
-import { count, printable, printJson, table } from './output.js';
-import { type RemoteOptions, requireProject, withRemote } from './remote.js';
+import { count, print, table } from '../project/terminal.js';
+import { printJson, type RemoteOptions, requireProject, withRemote } from './remote.js';
 
 export function listAccess(options: RemoteOptions): Promise<void> {
   return withRemote(options, async (remote) => {
@@ -7,11 +7,10 @@ export function listAccess(options: RemoteOptions): Promise<void> {
     if (options.json) return printJson(access);
     const rows = access.members.map((member) => [
       member.email ?? member.user_id,
-      member.account_role,
-      member.effective_project_role,
+      member.account_role ?? '-',
+      member.effective_project_role ?? '-',
     ]);
-    console.log(table([['MEMBER', 'ACCOUNT ROLE', 'PROJECT ROLE'], ...rows]));
-    console.log(`\n${count(rows.length, 'member')}.`);
+    print([...table([['MEMBER', 'ACCOUNT ROLE', 'PROJECT ROLE'], ...rows]), '', `${count(rows.length, 'member')}.`]);
   });
 }
 
@@ -19,6 +18,6 @@ export function setFeature(feature: string, enabled: boolean, options: RemoteOpt
   return withRemote(options, async (remote) => {
     const project = await remote.kortix.project(requireProject(remote)).updateFeatureFlag(feature, enabled);
     if (options.json) return printJson(project);
-    console.log(printable(`${feature} is ${project.experimental?.[feature] === true ? 'on' : 'off'}.`));
+    print([`${feature} is ${project.experimental?.[feature] === true ? 'on' : 'off'}.`]);
   });
 }

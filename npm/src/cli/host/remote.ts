@@ -1,5 +1,5 @@
 import { createKortix, featureDisabledKey, type Kortix } from '../../client/index.js';
-import { printable } from './output.js';
+import { print, printable } from '../project/terminal.js';
 
 /** As in Kortix's own command: no login, no project, or an error from the host or the network. */
 export const EXIT_FAILED = 1;
@@ -30,6 +30,11 @@ export async function withRemote(options: RemoteOptions, use: (remote: Remote) =
     console.error(`remit: ${printable(explain(error, remote))}`);
     process.exitCode = EXIT_FAILED;
   }
+}
+
+/** Indented, as Kortix's command prints it. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2).split('\n'));
 }
 
 export function requireProject({ projectId }: Remote): string {

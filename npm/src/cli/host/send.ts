@@ -1,6 +1,6 @@
 import { ApiError, mintWireMessageId } from '../../client/index.js';
-import { printable, printJson } from './output.js';
-import { EXIT_FAILED, type Remote, requireProject, webBase, withRemote } from './remote.js';
+import { print, printable } from '../project/terminal.js';
+import { EXIT_FAILED, printJson, type Remote, requireProject, webBase, withRemote } from './remote.js';
 import { parseSendArguments, type SendArguments, UsageError } from './send-arguments.js';
 
 const EXIT_USAGE = 2;
@@ -34,13 +34,13 @@ async function ask(remote: Remote, to: string[], { text, name, json }: SendArgum
   if (!session_id) throw new Error('The host is still opening this conversation. Run the same command again shortly.');
   const url = `${webBase(remote.apiUrl)}/projects/${projectId}/sessions/${session_id}`;
   if (json) printJson({ kind: 'people', session_id, project_id: projectId, to, url });
-  else console.log(printable(`Asked ${to.join(', ')}: ${url}`));
+  else print([`Asked ${to.join(', ')}: ${url}`]);
 }
 
 async function message(remote: Remote, sessionId: string, { text, json }: SendArguments): Promise<void> {
   const { message_id } = await post(remote, sessionId, text);
   if (json) printJson({ kind: 'session', session_id: sessionId, message_id, queued: true });
-  else console.log(`The message to session ${sessionId} is queued.`);
+  else print([`The message to session ${sessionId} is queued.`]);
 }
 
 /** Posts without reading the session first, since an agent may write to a parent that it cannot read. */
@@ -64,16 +64,20 @@ async function post(remote: Remote, sessionId: string, text: string) {
     const session = await handle.get().catch(() => undefined);
     if (session) return handle.prompts.create({ ...prompt, ...ownAgentAndModel(session) });
   }
-  throw new Error(`Session ${sessionId} was not found. It does not exist, or this token may not write to it.`);
+  const reason = remote.projectId
+    ? 'It does not exist, or this token may not write to it.'
+    : 'Name its project with KORTIX_PROJECT_ID or --project.';
+  throw new Error(`Session ${sessionId} was not found. ${reason}`);
 }
 
 async function otherProjects({ kortix, apiUrl, token, projectId }: Remote): Promise<string[]> {
-  const headers = { authorization: `Bearer ${token}` };
-  // The client has no call for this list. A host may keep it from a session's token, which is no failure.
   if (projectId === undefined) {
+    // Nothing has been sent yet, so a bad token would pass for a missing session.
     const check = await kortix.validateToken();
     if (!check.valid) throw check.error;
   }
+  // The client has no call for this list. A host may keep it from a session's token, which is no failure.
+  const headers = { authorization: `Bearer ${token}` };
   const response = await fetch(`${apiUrl}/projects`, { headers, signal: AbortSignal.timeout(30_000) });
   const projects: unknown = await response.json().catch(() => []);
   const ids = Array.isArray(projects) ? projects.map((project) => project?.project_id) : [];

@@ -1,4 +1,4 @@
-import { printable, table } from './output.js';
+import { paragraphs, section, type Text, table } from '../project/terminal.js';
 
 export interface SessionLogin {
   id: string;
@@ -15,31 +15,29 @@ interface Start {
 }
 
 /** What `serve` prints once it listens: enough to try the whole story from another shell. */
-export function describeStart({ url, project_id, members, session }: Start): string {
+export function describeStart({ url, project_id, members, session }: Start): Text[] {
   const [first] = members;
   const asked = members[1] ?? first;
-  const rows = members.map(({ email, role, token }) => [email, role, token]);
   const sender = session ? `the agent ${session.agent} of the first session, ${session.id}` : first?.email;
-  return `A local Kortix host, for development only, is listening on ${url}
-
-Members and their tokens:
-${table(rows, '  ')}
-
-To act as ${printable(sender)}:
-  export KORTIX_API_URL=${url}/v1
-  export KORTIX_PROJECT_ID=${project_id}
-  export KORTIX_TOKEN=${session?.token ?? first?.token}
-
-Then ask, and see the question arrive:
-  remit send ${shellWord(asked?.email ?? '')} 'May I go ahead?'
-  KORTIX_TOKEN=${asked?.token} remit sessions ls --asked
-`;
+  return paragraphs([
+    [`A local Kortix host, for development only, is listening on ${url}`],
+    section('Members and their tokens:', table(members.map(({ email, role, token }) => [email, role, token]))),
+    section(`To act as ${sender}:`, [
+      `export KORTIX_API_URL=${url}/v1`,
+      `export KORTIX_PROJECT_ID=${project_id}`,
+      `export KORTIX_TOKEN=${session?.token ?? first?.token}`,
+    ]),
+    section('Then ask, and see the question arrive:', [
+      `remit send ${shellWord(asked?.email ?? '')} 'May I go ahead?'`,
+      `KORTIX_TOKEN=${asked?.token} remit sessions ls --asked`,
+    ]),
+  ]);
 }
 
-export function describeSession({ id, title, agent, token }: SessionLogin): string {
-  return printable(`New session ${id} "${title}". To act as its agent, ${agent}: KORTIX_TOKEN=${token}`);
+export function describeSession({ id, title, agent, token }: SessionLogin): Text[] {
+  return ['', ...section(`New session ${id} "${title}". To act as its agent, ${agent}:`, [`KORTIX_TOKEN=${token}`])];
 }
 
 function shellWord(text: string): string {
-  return /^[\w@.+-]+$/.test(text) ? text : `'${printable(text).replaceAll("'", "'\\''")}'`;
+  return /^[\w@.+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

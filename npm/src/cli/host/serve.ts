@@ -5,14 +5,14 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { createKortix } from '../../client/index.js';
 import { RemitError } from '../../error.js';
+import { describeThrown } from '../../gate/input.js';
 import type { HostEvent, HostMember, HostSettings } from '../../generated/server.js';
-import { describe } from '../../host/engine.js';
 import { type Host, openHost } from '../../host/host.js';
 import { openHostStore, readProject } from '../../node/index.js';
 import { server as wasm } from '../../wasm/server.js';
+import { print, printable, type Text } from '../project/terminal.js';
 import { allowLocalPages } from './cors.js';
 import { followProject } from './follow.js';
-import { printable } from './output.js';
 import { describeSession, describeStart, type SessionLogin } from './serve-report.js';
 
 export interface ServeOptions {
@@ -38,7 +38,7 @@ export async function serve(dir: string, options: ServeOptions): Promise<void> {
   const store = options.data ? openHostStore(options.data) : undefined;
 
   const http = createServer();
-  const report = (data: object, text: string) => console.log(options.json ? JSON.stringify(data) : text);
+  const report = (data: object, lines: Text[]) => print(options.json ? [JSON.stringify(data)] : lines);
   // Nobody plays the agents here, so whoever watches gets each session's token and can.
   const announce = (event: HostEvent) => {
     if (event.type !== 'sessionCreated' || !http.listening) return;
@@ -88,7 +88,7 @@ async function readSettings(path: string): Promise<HostSettings> {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
     return wasm.call((glue) => glue.readHostSettings(text));
   } catch (cause) {
-    throw new RemitError('invalid-settings', printable(`${path}: ${describe(cause)}`), { cause });
+    throw new RemitError('invalid-settings', `${path}: ${describeThrown(cause)}`, { cause });
   }
 }
 
@@ -111,7 +111,7 @@ async function firstSession(host: Host, members: HostMember[], agent?: string): 
       refusal ??= error;
     }
   }
-  warn(`No first session could be started. ${describe(refusal)}`);
+  warn(`No first session could be started. ${describeThrown(refusal)}`);
   return null;
 }
 
@@ -120,7 +120,7 @@ async function listen(http: Server, { port, host }: ServeOptions): Promise<strin
   try {
     await once(http.listen(port, host), 'listening');
   } catch (cause) {
-    const message = `Cannot listen on port ${port} of ${host} (${describe(cause)}). Choose with --port and --host.`;
+    const message = `Cannot listen on port ${port} of ${host} (${describeThrown(cause)}). Choose with --port and --host.`;
     throw new RemitError('cannot-listen', message, { cause });
   }
   const { address, family, port: chosenPort } = http.address() as AddressInfo;

@@ -1,5 +1,5 @@
-import { count, printJson, table } from './output.js';
-import { type RemoteOptions, requireProject, withRemote } from './remote.js';
+import { count, print, table } from '../project/terminal.js';
+import { printJson, type RemoteOptions, requireProject, withRemote } from './remote.js';
 
 export interface ListOptions extends RemoteOptions {
   asked?: boolean;
@@ -23,16 +23,21 @@ export function listSessions(options: ListOptions): Promise<void> {
     });
     if (options.json) return printJson(page.items);
     const more = page.next_cursor === null ? '' : ' on the first page; there may be more';
-    if (page.items.length === 0) return console.log(`No sessions${more}.`);
+    if (page.items.length === 0) return print([`No sessions${more}.`]);
 
-    const rows = page.items.map((session) => [
-      session.name || session.session_id.slice(0, 8),
-      session.status,
-      session.initiator?.label ?? session.owner_name ?? session.owner_email,
-      session.branch_name,
-      session.updated_at,
+    const rows = page.items.map((session) =>
+      [
+        session.name || session.session_id.slice(0, 8),
+        session.status,
+        session.initiator?.label ?? session.owner_name ?? session.owner_email,
+        session.branch_name,
+        session.updated_at,
+      ].map((cell) => cell ?? '-'),
+    );
+    print([
+      ...table([['NAME', 'STATUS', 'STARTED BY', 'BRANCH', 'UPDATED'], ...rows]),
+      '',
+      `${count(rows.length, 'session')}${more}.`,
     ]);
-    console.log(table([['NAME', 'STATUS', 'STARTED BY', 'BRANCH', 'UPDATED'], ...rows]));
-    console.log(`\n${count(rows.length, 'session')}${more}.`);
   });
 }
