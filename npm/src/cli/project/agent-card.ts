@@ -44,7 +44,7 @@ export function agentCardText(card: AgentCard): Text[] {
     rowsSection('Skills', byAction(toolbox.skills)),
     rowsSection('Subagents', byAction(toolbox.subagents)),
     rowsSection('Session', about),
-    notesText(card, toolbox, ...(model.model || model.declared ? [model] : [])),
+    notesText(card, toolbox, ...(model.model ? [model] : [])),
   ]);
 }
 
@@ -54,7 +54,7 @@ export function marksOf({ isDefault, mode, enabled, stopped, isProgram, isBuiltI
     mode !== 'primary' && mode && `mode: ${mode}`,
     isProgram && 'program',
     isBuiltIn && 'built in',
-    enabled ? stopped && 'does not load' : 'disabled',
+    enabled ? stopped && 'does not run' : 'disabled',
   ];
   return marks.filter((mark) => typeof mark === 'string');
 }
@@ -108,7 +108,10 @@ function toolRows({ tools }: Toolbox): Row[] {
   return [
     ...byAction(tools.filter((tool) => !tool.varies)),
     ['by pattern', varying.map(({ name, action }) => `${name} (otherwise ${action})`)],
-    ['hidden from the model', tools.filter((tool) => !tool.visible && tool.action !== 'deny').map((tool) => tool.name)],
+    [
+      'hidden from the model',
+      tools.filter((tool) => !tool.visible && ['allow', 'ask'].includes(tool.action)).map((tool) => tool.name),
+    ],
   ];
 }
 

@@ -15,8 +15,8 @@ export function printAnswer<T>({ json }: { json?: boolean }, answer: T, text: (a
   else print(text(answer));
 }
 
-export function doubt({ certain }: Sure): Text {
-  return certain ? '' : styled('yellow', ' (not certain)');
+export function doubt({ certain, action }: Sure & { action?: string }): Text {
+  return certain || action === 'unknown' ? '' : styled('yellow', ' (not certain)');
 }
 
 export function notesText(...answers: Sure[]): Text[] {

@@ -38,8 +38,10 @@ function fixableText({ diagnostics }: Report): Text[] {
   const safe = diagnostics.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
   const others = diagnostics.filter(({ fixes }) => fixes.length > 0).length - safe;
   return [
-    ...(safe > 0 ? [`\`--fix\` mends ${safe}, with no change to any agent's access.`] : []),
-    ...(others > 0 ? [`\`--unsafe-fixes\` mends ${others}${safe > 0 ? ' more' : ''}, and may change access.`] : []),
+    ...(safe > 0 ? [`\`--fix\` mends ${safe} of them, with no change to any agent's access.`] : []),
+    ...(others > 0
+      ? [`\`--unsafe-fixes\` mends ${others}${safe > 0 ? ' more' : ' of them'}, and may change access.`]
+      : []),
   ].map(prose);
 }
 
