@@ -6,6 +6,8 @@ use remit_manifest::{
 };
 use remit_syntax::{Node, Span};
 
+use super::sessions::trigger_agent;
+
 /// Keys of older formats. Unlike other unknown keys, the current format does not overlook them.
 const OLD_KEYS: &[&str] = &[
     "opencode",
@@ -31,7 +33,7 @@ pub(crate) struct Governance<'a> {
     pub(crate) root: &'a Node,
     pub(crate) format: Format,
     /// In the current format, an error that keeps every declared agent from running.
-    halted_at: Option<Span>,
+    pub(crate) halted_at: Option<Span>,
     /// In the current format, the issue paths of the entries that an error takes out.
     broken: Names<'a>,
 }
@@ -44,9 +46,9 @@ impl<'a> Governance<'a> {
         if this.format == Format::Current && manifest.state == ManifestState::Complete {
             for error in schema_errors(project) {
                 match this.entry_at_fault(error) {
-                    Some(entry) if is_overlooked(error, entry) => {}
+                    Some(entry) if this.overlooks(error, entry) => {}
                     Some(entry) => drop(this.broken.insert(entry)),
-                    None if is_overlooked(error, "") => {}
+                    None if this.overlooks(error, "") => {}
                     None => this.halted_at = this.halted_at.or(Some(error.span)),
                 }
             }
@@ -68,6 +70,18 @@ impl<'a> Governance<'a> {
         // An invalid name may itself hold dots.
         let is_name = self.root.get(section).is_some_and(|map| map.has(rest));
         path.get(..section.len() + 1 + rest.find(['.', '[']).filter(|_| !is_name).unwrap_or(rest.len()))
+    }
+
+    /// Whether the error is an unknown key that Kortix ignores, directly on the entry at `path` or on the root.
+    fn overlooks(&self, error: &Finding, path: &str) -> bool {
+        let (holder, key) = match path.split_once('.') {
+            Some((section @ ("agents" | "commands" | "extensions" | "spaces"), name)) => {
+                (self.root.get(section).and_then(|entries| entries.get(name)), error.path.get(path.len() + 1..))
+            }
+            _ => (path.is_empty().then_some(self.root), Some(error.path.as_str())),
+        };
+        let is_new_key = |(holder, key): (&Node, &str)| holder.has(key) && !OLD_KEYS.contains(&key);
+        error.code.0 == "unknown-key" && holder.zip(key).is_some_and(is_new_key)
     }
 
     /// Why nothing can be said from this manifest.
@@ -114,6 +128,15 @@ impl<'a> Governance<'a> {
     pub(crate) fn default_agent(&self) -> Option<&'a str> {
         let declared = self.project.default_agent().filter(|_| !self.drops("default_agent"));
         declared.or(self.has_built_in_agent().then_some(builtin::BUILT_IN_AGENT))
+    }
+
+    /// The agent that a trigger runs, unless it calls an App.
+    pub(crate) fn agent_run_by<'t>(&self, trigger: &'t Node) -> Option<&'t str>
+    where
+        'a: 't,
+    {
+        let calls_app = trigger.has("target") || trigger.get("run").is_some_and(|run| run.has("app"));
+        trigger_agent(trigger).or(self.default_agent()).filter(|_| !calls_app)
     }
 
     /// Why a declared agent does not run, and has the empty grant.
@@ -165,13 +188,6 @@ pub(crate) fn is_off(switch: Option<&Node>) -> bool {
     switch.is_some_and(|value| {
         value.as_bool() == Some(false) || value.as_number() == Some(0.0) || value.folds_to(&["false", "0", "no", "off"])
     })
-}
-
-/// Whether the error is an unknown key that Kortix ignores, directly on the entry at `path` or on the root.
-fn is_overlooked(error: &Finding, path: &str) -> bool {
-    let overlooks = ["agents.", "commands.", "extensions.", "spaces."].iter().any(|section| path.starts_with(section));
-    let key = if overlooks { error.path.get(path.len() + 1..) } else { path.is_empty().then_some(&*error.path) };
-    error.code.0 == "unknown-key" && key.is_some_and(|key| !key.contains(['.', '[']) && !OLD_KEYS.contains(&key))
 }
 
 /// The key that keeps an agent of versions 1 to 3 from loading.

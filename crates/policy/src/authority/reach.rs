@@ -9,7 +9,6 @@ use super::{
     access::{beyond, is_program},
     governance::{Governance, is_off},
     permissions::*,
-    sessions::trigger_agent,
 };
 use crate::{
     Action, Sure, Workspace,
@@ -218,13 +217,8 @@ impl<'a> Graph<'a> {
     fn read(&mut self, workspace: &Workspace, harness: Harness, sure: &mut Sure) {
         let (governance, options) = (self.governance, ToolOptions { harness, ..ToolOptions::default() });
         for (_, trigger) in governance.listed("triggers") {
-            if !is_off(trigger.get("enabled"))
-                && !trigger.has("target")
-                && !trigger.get("run").is_some_and(|run| run.has("app"))
-            {
-                let agent = trigger_agent(trigger).or(governance.default_agent());
-                self.with_triggers |= self.named(agent.unwrap_or_default());
-            }
+            let agent = governance.agent_run_by(trigger).filter(|_| !is_off(trigger.get("enabled")));
+            self.with_triggers |= self.named(agent.unwrap_or_default());
         }
         let skills = workspace.project.skills();
         let exists = |name: &str| {

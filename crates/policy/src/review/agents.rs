@@ -1,7 +1,6 @@
 //! Which agents run, and how each one's behaviour and settings differ.
 
 use remit_manifest::{Agent, Behavior, Format, Mode};
-use remit_syntax::Node;
 
 use super::{
     ChangeKind, Comparison,
@@ -46,7 +45,6 @@ const COMPARED: &[&str] = &[
     "secrets",
     "env",
     "apps",
-    "skills",
     "tools",
     "policy_sets",
     "repository_access",
@@ -61,12 +59,14 @@ fn running<'a>(side: &Governance<'a>, name: &str) -> Option<&'a Agent> {
 
 impl<'a> Comparison<'a> {
     pub(super) fn compare_agents(&mut self) {
+        let differs = |key: &&str| !same(self.base.root.get(key), self.head.root.get(key));
+        let registries_differ = ["commands", "extensions"].iter().any(differs);
         for after in self.head.project.agents() {
             let (name, before) = (&*after.name, self.base.project.agent(&after.name));
             let subject = (Some(name), ChangeKind::Agent);
             match (running(&self.base, name), self.head.stopped(after)) {
                 (Some(before), None) => {
-                    self.compare_grants(before, after);
+                    self.compare_grants(before, after, registries_differ);
                     self.compare_behavior(before, after);
                 }
                 (None, None) => {
@@ -106,7 +106,7 @@ impl<'a> Comparison<'a> {
     fn compare_stopped(&mut self, before: Option<&'a Agent>, after: &'a Agent) {
         let is_unchanged =
             |before: &Agent| before.block.same_value(&after.block) && same(before.fields(), after.fields());
-        if after.format == Format::Current || before.is_some_and(is_unchanged) {
+        if before.is_some_and(is_unchanged) {
             return;
         }
         let subject = (Some(&*after.name), ChangeKind::Agent);
@@ -115,6 +115,9 @@ impl<'a> Comparison<'a> {
             after.format == Format::V2 && after.fields().is_some() && tools.decide("read", "") == Action::Unknown
         };
         let message = match before {
+            _ if after.is_enabled() && after.format == Format::Current => {
+                "It changes while an error stops it, so what it will be allowed is not compared."
+            }
             Some(before) if after.is_enabled() && before.is_enabled() => return self.compare_behavior(before, after),
             _ if after.is_enabled() => "Its entry has a fault, but a harness may still start it as a subagent.",
             _ if fails_to_compile() => "Its rules are not valid, which can leave every agent with none.",
@@ -144,6 +147,7 @@ impl<'a> Comparison<'a> {
             match field.key {
                 key if WORDING.contains(&key) => reworded.push(key),
                 key if COMPARED_INLINE.contains(&key) && after.format.is_inline() => {}
+                "skills" if after.format != Format::V1 => {}
                 "workspace" if differing(field.before, field.after, &["project_repository"]).is_empty() => {}
                 "codemode" if after.format.is_inline() => self.compare_codemode(name, field.before, field.after),
                 "harnesses" => self.compare_harness_settings(name, &field),
@@ -173,30 +177,25 @@ impl<'a> Comparison<'a> {
     fn compare_tool_rules(&mut self, name: &str) {
         let [base, head] = self.workspaces;
         for difference in tools::compare(base, head, name, self.harness) {
-            let (file, range) = difference.location.map(|at| (at.file, at.range)).unzip();
-            self.changes.push(ReviewChange {
-                agent: Some(name.into()),
-                kind: match difference.tools.first().map(String::as_str) {
-                    Some("skill") if difference.tools.len() == 1 => ChangeKind::Skills,
-                    Some("task" | "agent") if difference.tools.len() == 1 => ChangeKind::Subagents,
-                    _ => ChangeKind::ToolRules,
-                },
-                direction: match difference.shift {
-                    Shift::Wider => Wider,
-                    Shift::Narrower => Narrower,
-                    Shift::Unknown => Unknown,
-                },
-                message: difference.message,
-                file,
-                range,
-                example: difference.example,
-                call: None,
-            });
+            let kind = match difference.tools.as_slice() {
+                [tool] if tool == "skill" => ChangeKind::Skills,
+                [tool] if tool == "task" || tool == "agent" => ChangeKind::Subagents,
+                _ => ChangeKind::ToolRules,
+            };
+            let direction = match difference.shift {
+                Shift::Wider => Wider,
+                Shift::Narrower => Narrower,
+                Shift::Unknown => Unknown,
+            };
+            self.add_at((Some(name), kind), direction, difference.message, difference.location);
+            if let Some(change) = self.changes.last_mut() {
+                change.example = difference.example;
+            }
         }
     }
 
     fn compare_mode(&mut self, before: &Agent, after: &Agent) {
-        if matches!(before.behavior, Behavior::NotLoaded) || matches!(after.behavior, Behavior::NotLoaded) {
+        if [before, after].iter().any(|agent| matches!(agent.behavior, Behavior::NotLoaded | Behavior::TooLarge(_))) {
             return;
         }
         let roles = |agent: &Agent| {
@@ -220,8 +219,4 @@ impl<'a> Comparison<'a> {
 fn prompt_text<'a>(side: &Governance<'a>, agent: &Agent) -> Option<&'a str> {
     let file = side.project.files().find(agent.file.as_ref()?)?;
     Some(if agent.format.is_inline() { file.text()? } else { file.markdown()?.body.of(file.text()?) })
-}
-
-pub(super) fn is_codemode_on(setting: Option<&Node>) -> bool {
-    setting.and_then(Node::trimmed) != Some("off")
 }

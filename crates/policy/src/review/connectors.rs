@@ -133,14 +133,14 @@ fn shifts<'a>([base, head]: &[Connectors<'a>; 2], pair: Pair<'a>, slug: &'a str,
     match (before, after) {
         (Err(before), Err(after)) if before.refusal.is_some() && after.refusal.is_some() => Vec::new(),
         (_, Err(after)) if after.refusal.is_some() => {
-            only(Narrower, format!("It can no longer call `{slug}`. {}", after.message), after.span)
+            only(Narrower, format!("`{slug}` can no longer be called. {}", after.message), after.span)
         }
         (_, Err(after)) => only(Unknown, after.message, after.span),
         (Err(before), Ok(_)) => {
             let direction = if before.refusal.is_some() { Wider } else { Unknown };
             only(
                 direction,
-                format!("It can now call `{slug}`, which its grant already covered."),
+                format!("`{slug}` can now be called, since its grant already covered it."),
                 new.map(|entry| entry.span),
             )
         }

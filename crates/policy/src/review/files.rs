@@ -6,7 +6,7 @@ use remit_syntax::{Node, Span, ecma};
 use super::{
     ChangeKind, Comparison,
     Direction::{Narrower, Neutral, Unknown, Wider},
-    is_blank, same,
+    is_blank, lacking_from, same,
 };
 use crate::{
     Action,
@@ -45,6 +45,8 @@ pub fn needs(project: &Project) -> Vec<&str> {
 struct Watched<'a> {
     project: &'a Project,
     seen: Names<'a>,
+    /// Those of them that need no more be taken for code.
+    seen_as_code: Names<'a>,
     files: Vec<(&'a File, Role)>,
 }
 
@@ -53,8 +55,8 @@ impl<'a> Watched<'a> {
         let (root, files, format) = (&project.manifest().root, project.files(), project.format());
         let own = project.agents().iter().filter_map(|agent| files.find(agent.file.as_ref()?));
         let manifest = project.manifest().files.iter().filter_map(|id| files.by_id(*id));
-        let seen = own.chain(manifest).chain(project.opencode_config()).map(|file| &*file.path).collect();
-        let mut this = Self { project, seen, files: Vec::new() };
+        let seen: Names = own.chain(manifest).chain(project.opencode_config()).map(|file| &*file.path).collect();
+        let mut this = Self { project, seen_as_code: seen.clone(), seen, files: Vec::new() };
         let blocks = || project.agents().iter().map(|agent| &agent.block);
         let under = |section, key| root.entries_of(section).iter().filter_map(move |entry| entry.value.get(key));
         let sources = blocks().chain([root]).filter_map(|block| block.get("harnesses")?.get(harness.id()));
@@ -92,8 +94,10 @@ impl<'a> Watched<'a> {
     fn add_folder(&mut self, written: &str) {
         let Some(folder) = names::normalize_path(written) else { return };
         for file in self.project.files().below(&folder).filter(|file| !file.path.contains("node_modules/")) {
-            if file.is_markdown() || is_code(file) {
-                self.add(file, if file.is_markdown() { Role::Instructions } else { Role::Code });
+            if file.is_markdown() {
+                self.add(file, Role::Instructions);
+            } else if is_code(file) && !self.seen.contains(&*file.path) {
+                self.add_code(file);
             }
         }
     }
@@ -106,7 +110,8 @@ impl<'a> Watched<'a> {
         let Some(text) = value.non_blank() else { return };
         for word in text.split([' ', '\t', '\n', '"', '\'', ';', '&', '|', '=', '(', ')']).chain([text]) {
             match self.project.files().find(word.strip_prefix("/workspace/").unwrap_or(word)) {
-                Some(file) => self.add(file, if file.is_markdown() { Role::Instructions } else { Role::Code }),
+                Some(file) if file.is_markdown() => self.add(file, Role::Instructions),
+                Some(file) => self.add_code(file),
                 None if with_folders && word.len() == text.len() => self.add_folder(word),
                 None => {}
             }
@@ -151,7 +156,7 @@ impl<'a> Watched<'a> {
                 let stem = CODE.iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(&path);
                 for ending in CODE.iter().chain(&["/index.ts", "/index.js"]) {
                     if let Some(imported) = self.project.files().find(&[stem, ending].concat()) {
-                        self.promote(imported);
+                        self.add_code(imported);
                     }
                 }
             }
@@ -159,12 +164,18 @@ impl<'a> Watched<'a> {
     }
 
     /// Counts a file as code, even if it is also part of a skill.
-    fn promote(&mut self, file: &'a File) {
-        let is_listed_as = |role| self.files.iter().any(|other| other.0.id == file.id && other.1 == role);
-        if self.seen.insert(&file.path) || (is_listed_as(Role::Instructions) && !is_listed_as(Role::Code)) {
+    fn add_code(&mut self, file: &'a File) {
+        if self.seen_as_code.insert(&file.path) {
+            self.seen.insert(&file.path);
             self.files.push((file, Role::Code));
         }
     }
+}
+
+fn loaded_skills<'a>(side: &Governance<'a>, harness: Harness) -> Vec<&'a str> {
+    let mut skills = side.project.skills();
+    skills.retain(|skill| skill.file.is_some() && (harness == Harness::Pi || skill.source != SkillSource::Pi));
+    skills.iter().map(|skill| skill.name).filter(|name| !side.drops_entry("skills", name)).collect()
 }
 
 fn frontmatter(file: Option<&File>) -> Option<&Node> {
@@ -234,20 +245,10 @@ impl Comparison<'_> {
 
     /// Reports the skills that come or go for an agent whose rules, on both sides, let it load any by that name.
     fn compare_skills(&mut self) {
-        let loaded = |side: &Governance<'_>| -> Vec<String> {
-            let skills = side
-                .project
-                .skills()
-                .into_iter()
-                .filter(|skill| skill.file.is_some() && !side.drops_entry("skills", skill.name));
-            skills
-                .filter(|skill| self.harness == Harness::Pi || skill.source != SkillSource::Pi)
-                .map(|skill| skill.name.into())
-                .collect()
-        };
-        let (before, after) = (loaded(&self.base), loaded(&self.head));
-        let [old, new] = [&before, &after].map(|names| names.iter().map(String::as_str).collect::<Names>());
-        if old == new {
+        let [before, after] = [&self.base, &self.head].map(|side| loaded_skills(side, self.harness));
+        let [old, new] = [&before, &after].map(|names| names.iter().copied().collect::<Names>());
+        let (added, removed) = (lacking_from(&after, &old), lacking_from(&before, &new));
+        if added.is_empty() && removed.is_empty() {
             return;
         }
         let options = ToolOptions { harness: self.harness, ..ToolOptions::default() };
@@ -255,8 +256,8 @@ impl Comparison<'_> {
             let rules = self.workspaces.map(|side| side.tools(&agent.name, &options));
             let is_open = |name: &&str| rules.iter().all(|rules| rules.decide("skill", name) != Action::Deny);
             let span = agent.grant_value(GrantKind::Skills).map(|grant| grant.span);
-            for (from, to, direction, verb) in [(&old, &new, Wider, "now"), (&new, &old, Narrower, "no longer")] {
-                let names: Vec<&str> = to.difference(from).copied().filter(is_open).collect();
+            for (names, direction, verb) in [(&added, Wider, "now"), (&removed, Narrower, "no longer")] {
+                let names: Vec<&str> = names.iter().copied().filter(is_open).collect();
                 if !names.is_empty() {
                     let message = format!("It can {verb} load {} among its skills.", quoted(&names));
                     self.add((Some(&agent.name), ChangeKind::Skills), direction, message, span);

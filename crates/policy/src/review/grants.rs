@@ -6,10 +6,10 @@ use remit_syntax::Node;
 use super::{
     ChangeKind, Comparison,
     Direction::{self, Narrower, Unknown, Wider},
-    differing,
+    differing, lacking_from,
 };
 use crate::authority::{
-    self, Authority, Ceiling, Granted, PermissionSet, PushTarget,
+    self, Authority, Ceiling, Granted, PermissionSet, PushTarget, ReachRoute,
     access::{SERVER_GRANTS, beyond},
     governance::Governance,
     permissions::granted_by,
@@ -27,11 +27,16 @@ fn label(kind: GrantKind) -> (ChangeKind, &'static str) {
     }
 }
 
+/// Whoever reviews a grant must see every name in it.
+fn in_full(names: &[&str]) -> String {
+    format!("`{}`", names.join("`, `"))
+}
+
 fn describe(kind: GrantKind, grant: &Grant) -> String {
     match grant {
         Grant::All => format!("all {}", label(kind).1),
         Grant::Names(names) => {
-            format!("{} in its {}", quoted(&names.iter().map(|name| name.text).collect::<Vec<_>>()), label(kind).1)
+            format!("{} in its {}", in_full(&names.iter().map(|name| name.text).collect::<Vec<_>>()), label(kind).1)
         }
     }
 }
@@ -45,7 +50,7 @@ fn granted_today(authority: &Authority) -> PermissionSet {
 }
 
 /// The entries of a registry that an agent's grant gives it.
-pub(super) fn registered<'a>(side: &Governance<'a>, agent: &Agent, kind: GrantKind) -> Vec<&'a str> {
+fn registered<'a>(side: &Governance<'a>, agent: &Agent, kind: GrantKind) -> Vec<&'a str> {
     let Some(grant) = Granted::registered(agent, kind) else { return Vec::new() };
     let (listed, is_kept_if_listed): (Names, _) = match &grant {
         Granted::All => (Names::new(), false),
@@ -62,7 +67,7 @@ impl<'a> Comparison<'a> {
     pub(super) fn holdings(&self, name: &str) -> String {
         let authority = Authority::within(&self.head, name, Ceiling::Default);
         let mut parts =
-            vec![if authority.has_all { "all permissions".into() } else { quoted(&authority.effective().names()) }];
+            vec![if authority.has_all { "all permissions".into() } else { in_full(&authority.effective().names()) }];
         for kind in SERVER_GRANTS {
             parts.extend(
                 Some(authority.grant(kind)).filter(|grant| !grant.is_empty()).map(|grant| describe(kind, &grant)),
@@ -72,14 +77,16 @@ impl<'a> Comparison<'a> {
         parts.join("; ")
     }
 
-    pub(super) fn compare_grants(&mut self, before: &'a Agent, after: &'a Agent) {
-        for kind in [GrantKind::Commands, GrantKind::Extensions] {
-            self.compare_registered(before, after, kind);
+    pub(super) fn compare_grants(&mut self, before: &'a Agent, after: &'a Agent, registries_differ: bool) {
+        let is_unchanged = before.format == after.format && before.block.same_value(&after.block);
+        if !is_unchanged || registries_differ {
+            self.compare_registered(before, after, GrantKind::Commands);
+            self.compare_registered(before, after, GrantKind::Extensions);
         }
-        if before.format == after.format && before.block.same_value(&after.block) {
+        if is_unchanged {
             return;
         }
-        let (name, first) = (&*after.name, self.changes.len());
+        let name = &*after.name;
         let [before, after] = [&self.base, &self.head].map(|side| Authority::within(side, name, Ceiling::Default));
         self.compare_permissions(&before, &after);
         let switch = after.repository();
@@ -95,10 +102,26 @@ impl<'a> Comparison<'a> {
         for kind in SERVER_GRANTS {
             self.compare_names(&before, &after, kind);
         }
-        let pushes = |agent: &Authority| agent.has_all && agent.may_push(PushTarget::Default, false).allowed;
-        if self.changes.len() == first && pushes(&after) && !pushes(&before) {
+        self.compare_omissions(&before, &after);
+        let pushes = |agent: &Authority| agent.may_push(PushTarget::Default, false).allowed;
+        if pushes(&after) && !pushes(&before) {
             let message = "It now holds everything, so it may push the default branch with no review.".into();
             self.add((Some(name), ChangeKind::Repository), Wider, message, after.grant_span(GrantKind::Permissions));
+        }
+    }
+
+    /// Today's Kortix converts a version 1 manifest, and takes some grants that are left out to mean everything.
+    fn compare_omissions(&mut self, before: &Authority, after: &Authority) {
+        let is_omitted = |side: &Authority, kind| side.agent.is_some_and(|agent| agent.grant_value(kind).is_none());
+        for kind in [GrantKind::Permissions, GrantKind::Connectors] {
+            if after.format == Format::V1
+                && is_omitted(after, kind)
+                && !is_omitted(before, kind)
+                && before.grant(kind) != Grant::All
+            {
+                let message = format!("Today's Kortix reads a missing `{}` as everything.", kind.key(after.format));
+                self.add((Some(after.name), ChangeKind::Agent), Unknown, message, after.grant_span(kind));
+            }
         }
     }
 
@@ -118,7 +141,8 @@ impl<'a> Comparison<'a> {
             let is_told = direction == Unknown && is_newly_all && has != had;
             let set = if direction == Narrower && !set.and(had).is_empty() { set.and(had) } else { set };
             if let Some(first) = set.iter().next().filter(|_| !is_told) {
-                let message = format!("{verb} {}.", quoted(&set.names()));
+                let list = if before.has_all == after.has_all { in_full } else { quoted };
+                let message = format!("{verb} {}.", list(&set.names()));
                 self.add(subject, direction, message, after.entry_for(first.name()));
             }
         }
@@ -152,16 +176,10 @@ impl<'a> Comparison<'a> {
         let (old, new): (Names, Names) = (had.iter().copied().collect(), has.iter().copied().collect());
         let entry = |side: &Governance<'a>, name: &str| -> Option<&'a Node> { side.root.get(key)?.get(name) };
         let is_changed = |name: &&str| !differing(entry(&self.base, name), entry(&self.head, name), &[]).is_empty();
-        let lists: [(Vec<&str>, _, _); 3] = [
-            (new.difference(&old).copied().collect(), Wider, ["It gains", ""]),
-            match is_code {
-                true => (
-                    old.difference(&new).copied().collect(),
-                    Unknown,
-                    ["It loses", ", whose code may have blocked calls"],
-                ),
-                false => (old.difference(&new).copied().collect(), Narrower, ["It loses", ""]),
-            },
+        let (loss, remark) = if is_code { (Unknown, ", whose code may have blocked calls") } else { (Narrower, "") };
+        let lists = [
+            (lacking_from(&has, &old), Wider, ["It gains", ""]),
+            (lacking_from(&had, &new), loss, ["It loses", remark]),
             (
                 has.iter().copied().filter(|name| is_code && old.contains(name)).filter(is_changed).collect(),
                 Unknown,
@@ -170,7 +188,7 @@ impl<'a> Comparison<'a> {
         ];
         for (names, direction, [verb, remark]) in lists {
             if !names.is_empty() {
-                self.add(subject, direction, format!("{verb} {} in its {key}{remark}.", quoted(&names)), Some(span));
+                self.add(subject, direction, format!("{verb} {} in its {key}{remark}.", in_full(&names)), Some(span));
             }
         }
     }
@@ -192,13 +210,13 @@ impl<'a> Comparison<'a> {
             let known = base.agents.iter().find(|other| other.agent == agent.agent);
             let is_new = |name: &&str| !known.is_some_and(|known| known.reaches.iter().any(|other| other == name));
             let reached: Vec<&str> = agent.reaches.iter().map(String::as_str).filter(is_new).collect();
-            if let (false, Some(route)) = (reached.is_empty(), agent.routes.first()) {
-                let message = format!("Its work can now run with the grants of {}.", quoted(&reached));
-                self.add((Some(&agent.agent), ChangeKind::Reach), Wider, message, None);
-                if let Some((change, source)) = self.changes.last_mut().zip(route.source.clone()) {
-                    (change.file, change.range) = (Some(source.file), Some(source.range));
-                }
+            if reached.is_empty() {
+                continue;
             }
+            let leads_there = |route: &&ReachRoute| route.agents.iter().any(|name| reached.contains(&name.as_str()));
+            let source = agent.routes.iter().find(leads_there).and_then(|route| route.source.clone());
+            let message = format!("Its work can now run with the grants of {}.", quoted(&reached));
+            self.add_at((Some(&agent.agent), ChangeKind::Reach), Wider, message, source);
         }
     }
 }

@@ -97,6 +97,9 @@ pub fn merge_verdict(base: &Project, head: &Project, actor: Caller) -> Verdict {
         if !stricter.is_empty() {
             sure.note(&format!("Today's Kortix is stricter, and would also ask for {}.", quoted(&stricter)));
         }
+        if let Some(finding) = head.manifest_findings().iter().find(|finding| finding.code.0 == "checker-disagrees") {
+            sure.doubt(&format!("Kortix documents what `{}` has, but its checker may refuse it.", finding.path));
+        }
         if Governance::of(head).is_ungoverned() && !Governance::of(base).is_ungoverned() {
             sure.note("Kortix does not count it as a grant, but the change lifts the limits on every agent.");
         }

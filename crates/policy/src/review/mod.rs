@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 pub use files::needs;
 pub use merge::{merge_verdict, required_permissions};
-use remit_manifest::{Format, ManifestState, Project, Range};
+use remit_manifest::{Format, Location, ManifestState, Project, Range, suggest::Names};
 use remit_syntax::{Entry, Node, Span};
 pub use rule_lists::ConnectorExample;
 use serde::Serialize;
@@ -26,7 +26,10 @@ use tsify::Tsify;
 
 use crate::{
     Workspace,
-    authority::{Caller, Verdict, governance::Governance},
+    authority::{
+        Caller, Verdict,
+        governance::{Governance, schema_errors},
+    },
     tools::{CallExample, Harness},
 };
 
@@ -157,7 +160,7 @@ impl Comparison<'_> {
             // A side with no manifest is an empty one.
             if let Some(reason) = governance.unreadable().filter(|_| !is_blank(governance.project)) {
                 let message = format!("Nothing can be compared, because of the {side}. {reason}");
-                let error = crate::authority::governance::schema_errors(governance.project).next();
+                let error = schema_errors(governance.project).next();
                 let span = error.filter(|_| side == "head").map(|error| error.span);
                 self.add((None, ChangeKind::Project), Direction::Unknown, message, span);
             }
@@ -178,11 +181,19 @@ impl Comparison<'_> {
     }
 
     /// `span` is in the head.
-    fn add(&mut self, (agent, kind): Subject, direction: Direction, message: String, span: Option<Span>) {
-        let (file, range) = span.map(|span| self.head.project.locate(span)).map(|at| (at.file, at.range)).unzip();
+    fn add(&mut self, subject: Subject, direction: Direction, message: String, span: Option<Span>) {
+        self.add_at(subject, direction, message, span.map(|span| self.head.project.locate(span)));
+    }
+
+    fn add_at(&mut self, (agent, kind): Subject, direction: Direction, message: String, place: Option<Location>) {
+        let (file, range) = place.map(|place| (place.file, place.range)).unzip();
         let agent = agent.map(String::from);
         self.changes.push(ReviewChange { agent, kind, direction, message, file, range, example: None, call: None });
     }
+}
+
+fn lacking_from<'a>(names: &[&'a str], others: &Names) -> Vec<&'a str> {
+    names.iter().copied().filter(|name| !others.contains(name)).collect()
 }
 
 /// It has no manifest, or one that declares nothing.

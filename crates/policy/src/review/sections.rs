@@ -6,7 +6,6 @@ use remit_syntax::{Entry, Map, Node};
 use super::{
     ChangeKind, Comparison, Differing,
     Direction::{Narrower, Neutral, Unknown, Wider},
-    agents::is_codemode_on,
     by_slug, differing, is_blank,
 };
 use crate::{
@@ -16,7 +15,6 @@ use crate::{
         governance::{Governance, is_off},
         permissions::APP_READ,
         quoted,
-        sessions::trigger_agent,
     },
     tools::Harness,
 };
@@ -87,6 +85,10 @@ impl Comparison<'_> {
                 format!("The manifest moves from {old} to {new}, which has other defaults and loads other files.");
             self.add(subject, Unknown, message, at("kortix_version"));
         }
+        if let Some(span) = head.halted_at.filter(|_| !base.root.same_value(head.root)) {
+            let message = "An error stops every agent, so what they will be allowed is not compared.";
+            self.add(subject, Unknown, message.into(), Some(span));
+        }
         let is_on = head.has_built_in_agent();
         if is_on != base.has_built_in_agent() {
             let message =
@@ -126,7 +128,7 @@ impl Comparison<'_> {
                 (None, Some(_)) => (Wider, "now runs, with nobody behind it"),
                 (Some(_), None) => (Narrower, "no longer runs"),
                 (Some(old), Some(new)) => {
-                    let agent = |trigger| trigger_agent(trigger).or(self.head.default_agent());
+                    let agent = |trigger| self.head.agent_run_by(trigger);
                     let wording = ["name", "prompt", "prompt_template", "model", "agent", "enabled", "run"];
                     let same_but_for_wording = |old, new| differing(old, new, &wording).is_empty();
                     match same_but_for_wording(Some(old), Some(new))
@@ -138,7 +140,7 @@ impl Comparison<'_> {
                     }
                 }
             };
-            let agent = trigger.after.or(trigger.before).and_then(trigger_agent).or(self.head.default_agent());
+            let agent = trigger.after.or(trigger.before).and_then(|trigger| self.head.agent_run_by(trigger));
             self.add(
                 (agent, ChangeKind::Triggers),
                 direction,
@@ -199,8 +201,8 @@ impl Comparison<'_> {
     }
 
     pub(super) fn compare_codemode(&mut self, agent: Option<&str>, before: Option<&Node>, after: Option<&Node>) {
-        let is_on = is_codemode_on(after);
-        if is_on != is_codemode_on(before) && self.harness == Harness::Pi {
+        let [was_on, is_on] = [before, after].map(|setting| setting.and_then(Node::trimmed) != Some("off"));
+        if is_on != was_on && self.harness == Harness::Pi {
             let message = format!("`codemode`, which runs scripts, is turned {}.", if is_on { "on" } else { "off" });
             self.add(
                 (agent, ChangeKind::Tools),
