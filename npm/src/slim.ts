@@ -16,6 +16,7 @@ import { createGlue, type Glue } from './generated/core.js';
 import { WasmModule } from './wasm/module.js';
 
 export { applyEdits } from './core/apply-edits.js';
+export { review } from './core/review.js';
 export type * from './core/types.js';
 export { RemitError };
 

@@ -8,23 +8,13 @@ use remit_policy::{
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    caller::Who,
+    caller::{JsWho, Who},
     convert::{Answer, from_js, refusal, to_js, tree},
     handles,
 };
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(typescript_type = "Who")]
-    pub type JsWho;
-}
-
-pub(crate) fn about<T>(
-    project: usize,
-    who: JsWho,
-    ask: &dyn Fn(&Project, &Who) -> Result<T, InvalidQuery>,
-) -> Answer<T> {
-    let who = from_js(who.into())?;
+fn about<T>(project: usize, who: JsWho, ask: &dyn Fn(&Project, &Who) -> Result<T, InvalidQuery>) -> Answer<T> {
+    let who = Who::read(who)?;
     handles::read(project, |workspace| ask(&workspace.project, &who)).map_err(refusal)
 }
 

@@ -7,6 +7,15 @@ use remit_policy::{
 };
 use serde::Deserialize;
 use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{Answer, from_js};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Who")]
+    pub type JsWho;
+}
 
 /// With `agent`, a session of it, and `person` is behind that. Without, `person` alone.
 #[derive(Default, Deserialize, Tsify)]
@@ -21,6 +30,10 @@ pub(crate) struct Who {
 }
 
 impl Who {
+    pub(crate) fn read(who: JsWho) -> Answer<Self> {
+        from_js(who.into())
+    }
+
     pub(crate) fn ceiling(&self) -> Result<Ceiling, InvalidQuery> {
         match (&self.ceiling_name, &self.ceiling_permissions) {
             (Some(name), _) => Ceiling::named(name),

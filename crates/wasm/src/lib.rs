@@ -3,9 +3,11 @@
 //! Invariants: no rule lives here; a refused call returns `Err` and leaves the instance sound.
 
 pub mod authority;
-mod caller;
+pub mod caller;
 mod convert;
+pub mod editor;
 mod handles;
 mod platform;
 pub mod project;
+pub mod review;
 pub mod tools;

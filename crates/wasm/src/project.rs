@@ -1,6 +1,6 @@
 //! Opening, changing and validating a project.
 
-use remit_manifest::{CheckOptions, Project};
+use remit_manifest::{CheckOptions, ManifestState, Project};
 use remit_policy::Workspace;
 use wasm_bindgen::prelude::*;
 
@@ -48,6 +48,16 @@ pub fn manifest_path(project: usize) -> String {
     handles::read(project, |workspace| workspace.project.manifest_path().into())
 }
 
+#[wasm_bindgen(js_name = isReadable)]
+pub fn is_readable(project: usize) -> bool {
+    handles::read(project, |workspace| workspace.project.manifest().state == ManifestState::Complete)
+}
+
+#[wasm_bindgen(js_name = defaultAgent)]
+pub fn default_agent(project: usize) -> Option<String> {
+    handles::read(project, |workspace| workspace.project.default_agent().map(String::from))
+}
+
 #[wasm_bindgen(unchecked_return_type = "Format")]
 pub fn format(project: usize) -> Answer {
     handles::read(project, |workspace| to_js(&workspace.project.format()))
@@ -71,6 +81,5 @@ pub fn fix_all(
     safe_only: bool,
 ) -> Answer {
     let options = from_js(options)?;
-    let find = |project: &Project| Workspace::new(project.clone()).findings(&options);
-    handles::read(project, |workspace| to_js(&remit_manifest::fix_all(&workspace.project, safe_only, &find)))
+    handles::read(project, |workspace| to_js(&workspace.fix_all(&options, safe_only)))
 }

@@ -40,6 +40,11 @@ const MODEL_SETTINGS = {
 
 export const HARNESSES: readonly Harness[] = ['pi', 'opencode'];
 
+export function harnessOf({ harness = 'pi' }: { harness?: Harness }): Harness {
+  checkChoice(harness, 'options.harness', HARNESSES);
+  return harness;
+}
+
 /** What a session of one agent may do. Every answer is for the project's present text. */
 export class Agent extends Caller {
   readonly name: string;
@@ -51,8 +56,8 @@ export class Agent extends Caller {
   constructor(handle: Handle, name: string, options: AgentOptions = {}) {
     checkName(name, 'name');
     checkOptions(options, AGENT_OPTIONS);
-    const { harness = 'pi', home, slack = false } = options;
-    checkChoice(harness, 'options.harness', HARNESSES);
+    const { home, slack = false } = options;
+    const harness = harnessOf(options);
     super(handle, whoIs({ ...options, agent: name }));
     this.name = name;
     this.#handle = handle;

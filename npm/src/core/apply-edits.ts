@@ -8,6 +8,15 @@ import type { Edit, Files } from './types.js';
  */
 export function applyEdits(files: Readonly<Files>, edits: readonly Edit[]): Files {
   checkRecord(files, 'files');
+  const edited = editedTexts((path) => (Object.hasOwn(files, path) ? files[path] : undefined), edits);
+  return { ...files, ...Object.fromEntries(edited) };
+}
+
+/** The path and the new text of each file that is edited. */
+export function editedTexts(
+  textOf: (path: string) => string | null | undefined,
+  edits: readonly Edit[],
+): [string, string][] {
   if (!Array.isArray(edits)) throw invalidArgument('edits', 'an array', edits);
   const byFile = new Map<string, Edit[]>();
   for (const edit of edits) {
@@ -17,12 +26,11 @@ export function applyEdits(files: Readonly<Files>, edits: readonly Edit[]): File
     if (earlier) earlier.push(edit);
     else byFile.set(edit.file, [edit]);
   }
-  const edited = [...byFile].map(([path, edits]) => {
-    const text = Object.hasOwn(files, path) ? files[path] : '';
-    if (typeof text !== 'string') throw new RemitError('not-loaded', `\`${path}\` cannot be edited: it is not loaded.`);
-    return [path, editText(path, text, edits)];
+  return [...byFile].map(([path, edits]) => {
+    const text = textOf(path);
+    if (text === null) throw new RemitError('not-loaded', `\`${path}\` cannot be edited: it is not loaded.`);
+    return [path, editText(path, text ?? '', edits)];
   });
-  return { ...files, ...Object.fromEntries(edited) };
 }
 
 function editText(path: string, text: string, edits: Edit[]): string {

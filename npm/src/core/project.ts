@@ -1,27 +1,57 @@
-import { Agent } from './agent.js';
-import { checkFile, checkOptions, checkPath, checkRecord, checkString, invalidArgument, toJson } from './arguments.js';
+import { Agent, harnessOf } from './agent.js';
+import { editedTexts } from './apply-edits.js';
+import {
+  checkFile,
+  checkName,
+  checkOffset,
+  checkOptions,
+  checkPath,
+  checkRecord,
+  checkString,
+  invalidArgument,
+  toJson,
+} from './arguments.js';
 import { ACCOUNT, AGENT_REQUEST, ProjectPerson, whoIs } from './caller.js';
+import { ProjectEdits } from './edits.js';
 import { type Core, clip, Handle } from './handle.js';
 import type {
   Account,
+  AgentBlock,
   AgentOptions,
   AgentRequest,
   AgentSummary,
   Ceiling,
   CheckOptions,
+  Completion,
+  Edit,
   Files,
   Fixed,
   FixOptions,
   Format,
+  Hover,
+  NeedsOptions,
   OpenOptions,
   Person,
+  Reach,
+  ReachOptions,
   Report,
   Resources,
   Verdict,
 } from './types.js';
 
+const handles = new WeakMap<object, Handle>();
+
+/** @internal */
+export function handleOf(project: Project, name: string): Handle {
+  const handle = handles.get(project);
+  if (!handle) throw invalidArgument(name, 'a project from `openProject`', project);
+  return handle;
+}
+
 /** A project under editing. Every answer is for its present text. */
 export class Project {
+  /** The edits that a form makes. */
+  readonly edits: ProjectEdits;
   readonly #handle: Handle;
   readonly #listeners = new Set<() => void>();
   #version = 0;
@@ -34,6 +64,8 @@ export class Project {
     const texts = new Map(Object.entries(files));
     for (const [path, text] of texts) checkFile(path, text);
     this.#handle = new Handle(core, texts, options.manifest);
+    this.edits = new ProjectEdits(this.#handle);
+    handles.set(this, this.#handle);
   }
 
   /** Grows with each change. */
@@ -49,6 +81,16 @@ export class Project {
   /** The rules that the manifest is judged by. */
   get format(): Format {
     return this.#handle.call((glue, id) => glue.format(id));
+  }
+
+  /** Whether the manifest and its imports are there, loaded and parse. If not, previews are `unknown`. */
+  get readable(): boolean {
+    return this.#handle.call((glue, id) => glue.isReadable(id));
+  }
+
+  /** The manifest's `default_agent`, whether or not it is declared. */
+  get defaultAgent(): string | undefined {
+    return this.#handle.call((glue, id) => glue.defaultAgent(id));
   }
 
   /** A file's text: `null` if it is not loaded, and `undefined` if there is no such file. */
@@ -76,6 +118,13 @@ export class Project {
     this.#changed();
   }
 
+  /** Makes edits, such as those of a fix, as one change. If any does not fit, none is made. */
+  apply(edits: readonly Edit[]): void {
+    const changed = editedTexts((path) => this.get(path), edits).filter(([path, text]) => this.get(path) !== text);
+    for (const [path, text] of changed) this.#handle.set(path, text);
+    if (changed.length > 0) this.#changed();
+  }
+
   /** Calls `listener` after each change, until the function that it returns is called. It needs no `this`. */
   readonly subscribe = (listener: () => void): (() => void) => {
     if (typeof listener !== 'function') throw invalidArgument('listener', 'a function', listener);
@@ -87,8 +136,11 @@ export class Project {
   };
 
   /** The files that must be read and are still `null`. Load them and ask again, since they may name more. */
-  needs(): string[] {
-    return this.#handle.call((glue, id) => glue.needs(id));
+  needs(options: NeedsOptions = {}): string[] {
+    checkOptions(options, { review: 'boolean' });
+    return this.#handle.call((glue, id) => [
+      ...new Set([...glue.needs(id), ...(options.review ? glue.reviewNeeds(id) : [])]),
+    ]);
   }
 
   /** Kortix's verdict on the project, with advice and fixes. */
@@ -143,6 +195,37 @@ export class Project {
     return this.#handle.call((glue, id) => glue.explainDenial(id, who, clip(glue, json)));
   }
 
+  /** The ways in which one agent's work can run with another's grants. */
+  reach(options: ReachOptions = {}): Reach {
+    checkOptions(options, { harness: 'string', ceilings: 'object' });
+    const harness = harnessOf(options);
+    const bound = Object.entries(options.ceilings ?? {}).map(([agent, ceiling]) => whoIs({ agent, ceiling }));
+    return this.#handle.call((glue, id) => {
+      for (const who of bound) glue.requireKnown(id, who);
+      return glue.reach(id, harness, bound);
+    });
+  }
+
+  /** An agent's entry as data, in the shape that `edits.addAgent` and `edits.configure` take. */
+  agentBlock(name: string): AgentBlock {
+    checkName(name, 'name');
+    return JSON.parse(this.#handle.call((glue, id) => glue.configuration(id, name)));
+  }
+
+  /** Everything that fits at an offset of a file. Filtering by what is typed is the editor's job. */
+  complete(file: string, offset: number): Completion[] {
+    if (!this.#hasCursor(file, offset)) return [];
+    return this.#handle.call((glue, id) => glue.complete(id, file, offset));
+  }
+
+  /** What the text at an offset of a file means. `ceiling` is taken to be that of every agent. */
+  hover(file: string, offset: number, options: { ceiling?: Ceiling } = {}): Hover | undefined {
+    checkOptions(options, { ceiling: 'string or array' });
+    if (!this.#hasCursor(file, offset)) return undefined;
+    const who = whoIs(options);
+    return this.#handle.call((glue, id) => glue.hover(id, who, file, offset)) ?? undefined;
+  }
+
   /** Frees the project's memory now. Garbage collection does so too, but never inside a synchronous loop. */
   dispose(): void {
     this.#listeners.clear();
@@ -151,6 +234,12 @@ export class Project {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  /** An editor's text can be a keystroke ahead of the project's, so a place that is not there is no error. */
+  #hasCursor(file: string, offset: number): boolean {
+    checkOffset(offset, 'offset', Number.MAX_SAFE_INTEGER);
+    return offset <= (this.get(file)?.length ?? -1);
   }
 
   #changed(): void {

@@ -4,23 +4,32 @@ import type { Assignment, CheckOptions, Harness, Person, Risk } from '../generat
 export type {
   Access,
   Action,
+  AgentReach,
   AgentSummary,
   AppAccess,
   Assignment,
+  CallExample,
+  ChangeKind,
   Check,
   CheckOptions,
   Codemode,
+  Completion,
+  CompletionKind,
   ConnectorDecision,
+  ConnectorExample,
   ConnectorOrigin,
   Diagnostic,
+  Direction,
   Edit,
   Explanation,
   Fix,
   Fixed,
   Format,
+  Gains,
   Granted,
   GrantSource,
   Harness,
+  Hover,
   Location,
   Mode,
   ModelChoice,
@@ -32,11 +41,15 @@ export type {
   Position,
   PushTarget,
   Range,
+  Reach,
+  ReachRoute,
   Related,
   Report,
   RepositorySize,
   Resource,
   Resources,
+  Review,
+  ReviewChange,
   Risk,
   Role,
   SessionFacts,
@@ -54,6 +67,7 @@ export type {
 } from '../generated/core.js';
 export type { Agent } from './agent.js';
 export type { Caller, ProjectPerson } from './caller.js';
+export type { ProjectEdits } from './edits.js';
 export type { Project } from './project.js';
 export type { ToolRules } from './tools.js';
 
@@ -125,4 +139,53 @@ export interface ConnectorCall {
   args?: object;
   /** The channel that the session was started from. */
   channel?: 'slack' | 'teams' | 'email';
+}
+
+export interface NeedsOptions {
+  /** Also the files that only `review` compares: code that sessions run, and shared instructions. */
+  review?: boolean;
+}
+
+/** Who would merge a change: a session of an agent, with its grants in the base, or a person. */
+export type Actor = { agent: string; ceiling?: Ceiling; person?: Person } | Person;
+
+export interface ReviewOptions {
+  actor?: Actor;
+  /** `pi` unless given. */
+  harness?: Harness;
+}
+
+export interface ReachOptions {
+  /** `pi` unless given. */
+  harness?: Harness;
+  /** By agent. One that is not named has the default ceiling. */
+  ceilings?: Record<string, Ceiling>;
+}
+
+export type GrantKey =
+  | 'kortix_permissions'
+  | 'connectors'
+  | 'connectors_required'
+  | 'secrets'
+  | 'apps'
+  | 'skills'
+  | 'tools'
+  | 'subagents'
+  | 'commands'
+  | 'extensions'
+  | 'policy_sets';
+
+/** An agent's manifest keys. Its behaviour fields and `prompt` are under `behavior`, whichever file holds them. */
+export interface AgentBlock {
+  behavior?: Record<string, unknown>;
+  [key: string]: unknown;
+}
+
+/** The flags of `kortix agents scope`. Each grant is `all`, `none`, or names with commas between. */
+export interface AgentScope {
+  secrets?: string;
+  connectors?: string;
+  apps?: string;
+  /** Each is `<connector>=<set>`, where the set `base` removes the entry. */
+  policySets?: readonly string[];
 }

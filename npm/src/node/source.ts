@@ -2,5 +2,6 @@
 export interface Source {
   paths: string[];
   size(path: string): Promise<number>;
-  read(path: string): Promise<Buffer>;
+  /** The bytes of each file, by its path. */
+  read(paths: string[]): Promise<Map<string, Buffer>>;
 }

@@ -33,7 +33,11 @@ export function onDisk(root: string, paths: string[]): Source {
   return {
     paths,
     size: async (path) => (await stat(join(root, path))).size,
-    read: (path) => readFile(join(root, path)),
+    async read(paths) {
+      const files = new Map<string, Buffer>();
+      for (const path of paths) files.set(path, await readFile(join(root, path)));
+      return files;
+    },
   };
 }
 

@@ -1,6 +1,7 @@
 'use client';
 
 import { useDeferredValue, useMemo } from 'react';
+import { review } from '../core/review.js';
 import type {
   Access,
   AgentOptions,
@@ -8,6 +9,8 @@ import type {
   CheckOptions,
   Explanation,
   Report,
+  Review,
+  ReviewOptions,
   ValidateOptions,
 } from '../core/types.js';
 import { useEngine } from './engine.js';
@@ -75,5 +78,15 @@ export function useToolDecision(
     key: JSON.stringify([agent, call, options]),
     ask: (project) => project.agent(agent, options).explain(tool, input, callOptions),
     isGood: ({ action }) => action !== 'unknown',
+  });
+}
+
+/** What `head` newly allows. While either manifest is broken, it is the last review of the two. */
+export function useReview(base: ProjectSource, head: ProjectSource, options?: ReviewOptions): Live<Review> {
+  return useAnswer({
+    sources: [useVersioned(base), useVersioned(head)],
+    key: JSON.stringify([options]),
+    ask: (base, head) => review(base, head, options),
+    isGood: (_, ...projects) => projects.every((project) => project.readable),
   });
 }

@@ -28,7 +28,7 @@ export interface Question<T> {
   key: string;
   ask(...projects: Project[]): T;
   /** Whether an answer is one that broken text did not spoil. */
-  isGood(answer: T): boolean;
+  isGood(answer: T, ...projects: Project[]): boolean;
 }
 
 /** The answer to a question, or while there is no good one, the last good answer to that very question. */
@@ -43,7 +43,8 @@ export function useAnswer<T>({ sources, key, ask, isGood }: Question<T>): Live<T
   // biome-ignore lint/correctness/useExhaustiveDependencies: `question` and `versions` cover all that `ask` reads
   const answer = useMemo(() => {
     const fresh = (pending as Live<never>) ?? attempt(() => ask(...(projects as Project[])));
-    if (fresh.status === 'ready' && isGood(fresh.value)) return { live: fresh, isGood: true };
+    if (fresh.status === 'ready' && isGood(fresh.value, ...(projects as Project[])))
+      return { live: fresh, isGood: true };
     const kept = lastGood.current;
     return { live: kept?.question === question ? ready(kept.value, true) : fresh, isGood: false };
   }, [question, versions, pending]);

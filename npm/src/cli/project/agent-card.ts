@@ -9,7 +9,7 @@ import {
   type Toolbox,
 } from '../../index.js';
 import { doubt, inColourOf, notesText } from './answers.js';
-import { bold, count, dim, paragraphs, section, type Text, table, wrapList } from './terminal.js';
+import { bold, count, labelled, paragraphs, type Row, section, type Text } from './terminal.js';
 
 export interface AgentCard extends Access {
   name: string;
@@ -18,9 +18,6 @@ export interface AgentCard extends Access {
   toolbox: Toolbox;
   model: ModelChoice;
 }
-
-/** A label, and the names beside it. A row with no names is left out. */
-type Row = [label: Text, names: readonly string[]];
 
 const ACTIONS: Action[] = ['allow', 'ask', 'deny', 'unknown'];
 
@@ -60,10 +57,7 @@ export function marksOf({ isDefault, mode, enabled, stopped, isProgram, isBuiltI
 }
 
 function rowsSection(title: Text, rows: Row[]): Text[] {
-  const lines = rows.flatMap(([label, names]) =>
-    wrapList(names, 72).map((line, at) => [at === 0 ? dim(label) : '', line]),
-  );
-  return section(title, table(lines));
+  return section(title, labelled(rows));
 }
 
 function permissionRows({ declared, ceiling, humanOnly, effective, blocked }: Access): Row[] {

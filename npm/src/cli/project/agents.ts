@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { AgentSummary, Ceiling, ModelSettings, Project } from '../../index.js';
 import { type AgentCard, agentCardText, marksOf } from './agent-card.js';
+import { addAgentEdits } from './agent-edits.js';
 import { printAnswer } from './answers.js';
 import { Checkout } from './checkout.js';
 import {
@@ -12,6 +13,7 @@ import {
   sessionOf,
   withSessionFlags,
 } from './flags.js';
+import { addReach } from './reach.js';
 import { bold, count, dim, paragraphs, prose, type Text, table } from './terminal.js';
 
 export function addAgents(program: Command): void {
@@ -21,6 +23,8 @@ export function addAgents(program: Command): void {
     .addOption(ceilingOption())
     .option('--models <json>', 'the models set in Kortix: { session, pin, project, account, platform }', jsonValue)
     .action(show);
+  addReach(agents);
+  addAgentEdits(agents);
 }
 
 async function list(flags: ProjectFlags): Promise<void> {

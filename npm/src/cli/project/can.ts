@@ -1,5 +1,5 @@
 // `remit can`: the questions that Kortix answers with yes or no.
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import {
   type Account,
   type Agent,
@@ -18,7 +18,7 @@ import {
 } from '../../index.js';
 import { printAnswer, verdictText } from './answers.js';
 import { Checkout } from './checkout.js';
-import { ceilingOption, jsonValue, type ProjectFlags, projectCommand } from './flags.js';
+import { ceilingOption, jsonValue, type ProjectFlags, projectCommand, roleOption } from './flags.js';
 
 interface Flags extends ProjectFlags, Account {
   as?: string;
@@ -68,11 +68,10 @@ function question(
   description: string,
   ask: (project: Project, argument: string, flags: Flags) => Verdict,
 ): Command {
-  const roles: Role[] = ['owner', 'admin', 'manager', 'member'];
   return projectCommand(can, usage, description)
     .option('--as <agent>', 'ask for a session of this agent')
     .addOption(ceilingOption())
-    .addOption(new Option('--role <role>', 'ask for a person, or with --as name the one behind it').choices(roles))
+    .addOption(roleOption('ask for a person, or with --as name the one behind it'))
     .option('--person <json>', 'more about that person: { id, permissions, groups }', jsonValue)
     .option('--assignments <json>', 'who is assigned which agent: [{ agent, user | group | everyone }]', jsonValue)
     .action(async (argument: string, flags: Flags) => {

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type Location, openProject, type Project, RemitError } from '../../index.js';
 import { readOneFile, readProject } from '../../node/read-project.js';
@@ -7,8 +7,9 @@ import type { ProjectFlags } from './flags.js';
 export class MissingManifest extends RemitError {
   readonly path: string;
 
-  constructor(path: string, problem: string) {
-    super('missing-manifest', `\`${fromHere(path)}\` ${problem}`);
+  constructor(path: string) {
+    const advice = "Run this in a Kortix project, or name the project's folder.";
+    super('missing-manifest', `\`${fromHere(path)}\` does not exist. ${advice}`);
     this.path = path;
   }
 }
@@ -29,14 +30,26 @@ export class Checkout {
 
   static async open(flags: ProjectFlags): Promise<Checkout> {
     const path = await findManifest(flags);
-    if (!(await stat(path).catch(() => undefined))) {
-      throw new MissingManifest(path, "does not exist. Run this in a Kortix project, or name the project's folder.");
-    }
+    if (!(await stat(path).catch(() => undefined))) throw new MissingManifest(path);
     if (/\.md$/i.test(path)) return Checkout.#ofOneFile(path);
+    return Checkout.#read(path, false);
+  }
+
+  /** With the files that a review compares, and whether or not there is a manifest. */
+  static async openForReview(flags: ProjectFlags): Promise<Checkout> {
+    return Checkout.#read(await findManifest(flags), true);
+  }
+
+  static async #read(path: string, review: boolean): Promise<Checkout> {
     const [root, manifest] = [dirname(path), basename(path)];
-    const project = openProject(await readProject(root, { manifest }), { manifest });
-    if (project.get(manifest) !== undefined) return new Checkout(root, project);
-    throw new RemitError('read-failed', `\`${fromHere(path)}\` is a symbolic link or a folder. Name the file itself.`);
+    const project = openProject(await readProject(root, { manifest, review }), { manifest });
+    if (project.get(manifest) === undefined && (await lstat(path).catch(() => undefined))) {
+      throw new RemitError(
+        'read-failed',
+        `\`${fromHere(path)}\` is a symbolic link or a folder. Name the file itself.`,
+      );
+    }
+    return new Checkout(root, project);
   }
 
   /** The file keeps its folder in its path, since that is the name of a skill. */
@@ -45,6 +58,16 @@ export class Checkout {
     const manifest = relative(root, path).replaceAll(sep, '/');
     const text = await readOneFile(root, manifest);
     return new Checkout(root, openProject({ [manifest]: text }, { manifest }), text);
+  }
+
+  requireManifest(): void {
+    const { manifestPath } = this.project;
+    if (this.project.get(manifestPath) === undefined) throw new MissingManifest(join(this.root, manifestPath));
+  }
+
+  /** Loads the files that an edit has brought into the project. */
+  async loadNeeded(): Promise<void> {
+    for (const path of this.project.needs()) this.project.set(path, await readOneFile(this.root, path));
   }
 
   /** A file's path as the person at the terminal would type it. */

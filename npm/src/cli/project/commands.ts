@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addAgents } from './agents.js';
 import { addCan } from './can.js';
 import { addExplain } from './explain.js';
+import { addReview } from './review.js';
 import { addValidate } from './validate.js';
 
 export function addProjectCommands(program: Command): void {
@@ -9,4 +10,5 @@ export function addProjectCommands(program: Command): void {
   addExplain(program);
   addAgents(program);
   addCan(program);
+  addReview(program);
 }

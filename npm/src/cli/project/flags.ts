@@ -1,7 +1,7 @@
 // The flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { HARNESSES } from '../../core/agent.js';
-import type { AgentOptions, Ceiling } from '../../index.js';
+import type { AgentOptions, Ceiling, Role } from '../../index.js';
 
 export interface ProjectFlags {
   dir?: string;
@@ -45,7 +45,11 @@ export function ceilingOption(): Option {
   return new Option('--ceiling <role>', help).argParser<Ceiling>(parse);
 }
 
-export function commaList(value: string): string[] {
+export function roleOption(help: string): Option {
+  return new Option('--role <role>', help).choices(['owner', 'admin', 'manager', 'member'] satisfies Role[]);
+}
+
+function commaList(value: string): string[] {
   return value
     .split(',')
     .map((name) => name.trim())

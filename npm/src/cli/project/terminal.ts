@@ -88,6 +88,16 @@ export function wrapList(names: readonly string[], width: number): string[] {
   return lines;
 }
 
+/** A label, and the names beside it. */
+export type Row = [label: Text, names: readonly string[]];
+
+/** Rows in two columns. One with no names is left out. */
+export function labelled(rows: Row[]): Text[] {
+  return table(
+    rows.flatMap(([label, names]) => wrapList(names, 72).map((line, at) => [at === 0 ? dim(label) : '', line])),
+  );
+}
+
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

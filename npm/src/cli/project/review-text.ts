@@ -1,0 +1,105 @@
+// A review, as text and as Markdown.
+import type { Direction, Review, ReviewChange, Verdict } from '../../index.js';
+import { inColourOf, verdictText } from './answers.js';
+import type { Checkout } from './checkout.js';
+import { code, markdown } from './markdown.js';
+import { bold, dim, indent, paragraphs, prose, section, styled, type Text } from './terminal.js';
+
+/** In the order that a reviewer should read them. */
+const DIRECTIONS: { direction: Direction; title: string; colour: 'red' | 'magenta' | 'green' | 'reset' }[] = [
+  { direction: 'wider', title: 'Wider', colour: 'red' },
+  { direction: 'unknown', title: 'Not decided, so counted as wider', colour: 'magenta' },
+  { direction: 'narrower', title: 'Narrower', colour: 'green' },
+  { direction: 'neutral', title: 'No change to access', colour: 'reset' },
+];
+
+export interface Compared extends Review {
+  /** The commit or ref that the working tree was compared with. */
+  base: string;
+}
+
+function headline({ wider, changes }: Review): string {
+  if (changes.some(({ direction }) => direction === 'wider')) return 'This change widens what agents may do.';
+  return wider ? 'This change may widen what agents may do.' : 'No agent gains anything by this change.';
+}
+
+/** A call whose verdict changes, and the two verdicts. */
+function exampleOf({ example, call }: ReviewChange) {
+  if (call) {
+    const args = Object.keys(call.args).length > 0 ? ` ${JSON.stringify(call.args)}` : '';
+    return { ...call, text: `${call.connector}.${call.tool}${args}`, context: ` (${call.risk})` };
+  }
+  if (!example) return undefined;
+  const { tool, input, directory, parent, subagent } = example;
+  const circumstances = [
+    directory && `in \`${directory}\``,
+    parent && `under \`${parent}\``,
+    subagent && `by \`${subagent}\``,
+  ];
+  const context = circumstances.map((words) => (words ? ` ${words}` : '')).join('');
+  return { ...example, text: input === '' ? tool : `${tool}: ${input}`, context };
+}
+
+function placeOf(checkout: Checkout, { file, range }: ReviewChange): string | undefined {
+  return file && range && checkout.place({ file, range });
+}
+
+function requirement({ requires }: Review): string[] {
+  const names = ['project.gitops.merge', ...requires].map((name) => `\`${name}\``);
+  return [`Merging it needs ${names.join(', ')}.`];
+}
+
+export function reviewText(checkout: Checkout, review: Compared): Text[] {
+  const changeText = (change: ReviewChange): Text[] => {
+    const [example, place] = [exampleOf(change), placeOf(checkout, change)];
+    const details: Text[] = place ? [dim(place)] : [];
+    if (example) {
+      const { text, context, before, after } = example;
+      details.unshift([dim('such as '), text, prose(context), '  ', inColourOf(before), ' -> ', inColourOf(after)]);
+    }
+    return [[change.agent === undefined ? '' : [bold(change.agent), ': '], prose(change.message)], ...indent(details)];
+  };
+  const sections = DIRECTIONS.map(({ direction, title, colour }) =>
+    section(
+      styled(colour, title),
+      review.changes.filter((change) => change.direction === direction).flatMap(changeText),
+    ),
+  );
+  // The verdict's source is in the base, whose text is not the one on disk.
+  const merge = review.merge ? verdictText(checkout, { ...review.merge, source: undefined }) : [];
+  return paragraphs([
+    [dim(`Compared with ${review.base}.`)],
+    ...sections,
+    [bold(headline(review)), ...requirement(review).map(prose)],
+    section('May they merge it?', merge),
+  ]);
+}
+
+export function reviewMarkdown(checkout: Checkout, review: Compared): Text[] {
+  const item = (change: ReviewChange): string[] => {
+    const [example, place] = [exampleOf(change), placeOf(checkout, change)];
+    const subject = change.agent === undefined ? 'Project' : code(change.agent);
+    const line = `- ${subject}: ${markdown(change.message)}${place ? ` (${code(place)})` : ''}`;
+    if (!example) return [line];
+    return [
+      line,
+      `  - Such as ${code(example.text)}${markdown(example.context)}: ${example.before} → **${example.after}**`,
+    ];
+  };
+  const sections = DIRECTIONS.map(({ direction, title }) => {
+    const items = review.changes.filter((change) => change.direction === direction).flatMap(item);
+    return items.length > 0 ? [`#### ${title}`, '', ...items] : [];
+  });
+  return paragraphs([
+    [`### ${headline(review)}`],
+    ...sections,
+    [`Compared with ${code(review.base)}.`, ...requirement(review).map(markdown)],
+    review.merge ? mergeMarkdown(review.merge) : [],
+  ]);
+}
+
+function mergeMarkdown({ allowed, certain, message, code: refusal, remedy, notes }: Verdict): string[] {
+  const verdict = `**The merge is ${allowed ? 'allowed' : 'refused'}${certain ? '' : ' (not certain)'}.**`;
+  const sentences = [message, refusal && `Kortix answers \`${refusal}\`.`, remedy, ...notes];
+  return [[verdict, ...sentences.flatMap((sentence) => (sentence ? markdown(sentence) : []))].join(' ')];
+}
