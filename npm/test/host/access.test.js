@@ -5,7 +5,9 @@ import { createMemoryHostStore } from 'agent-remit/host';
 import { APPROVER, at, BYSTANDER, MANAGER, OWNER, REVIEWER, start } from './support.js';
 
 const PEOPLE = [OWNER, MANAGER, REVIEWER, APPROVER, BYSTANDER];
-const STEPS = 800;
+const STEPS = 1500;
+/** Calls go to the newest few sessions, so that the same pairs meet again and again. */
+const RECENT = 6;
 
 function seeded(seed) {
   let state = seed;
@@ -31,14 +33,16 @@ async function run(seed) {
   const store = createMemoryHostStore();
   let world = await start({ store });
   const sessions = [];
-  const tally = { hidden: 0, shown: 0, answered: 0 };
+  const tally = { hidden: 0, shown: 0, 'to an unseen parent': 0, 'replies to an unseen writer': 0 };
   let isFlagOn = true;
 
   const api = (caller) => (caller.session ? world.agentOf(caller.session) : world.person(caller.email));
   const live = () => sessions.filter((session) => !session.deleted);
-  const anyCaller = () => (live().length > 0 && below(2) ? { session: pick(live()) } : { email: pick(PEOPLE) });
+  const anyCaller = () =>
+    live().length > 0 && below(3) ? { session: pick(live().slice(-RECENT)) } : { email: pick(PEOPLE) };
   // Most sessions are strangers to each other, so relatives get more than their share of calls.
-  const anyTarget = ({ session: own }) => pick(own && below(2) ? [own.parent ?? own, ...own.writers] : sessions);
+  const anyTarget = ({ session: own }) =>
+    pick(own && below(2) ? [own.parent ?? own, ...own.writers] : sessions.slice(-RECENT));
 
   async function create(caller, step) {
     const granted = isFlagOn && below(2) ? [pick(PEOPLE), pick(PEOPLE)] : [];
@@ -60,7 +64,8 @@ async function run(seed) {
     if (status !== 202) return;
     target.said.push(`secret ${step}.`);
     if (caller.session && caller.session !== target) target.writers.add(caller.session);
-    if (!sees(caller, target)) tally.answered++;
+    if (!sees(caller, target))
+      tally[caller.session.parent === target ? 'to an unseen parent' : 'replies to an unseen writer']++;
   }
 
   async function reach(caller) {
@@ -95,9 +100,10 @@ async function run(seed) {
     if (query === '') assert.equal(seen.length, visible.length);
   }
 
-  async function manage(caller) {
-    const target = anyTarget(caller);
-    const mode = pick(['project', 'private', 'project', undefined]);
+  async function manage(anyone) {
+    const target = anyTarget(anyone);
+    const mode = pick(['project', 'private', 'project', 'private', 'project', undefined]);
+    const caller = mode && below(2) ? { email: target.owner } : anyone;
     const { status } = await (mode
       ? api(caller).call('PUT', at(target, '/sharing'), { mode })
       : api(caller).call('DELETE', at(target)));
@@ -115,7 +121,7 @@ async function run(seed) {
     world = await start({ store });
   }
 
-  const actions = [create, create, write, write, write, write, write, reach, reach, reach, list, manage, manage];
+  const actions = [create, ...Array(10).fill(write), reach, reach, reach, list, manage, manage, manage];
   await create({ email: OWNER }, 0);
   for (let step = 1; step <= STEPS; step++) await (step % 100 === 0 ? disturb() : pick(actions)(anyCaller(), step));
 
@@ -132,6 +138,6 @@ async function run(seed) {
 for (const seed of [1, 2, 3]) {
   test(`nobody reads or writes a session that they may not (seed ${seed})`, async () => {
     const tally = await run(seed);
-    for (const [kind, count] of Object.entries(tally)) assert.ok(count >= 10, `only ${count} calls were ${kind}`);
+    for (const [kind, count] of Object.entries(tally)) assert.ok(count >= 5, `only ${count} calls were ${kind}`);
   });
 }
