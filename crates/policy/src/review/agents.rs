@@ -10,9 +10,8 @@ use super::{
     same,
 };
 use crate::{
-    Action,
     authority::{access::is_program, governance::Governance, quoted},
-    tools::{self, Harness, Shift, ToolOptions},
+    tools::{self, Harness, Shift},
 };
 
 /// Keys that change what an agent is told or how it is shown, and never what it may do.
@@ -106,24 +105,15 @@ impl<'a> Comparison<'a> {
     fn compare_stopped(&mut self, before: Option<&'a Agent>, after: &'a Agent) {
         let is_unchanged =
             |before: &Agent| before.block.same_value(&after.block) && same(before.fields(), after.fields());
-        if before.is_some_and(is_unchanged) {
-            return;
-        }
-        let subject = (Some(&*after.name), ChangeKind::Agent);
-        let fails_to_compile = || {
-            let tools = self.workspaces[1].tools(&after.name, &ToolOptions { harness: self.harness, ..<_>::default() });
-            after.format == Format::V2 && after.fields().is_some() && tools.decide("read", "") == Action::Unknown
-        };
         let message = match before {
-            _ if after.is_enabled() && after.format == Format::Current => {
+            _ if !after.is_enabled() || before.is_some_and(is_unchanged) => return,
+            _ if after.format == Format::Current => {
                 "It changes while an error stops it, so what it will be allowed is not compared."
             }
-            Some(before) if after.is_enabled() && before.is_enabled() => return self.compare_behavior(before, after),
-            _ if after.is_enabled() => "Its entry has a fault, but a harness may still start it as a subagent.",
-            _ if fails_to_compile() => "Its rules are not valid, which can leave every agent with none.",
-            _ => return,
+            Some(before) if before.is_enabled() => return self.compare_behavior(before, after),
+            _ => "Its entry has a fault, but a harness may still start it as a subagent.",
         };
-        self.add(subject, Unknown, message.into(), Some(after.name_span));
+        self.add((Some(&after.name), ChangeKind::Agent), Unknown, message.into(), Some(after.name_span));
     }
 
     fn compare_behavior(&mut self, before: &'a Agent, after: &'a Agent) {

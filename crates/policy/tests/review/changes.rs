@@ -83,6 +83,7 @@ fn agents_and_governance() {
         (v3("", "  b: {}").replace("_agent: a", "_agent: «a|b»"), "b unknown agent"),
         (v3("kortix_permissions: [project.session.start]", "«|  b: {}»"), "b wider agent; a wider reach"),
         (v3("", "  b: {mode: «subagent|all»}"), "b wider agent"),
+        (v2("", "«|  b: {enabled: false, skills: }»"), "a unknown toolrules"),
         (v2("", "«  explore: {}|»"), "explore narrower agent; explore unknown subagents"),
         (current("", "builtin_agents: {my_kortix: «false|true»}"), "mykortix wider agent"),
         (v3("", "builtin_agents: {my_kortix: «false|true»}"), "unknown settings"),
