@@ -189,7 +189,7 @@ impl Checker<'_> {
             return None;
         }
         let synonym = match name {
-            "version" if matches!(place.node.as_integer(), Some(1.0 | 2.0 | 3.0)) => "kortix_version",
+            "version" if matches!(place.node.as_integer(), Some(2.0 | 3.0)) => "kortix_version",
             "permissions" if !place.node.is_map() => "kortix_permissions",
             _ => "",
         };

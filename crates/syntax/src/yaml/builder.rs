@@ -7,6 +7,7 @@ use granit_parser::{Event, Marker, Parser, ScalarStyle, StructureStyle, Tag};
 use super::{
     fault::{Cause, Fault},
     indentation,
+    mask::Masked,
     scalar::{self, Schema},
 };
 use crate::{Entry, MAX_DEPTH, Map, Node, Span, Style, TextEdit, Value, ecma, lines};
@@ -57,6 +58,7 @@ struct Open {
 struct Builder<'a> {
     text: &'a str,
     part: Span,
+    masked: Option<&'a Masked>,
     schema: Schema,
     open: Vec<Open>,
     anchors: BTreeMap<usize, Anchor>,
@@ -67,9 +69,11 @@ struct Builder<'a> {
 }
 
 pub(super) fn build(text: &str, part: Span) -> (Node, Option<Fault>) {
+    let masked = Masked::new(part.of(text));
     let mut builder = Builder {
         text,
         part,
+        masked: masked.as_ref(),
         schema: Schema::Core,
         open: Vec::new(),
         anchors: BTreeMap::new(),
@@ -91,12 +95,14 @@ pub(super) fn build(text: &str, part: Span) -> (Node, Option<Fault>) {
 
 impl Builder<'_> {
     fn read(&mut self) -> Result<(), Fault> {
-        for next in Parser::new_from_str(self.part.of(self.text)) {
+        let mut read_to = self.part.start();
+        for next in Parser::new_from_str(self.masked.map_or(self.part.of(self.text), |masked| &masked.text)) {
             let (event, place) = next.map_err(|error| {
                 let at = self.offset(error.marker());
-                Fault { span: self.part.with(at..at), cause: Cause::Scan(error.kind().clone()) }
+                Fault { span: self.part.with(at..at), cause: Cause::Scan { kind: error.kind().clone(), read_to } }
             })?;
             let span = self.part.with(self.offset(&place.start)..self.offset(&place.end));
+            read_to = span.end();
             match event {
                 Event::DocumentStart { version, .. } => {
                     self.documents += 1;
@@ -109,6 +115,7 @@ impl Builder<'_> {
                 }
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
                     let (span, written) = self.scalar_place(style, &place, span);
+                    let value = if self.masked.is_some() { Masked::unmask(&value) } else { value.as_ref().into() };
                     let value = self.resolve(if style.is_omitted() { "" } else { &value }, written, tag.as_deref());
                     self.add(Node::new(value, span, written), Extent { weight: 1, depth: 0, nodes: 1 }, anchor_id);
                 }
@@ -128,7 +135,8 @@ impl Builder<'_> {
     }
 
     fn offset(&self, marker: &Marker) -> usize {
-        (self.part.start() + marker.byte_offset().unwrap_or_default()).min(self.part.end())
+        let within = self.masked.map_or(marker.byte_offset().unwrap_or_default(), |masked| masked.offset(marker.index()));
+        (self.part.start() + within).min(self.part.end())
     }
 
     /// Records a fault after which the rest can still be read.
@@ -145,7 +153,11 @@ impl Builder<'_> {
     fn scalar_place(&mut self, style: ScalarStyle, place: &granit_parser::Span, span: Span) -> (Span, Style) {
         if let Some(syntax) = style.block_syntax() {
             // The scanner's span leaves out the header, and runs on over blank lines.
-            let header = syntax.header_byte_range(place).map_or(span.start(), |at| self.part.start() + at.start);
+            let header = match self.masked {
+                Some(masked) => syntax.header_char_range(place).map(|header| masked.offset(header.start)),
+                None => syntax.header_byte_range(place).map(|header| header.start),
+            };
+            let header = header.map_or(span.start(), |at| self.part.start() + at);
             let length = lines::slice(self.text, header, span.end()).trim_end().len();
             return (span.with(header..header + length), Style::BlockScalar);
         }

@@ -10,7 +10,11 @@ pub(super) struct Fault {
 }
 
 pub(super) enum Cause {
-    Scan(Scan),
+    Scan {
+        kind: Scan,
+        /// The end of the last thing that was read whole.
+        read_to: usize,
+    },
     RepeatedKey {
         first: Span,
         /// Removes the repeat, when it says the same as the first.
@@ -29,7 +33,7 @@ impl Fault {
     /// Whether a slip on the line, or just before it, may be behind the fault.
     pub(super) fn may_be_a_slip(&self) -> bool {
         match &self.cause {
-            Cause::Scan(kind) => *kind != Scan::RecursionLimitExceeded,
+            Cause::Scan { kind, .. } => *kind != Scan::RecursionLimitExceeded,
             Cause::UnderIndentedFlow | Cause::UnderIndentedQuote => true,
             _ => false,
         }
@@ -39,7 +43,7 @@ impl Fault {
         let start = self.span.start();
         let span = if self.span.is_empty() { self.span.with(start..lines::line_end(text, start)) } else { self.span };
         let message = match &self.cause {
-            Cause::TooDeep | Cause::Scan(Scan::RecursionLimitExceeded) => return SyntaxError::too_deep(self.span),
+            Cause::TooDeep | Cause::Scan { kind: Scan::RecursionLimitExceeded, .. } => return SyntaxError::too_deep(self.span),
             Cause::ExpandsTooFar => {
                 let message = "Aliases expand this file to more than 2 million values, the most that Remit reads.";
                 return SyntaxError::new(ErrorKind::Limit, span, message);
@@ -65,7 +69,7 @@ impl Fault {
             Cause::TooManyAliases => {
                 "This anchor is used too often. The limit is 99 uses, and fewer when aliases nest."
             }
-            Cause::Scan(kind) => scan_message(kind),
+            Cause::Scan { kind, .. } => scan_message(kind),
         };
         SyntaxError::invalid(span, message)
     }
@@ -114,7 +118,6 @@ fn scan_message(kind: &Scan) -> &'static str {
             "This does not line up with the keys or list items around it. Check the indentation."
         }
         Scan::CommentNotSeparated => "A comment needs a space before its `#`.",
-        Scan::BomInsideDocument => "There is an invisible byte order mark here. Remove it.",
         Scan::UnexpectedCharacter { .. } => "YAML does not allow this character here. Put the text in quotes.",
         _ => "This is not valid YAML. If it is meant as text, put it in quotes.",
     }

@@ -3,7 +3,7 @@
 //! A scanner stops some way after the slip, and speaks of tokens. So each nearby line is tested for the slips that
 //! people make, and a guess is believed only if mending it lets the parse get further.
 
-use super::{builder, fault::Fault};
+use super::{builder, fault::{Cause, Fault}};
 use crate::{Repair, Span, SyntaxError, TextEdit, emit, lines};
 
 /// How many lines above a fault may hold its cause.
@@ -43,7 +43,7 @@ fn mend_one(text: &str, part: Span, fault: &Fault, budget: &mut usize) -> Option
     let text = lines::slice(text, 0, part.end());
     let line_number = |text: &str, offset: usize| lines::slice(text, 0, offset).matches('\n').count();
     let fault_line = line_number(text, fault.span.start());
-    for guess in guesses(text, part, fault.span.start()) {
+    for guess in guesses(text, part, fault) {
         *budget = budget.checked_sub(part.of(text).len())?;
         let edits = &guess.repair.as_ref()?.edits;
         let mended = TextEdit::apply(text, edits);
@@ -61,8 +61,8 @@ fn mend_one(text: &str, part: Span, fault: &Fault, budget: &mut usize) -> Option
     None
 }
 
-fn guesses(text: &str, part: Span, offset: usize) -> Vec<SyntaxError> {
-    let mut found = Vec::new();
+fn guesses(text: &str, part: Span, fault: &Fault) -> Vec<SyntaxError> {
+    let (mut found, offset) = (Vec::new(), fault.span.start());
     let mut start = lines::line_start(text, offset).max(part.start());
     for distance in 0..=LINES_TO_LOOK_BACK {
         let line = Line::new(text, part, start);
@@ -76,6 +76,11 @@ fn guesses(text: &str, part: Span, offset: usize) -> Vec<SyntaxError> {
             break;
         }
         start = lines::line_start(text, start - 1).max(part.start());
+    }
+    // A quote that is left open swallows any number of lines, from where reading last went well.
+    if let Cause::Scan { read_to, .. } = fault.cause {
+        found.extend(unquoted_value(&Line::new(text, part, lines::line_start(text, read_to).max(part.start()))));
+        found.extend(unquoted_key(&Line::new(text, part, lines::next_line_start(text, read_to))));
     }
     found
 }

@@ -4,6 +4,7 @@ mod builder;
 pub mod cursor;
 mod fault;
 mod indentation;
+mod mask;
 mod mistakes;
 pub(crate) mod scalar;
 

@@ -1,0 +1,21 @@
+//! What an editor or a form calls: completion, hover and edits.
+
+mod assist;
+mod edits;
+mod random_edits;
+
+use remit_manifest::{Edit, Project};
+use remit_syntax::{FileId, Node, yaml};
+
+fn value(text: &str) -> Node {
+    yaml::parse(FileId(0), text).root
+}
+
+/// A file's text after the edits to it.
+fn edited(project: &Project, path: &str, edits: &[Edit]) -> String {
+    let mut units: Vec<u16> = project.files().get(path).and_then(|file| file.text()).unwrap_or_default().encode_utf16().collect();
+    for edit in edits.iter().rev().filter(|edit| &*edit.file == path) {
+        units.splice(edit.start..edit.end, edit.text.encode_utf16());
+    }
+    String::from_utf16(&units).unwrap()
+}

@@ -1,0 +1,50 @@
+use remit_syntax::TextEdit;
+
+use crate::parse;
+
+/// The text, what is underlined, a phrase of the message, and the text after the repair.
+const SLIPS: &[(&str, &str, &str, &str)] = &[
+    ("a: Use when: asked\nb: 1", "Use when: asked", "holds a colon", "a: \"Use when: asked\"\nb: 1"),
+    ("a: Steps:\nb: 1", "Steps:", "holds a colon", "a: \"Steps:\"\nb: 1"),
+    ("a:\n  *: ask", "*", "starts with `*`", "a:\n  \"*\": ask"),
+    ("a:\n  b: 1\n  **/*.md: deny", "**/*.md", "starts with `*`", "a:\n  b: 1\n  \"**/*.md\": deny"),
+    ("a: * # all", "*", "starts with `*`", "a: \"*\" # all"),
+    ("a: [b, *]", "*", "starts with `*`", "a: [b, \"*\"]"),
+    ("a: { *: ask }", "*", "starts with `*`", "a: { \"*\": ask }"),
+    ("a:\n  - *", "*", "starts with `*`", "a:\n  - \"*\""),
+    ("a: @team review", "@team review", "starts with `@`", "a: \"@team review\""),
+    ("a: [WIP] sorts mail\nb: 1", "[WIP] sorts mail", "starts with `[`", "a: \"[WIP] sorts mail\"\nb: 1"),
+    ("a: > inline text\nb: 1", "> inline text", "starts with `>`", "a: \"> inline text\"\nb: 1"),
+    ("a:\r\n\tb:\r\n\t\tc: 1\r\n", "\t", "tab", "a:\r\n  b:\r\n    c: 1\r\n"),
+    ("a: 'It's here'\nb: 1", "'It's here'", "apostrophe", "a: \"It's here\"\nb: 1"),
+    ("a: \"Say \"hi\" now\"", "\"Say \"hi\" now\"", "double quote", "a: \"Say \\\"hi\\\" now\""),
+    ("a: \"Quoted\" and more", "\"Quoted\" and more", "follows the closing quote", "a: \"\\\"Quoted\\\" and more\""),
+    ("a: \"C:\\dir\"", "\"C:\\dir\"", "backslash", "a: \"C:\\\\dir\""),
+    ("a: \"open\nb:\n  c: 1\n  d: 1\n  e: 1\n  \"f\": 1", "\"open", "never closed", "a: \"open\"\nb:\n  c: 1\n  d: 1\n  e: 1\n  \"f\": 1"),
+    ("a:\n  \"rm *: deny\n  b: 1", "\"rm *", "never closed", "a:\n  \"rm *\": deny\n  b: 1"),
+    ("a: [b, c\nd: 1", "[b, c", "never closed", "a: [b, c]\nd: 1"),
+    ("a: 1\nmode:primary\nb: 1", "mode:primary", "space is missing", "a: 1\nmode: primary\nb: 1"),
+    ("mode:primary\nb: 1", "mode:primary", "space is missing", "mode: primary\nb: 1"),
+    ("a:\n  \"*\": ask\n  \"rm *\":deny", "\"rm *\":deny", "space is missing", "a:\n  \"*\": ask\n  \"rm *\": deny"),
+    ("a: Sorts mail\nby date.\nb: 1", "by date.", "indent it", "a: Sorts mail\n  by date.\nb: 1"),
+    ("a: 1\nb: 2\na: 1\nc: 3", "a", "written twice", "a: 1\nb: 2\nc: 3"),
+    ("a: x: y\nb:\n  *: ask\n  *.env: deny", "x: y", "holds a colon", "a: \"x: y\"\nb:\n  \"*\": ask\n  \"*.env\": deny"),
+];
+
+#[test]
+fn each_slip_is_named_on_its_line_and_repaired() {
+    for (text, underlined, phrase, repaired) in SLIPS {
+        let error = parse(text).error.unwrap_or_else(|| panic!("{text:?} parses"));
+        assert_eq!(error.span.of(text), *underlined, "{text:?}: {}", error.message);
+        assert!(error.message.contains(phrase), "{text:?}: {}", error.message);
+        assert_eq!(TextEdit::apply(text, &error.repair.unwrap().edits), *repaired);
+        assert!(parse(repaired).error.is_none(), "{repaired:?}");
+    }
+}
+
+#[test]
+fn no_repair_is_offered_where_the_intent_is_unclear() {
+    for text in ["a: allow\na: deny", "a:\n    b: 1\n  c: 2", "a: 1\nbash deny\nb: 2"] {
+        assert!(parse(text).error.unwrap().repair.is_none(), "{text:?}");
+    }
+}
