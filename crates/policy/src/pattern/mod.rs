@@ -52,6 +52,25 @@ impl Pattern {
         Self::new(text.into())
     }
 
+    /// `*`, which every bare action has, so its text is shared.
+    pub(crate) fn star() -> Self {
+        thread_local!(static STAR: Rc<str> = "*".into());
+        Self { text: STAR.with(Rc::clone), prefix: 0, length: 1 }
+    }
+
+    /// A text that it matches, with `filler` for each `*` and `x` for each `?`.
+    pub(crate) fn filled(&self, filler: &str) -> String {
+        let mut text = String::with_capacity(self.text.len() + filler.len());
+        for letter in self.text.chars() {
+            match letter {
+                '*' => text.push_str(filler),
+                '?' => text.push('x'),
+                _ => text.push(letter),
+            }
+        }
+        text
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.text
     }

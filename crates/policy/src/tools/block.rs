@@ -94,32 +94,37 @@ pub(super) fn read_action(node: &Node, format: Format) -> Option<Action> {
 }
 
 fn entry_span(entry: &Entry) -> Span {
-    // The text under an alias is elsewhere, and a block would run over many lines.
+    // A map would run over many lines.
     let end = if entry.value.is_map() { entry.key_span } else { entry.value.span };
     entry.key_span.with(entry.key_span.start()..end.end())
 }
 
 impl Key {
+    fn new(name: Pattern, is_map: bool, rules: Vec<Rule>, source: Source) -> Self {
+        Self { name, is_map, rules, source, index: OnceCell::new() }
+    }
+
     pub(super) fn map(name: &str, rules: Vec<Rule>, source: Source) -> Self {
-        Self { name: Pattern::of(name), is_map: true, rules, source, index: OnceCell::new() }
+        Self::new(Pattern::of(name), true, rules, source)
     }
 
     pub(super) fn bare(name: &str, action: Action, source: Source) -> Self {
-        Self { is_map: false, ..Self::map(name, vec![Rule::new("*", action, source)], source) }
+        Self::new(Pattern::of(name), false, vec![Rule { pattern: Pattern::star(), action, source }], source)
     }
 
     /// Nothing if the value is malformed.
     pub(super) fn read(entry: &Entry, origin: Origin, format: Format) -> Option<Self> {
-        let source = origin.at(entry_span(entry));
+        let (name, source) = (Pattern::new(entry.key.clone()), origin.at(entry_span(entry)));
         if !entry.value.is_map() || ACTION_ONLY.contains(&&*entry.key) {
-            return Some(Self::bare(&entry.key, read_action(&entry.value, format)?, source));
+            let rule = Rule { pattern: Pattern::star(), action: read_action(&entry.value, format)?, source };
+            return Some(Self::new(name, false, vec![rule], source));
         }
         let mut rules = Vec::with_capacity(entry.value.entries().len());
         for rule in entry.value.entries() {
             let (action, source) = (read_action(&rule.value, format)?, origin.at(entry_span(rule)));
             rules.push(Rule { pattern: Pattern::new(rule.key.clone()), action, source });
         }
-        Some(Self::map(&entry.key, rules, source))
+        Some(Self::new(name, true, rules, source))
     }
 
     pub(super) fn renamed(&self, name: &str) -> Self {
@@ -154,11 +159,14 @@ impl Key {
         if let [only] = self.rules.as_slice() {
             return only.pattern.matches(subject).then_some(only);
         }
-        let index =
-            self.index.get_or_init(|| Index::new(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>()));
         let mut matches =
             |at: usize, known| self.rules.get(at).is_some_and(|rule| rule.pattern.matches_after(subject, known));
-        self.rules.get(index.first(subject, &mut matches)?)
+        self.rules.get(self.index().first(subject, &mut matches)?)
+    }
+
+    /// Knows the rules by their positions, so it must not be asked for until they are ranked.
+    pub(super) fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::new(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>()))
     }
 
     pub(super) fn acts_as(&self, other: &Self) -> bool {

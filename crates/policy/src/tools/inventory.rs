@@ -86,7 +86,7 @@ pub enum Codemode {
     Only,
 }
 
-fn codemode(project: &Project, agent: Option<&Agent>) -> Codemode {
+pub(super) fn codemode(project: &Project, agent: Option<&Agent>) -> Codemode {
     fn under_harnesses(block: &Node) -> Option<&Node> {
         block.get("harnesses")?.get("pi")?.get("codemode")
     }

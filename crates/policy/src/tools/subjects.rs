@@ -123,6 +123,15 @@ pub(super) fn has_shell_syntax(pattern: &Pattern) -> bool {
     pattern.text().bytes().any(|byte| b";&|\n'\"()`".contains(&byte))
 }
 
+fn find_empty_line(query: &Query, budget: &mut Budget) -> Result<Option<String>, Spent> {
+    let mut query = Query { shape: Some(&EMPTY_LINE), ..query.clone() };
+    let Some(text) = query.find(budget)? else { return Ok(None) };
+    // The shape does not look inside brackets, where any text would be a command.
+    let filled = patterns("*(?*)*,*`*,");
+    query.forbidden.extend(&filled);
+    Ok(query.find(budget)?.or(Some(text)))
+}
+
 impl Subjects {
     pub(super) fn new(kind: Kind) -> Self {
         const ODD_PATHS: &str = " *,* ,/*,*/,*//*,.,./*,*/.,*/./*,*/..,*/../*,../workspace,../workspace/*,";
@@ -131,7 +140,7 @@ impl Subjects {
                 (" *,* ,(*,if ?*,then ?*,elif ?*,else ?*,do ?*,while ?*,until ?*,time ?*,! ?*,{ ?*,", "")
             }
             Kind::OpenCodeCommand => (
-                " *,* ,cd *,chdir *,pushd *,popd *,push-location *,set-location *,",
+                " *,* ,;*,|*,cd *,chdir *,pushd *,popd *,push-location *,set-location *,",
                 "export *,declare *,typeset *,local *,readonly *,unset *,-*,",
             ),
             Kind::PiPath => (",", ODD_PATHS),
@@ -145,8 +154,7 @@ impl Subjects {
     /// A subject that answers the query, an ordinary one if there is any.
     pub(super) fn find(&self, query: &Query, budget: &mut Budget) -> Result<Option<String>, Spent> {
         let Some(text) = self.search(query, false, budget)? else {
-            let empty_line = Query { shape: Some(&EMPTY_LINE), ..query.clone() };
-            return if self.kind == Kind::PiCommand { empty_line.find(budget) } else { Ok(None) };
+            return if self.kind == Kind::PiCommand { find_empty_line(query, budget) } else { Ok(None) };
         };
         if self.kind == Kind::PiCommand {
             Ok(Some(text))
@@ -194,11 +202,12 @@ impl Subjects {
         stock.iter().for_each(|text| add((*text).into()));
         // A shortest text leaves a wildcard empty wherever it can: `src/.ts`, `--force`, `rm`.
         let ends_open = found.ends_with(['-', '_', '=', ':', '/', '.']);
+        let bare = found.trim_start_matches(ANY);
         for word in words {
             let filled = found.replace(ANY, word);
             match self.kind {
-                Kind::PiCommand | Kind::OpenCodeCommand if found.starts_with('-') => {
-                    add(["git push ", &filled].concat())
+                Kind::PiCommand | Kind::OpenCodeCommand if bare.starts_with(['-', '.', '/']) => {
+                    add([if bare.starts_with('-') { "git push " } else { "cat " }, &bare.replace(ANY, word)].concat());
                 }
                 Kind::PiCommand | Kind::OpenCodeCommand if !found.contains([' ', ANY]) => {
                     add([&filled, " --help"].concat())

@@ -73,7 +73,13 @@ impl Comparison<'_> {
         let [before, after] = role.rules;
         let (old, profile) = (before.profile(tool), after.profile(tool));
         self.budget.spend(before.list.keys.len() + after.list.keys.len())?;
-        let star = Pattern::of("*");
+        let star = Pattern::star();
+        // The first call that shows a difference is its example, and most tools are called without a path.
+        let (subjectless, is_usual) =
+            (after.subjectless_input(profile), profile.input == Input::Path && profile.tool != "memory");
+        if let Some(input) = subjectless.filter(|_| is_usual) {
+            self.compare_call(role, tool, &Attempt::new(input));
+        }
         // Only a change of format changes what a tool's input is, and then only for tools that one side lacks.
         if let Some(kind) = after.subject_kind(profile) {
             let ladders = [ladder(before, old, old.names, &star), ladder(after, profile, profile.names, &star)];
@@ -86,7 +92,7 @@ impl Comparison<'_> {
             let ladders = role.rules.map(|rules| ladder(rules, profile, [OUTSIDE; 2], &star));
             self.compare_ladders(role, profile, Kind::Folder, &ladders)?;
         }
-        if let Some(input) = after.subjectless_input(profile) {
+        if let Some(input) = subjectless.filter(|_| !is_usual) {
             self.compare_call(role, tool, &Attempt::new(input));
         }
         Ok(())
@@ -180,7 +186,7 @@ impl Comparison<'_> {
     /// shows. Nothing is a proof that there are none.
     fn unmasked_paths(&mut self, rules: &Rules, profile: Profile, bar: Action) -> Result<Option<Vec<String>>, Spent> {
         let Some(kind) = rules.subject_kind(profile) else { return Ok(Some(Vec::new())) };
-        let (star, subjects) = (Pattern::of("*"), Subjects::new(kind));
+        let (star, subjects) = (Pattern::star(), Subjects::new(kind));
         let outside = Pattern::of(if kind == Kind::Name { "*" } else { "..*" });
         let (rungs, mut paths) = (ladder(rules, profile, profile.names, &star), None);
         for (at, _) in rungs.iter().enumerate().filter(|(_, rung)| strictness(rung.action) < strictness(bar)) {

@@ -30,7 +30,7 @@ impl Cause<'_> {
 
     fn words(&self) -> String {
         match (self.source.origin, self.found) {
-            (Origin::NoSubject, _) => "pi's `ask` for a call with no subject".into(),
+            (Origin::NoSubject, _) => "pi's rule for a call with no subject".into(),
             (Origin::ToolsGrant, _) => "the `tools` grant".into(),
             (Origin::SkillsGrant, _) => "the `skills` grant".into(),
             (Origin::SubagentsGrant, _) => "the `subagents` grant".into(),
@@ -74,7 +74,7 @@ impl<'a> Role<'a> {
         }
     }
 
-    /// What decides a call on each side, and the subjects that it is checked with in the head.
+    /// What decides a call on each side.
     fn trace(self, tool: &str, attempt: &Attempt) -> Sides<Cause<'a>> {
         let ([old, new], [old_parent, parent]) = (self.rules, self.parents());
         [(old, old_parent), (new, parent)].map(|(rules, parent)| {
@@ -179,11 +179,24 @@ impl Comparison<'_> {
         let ([_, head], [old, new]) = (self.workspaces, &record.causes);
         let tool = record.tools.first().map_or("", String::as_str);
         let mut message = match &record.example {
-            Some(example) => example.words(),
-            None if record.is_wider => format!("Some `{tool}` calls may be judged more leniently, but none was found"),
-            None => format!("Some `{tool}` calls may be judged more strictly, but none was found"),
+            Some(example) if old == new => {
+                format!("{} goes from {} to {}, by {new}.", example.words(), word(example.before), word(example.after))
+            }
+            Some(example) => {
+                format!(
+                    "{} goes from {} ({old}) to {} ({new}).",
+                    example.words(),
+                    word(example.before),
+                    word(example.after)
+                )
+            }
+            None => {
+                let way = if record.is_wider { "leniently" } else { "strictly" };
+                format!(
+                    "Some `{tool}` calls may be judged more {way}, by {new} in place of {old}. No such call was found."
+                )
+            }
         };
-        message += &format!(": {new} decides, where {old} did.");
         if let [_, others @ ..] = record.tools.as_slice()
             && !others.is_empty()
         {
@@ -195,7 +208,7 @@ impl Comparison<'_> {
         // `decide` gives no verdict for an agent whose rules Kortix drops, so no example would replay.
         let obstacle = own.rules.iter().rev().find_map(|rules| rules.obstacle.as_ref());
         if let Some(obstacle) = obstacle {
-            message += &[" On one side, ", obstacle.reason()].concat();
+            message += &[" ", obstacle.reason()].concat();
         }
         Difference {
             shift: match record.example {
@@ -221,7 +234,6 @@ impl CallExample {
             None => part(", called as a subagent of ", self.parent.as_deref()),
         };
         let (input, directory) = (part(" with ", Some(&self.input)), part(" in ", self.directory.as_deref()));
-        let (before, after, comma) = (word(self.before), word(self.after), if caller.is_empty() { "" } else { "," });
-        format!("`{}`{input}{directory}{caller}{comma} goes from {before} to {after}", self.tool)
+        format!("`{}`{input}{directory}{caller}{}", self.tool, if caller.is_empty() { "" } else { "," })
     }
 }

@@ -77,7 +77,7 @@ impl Comparison<'_> {
         subjects: &[String],
     ) -> Result<(), Spent> {
         let (Some([_, parent]), [_, new]) = (role.parent, rungs) else { return Ok(()) };
-        let (profile, star, outside) = (lane.profile, Pattern::of("*"), Pattern::of("..*"));
+        let (profile, star, outside) = (lane.profile, Pattern::star(), Pattern::of("..*"));
         let own_names = if lane.subjects.kind == Kind::Folder { [OUTSIDE; 2] } else { profile.names };
         let asks = |names| ladder(parent, profile, names, &star).iter().any(|rung| rung.action == Action::Ask);
         let (mut tried, mut is_possible) = (lane.attempts(subjects, ANY_FILE), false);
