@@ -13,6 +13,9 @@ const { version } = createRequire(import.meta.url)('../../../package.json') as {
 const program = new Command('remit')
   .description('Validate a Kortix project, and see what its agents may do and why.')
   .version(version)
+  .configureHelp({
+    subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+  })
   .exitOverride();
 addProjectCommands(program);
 addHostCommands(program);

@@ -26,4 +26,5 @@ test('it works once the module is loaded, and says what is wrong until then', as
     await slim.load(source);
   assert.deepEqual(slim.validate(BROKEN_MANIFEST), full.validate(BROKEN_MANIFEST));
   assert.equal(slim.openProject(FILES).agent('support').decide('bash', 'git push'), 'deny');
+  assert.throws(() => slim.review(slim.openProject(FILES), full.openProject(FILES)), { code: 'invalid-argument' });
 });

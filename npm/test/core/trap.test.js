@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { openProject, validate } from 'agent-remit';
+import { openProject, review, validate } from 'agent-remit';
 import { FILES, MANIFEST, SUPPORT } from './example.js';
 
 setFlagsFromString('--expose-gc');
@@ -30,6 +30,12 @@ test('after a trap the next call works, and open projects and agents carry on', 
     assert.equal(agent.decide('bash', 'git push'), 'ask');
     assert.equal(project.validate().valid, true);
   }
+});
+
+test('a review opens both of its projects again', (t) => {
+  const [base, head] = [FILES, { ...FILES, 'agents/support.md': '' }].map((files) => openProject(files));
+  trap(t, () => review(base, head));
+  assert.deepEqual([review(base, head).wider, review(base, base).wider], [true, false]);
 });
 
 test('a project of the dead instance frees nothing in the new one', async (t) => {

@@ -124,3 +124,14 @@ test('what cannot be read is an error with a code', async (t) => {
   await assert.rejects(readProject(folder(t), { ref: 'main' }), { code: 'git-failed' });
   await assert.rejects(readProject(3), { code: 'invalid-argument' });
 });
+
+test('for a review it also loads code, and passes over what is not text', async (t) => {
+  const manifest = `${MANIFEST}tools:\n  lookup: tools/lookup.ts\n`;
+  const code = { 'tools/lookup.ts': "import './db.js';\n", 'tools/db.ts': 'export {};\n' };
+  const dir = repository(t, { ...PROJECT, ...code, 'kortix.yaml': manifest, 'AGENTS.md': Buffer.from([0xff]) });
+  assert.equal((await readProject(dir))['tools/lookup.ts'], null);
+  for (const ref of [undefined, 'main']) {
+    const expected = { ...PROJECT, ...code, 'kortix.yaml': manifest, 'AGENTS.md': null };
+    assert.deepEqual(await readProject(dir, { ref, review: true }), expected);
+  }
+});

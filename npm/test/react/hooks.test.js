@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { afterEach, test } from 'node:test';
 import { act, cleanup, render, renderHook, waitFor } from '@testing-library/react';
 import { openProject } from 'agent-remit';
-import { useAgentAccess, useProject, useToolDecision, useValidation } from 'agent-remit/react';
+import { useAgentAccess, useProject, useReview, useToolDecision, useValidation } from 'agent-remit/react';
 import { createElement, StrictMode } from 'react';
 import { renderToString } from 'react-dom/server';
 import { BROKEN_MANIFEST, FILES, MANIFEST, SUPPORT } from '../core/example.js';
@@ -128,4 +128,18 @@ test('no prefix of a manifest makes a hook throw or lose its answer', async () =
     assert.equal(result.current.status, 'ready');
   }
   assert.deepEqual([result.current.value.action, result.current.stale], ['deny', false]);
+});
+
+test('useReview follows both sides, and keeps the last review while one is broken', async () => {
+  const base = openProject(FILES);
+  const { result, rerender } = await mount((files) => useReview(base, useProject(files)), FILES);
+  const seen = () => [result.current.value.wider, result.current.stale];
+  const widened = MANIFEST.replace('billing: {}', 'billing: { secrets: all }');
+  assert.deepEqual(seen(), [false, false]);
+  rerender(withManifest(BROKEN_MANIFEST));
+  assert.deepEqual(seen(), [false, true]);
+  rerender(withManifest(widened));
+  assert.deepEqual(seen(), [true, false]);
+  act(() => base.set('kortix.yaml', widened));
+  assert.deepEqual(seen(), [false, false]);
 });

@@ -22,7 +22,7 @@ export function addAgentEdits(agents: Command): void {
     projectCommand(agents, usage, description).option('--dry-run', 'print the change, and write nothing');
   const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
   const names = 'all, none, or names with commas between';
-  command('scope <agent>', "Print or set an agent's secrets, connectors and Apps.")
+  command('scope <agent>', "print or set an agent's secrets, connectors and Apps")
     .option('--secrets <names>', names)
     .addOption(new Option('--env <names>', 'the same as --secrets').conflicts('secrets'))
     .option('--connectors <names>', names)
@@ -30,11 +30,11 @@ export function addAgentEdits(agents: Command): void {
     .option('--policy-set <slug=name>', "choose a connector's policy set, or base for none; repeatable", repeated)
     .option('--show', 'only print')
     .action(scope);
-  command('config <agent>', "Print or change an agent's block, with its behaviour under `behavior`.")
+  command('config <agent>', "print or change an agent's block, with its behaviour under `behavior`")
     .option('--set <key=value>', 'set a key, to JSON or else to text; repeatable', repeated)
     .option('--file <path>', 'replace the block with this JSON, or make the agent; - is standard input')
     .action(config);
-  command('default [agent]', 'Print or set the default agent.').option('--show', 'only print').action(setDefault);
+  command('default [agent]', 'print or set the default agent').option('--show', 'only print').action(setDefault);
 }
 
 interface ScopeFlags extends Flags {

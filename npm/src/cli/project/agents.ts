@@ -17,9 +17,9 @@ import { addReach } from './reach.js';
 import { bold, count, dim, paragraphs, prose, type Text, table } from './terminal.js';
 
 export function addAgents(program: Command): void {
-  const agents = program.command('agents').description("List, show and change a project's agents.");
-  projectCommand(agents, 'ls', 'List the agents.').aliases(['list', 'models']).action(list);
-  withSessionFlags(projectCommand(agents, 'show <agent>', 'Show what an agent can do.'))
+  const agents = program.command('agents').description("list, show and change a project's agents");
+  projectCommand(agents, 'ls', 'list the agents').aliases(['list', 'models']).action(list);
+  withSessionFlags(projectCommand(agents, 'show <agent>', 'show what an agent can do'))
     .addOption(ceilingOption())
     .option('--models <json>', 'the models set in Kortix: { session, pin, project, account, platform }', jsonValue)
     .action(show);

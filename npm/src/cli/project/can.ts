@@ -33,31 +33,31 @@ interface Flags extends ProjectFlags, Account {
 }
 
 export function addCan(program: Command): void {
-  const can = program.command('can').description('Ask whether Kortix lets an agent or a person do something.');
-  question(can, 'do <permission>', 'Use a permission.', (project, action, flags) =>
+  const can = program.command('can').description('ask whether Kortix lets an agent or a person do something');
+  question(can, 'do <permission>', 'use a permission', (project, action, flags) =>
     callerOf(project, flags).can(action),
   );
-  question(can, 'start [agent]', 'Create or prompt a session.', (project, agent, flags) =>
+  question(can, 'start [agent]', 'create or prompt a session', (project, agent, flags) =>
     callerOf(project, flags).canStart({ agent, createdWith: flags.createdWith }),
   ).option('--created-with <agent>', 'for a prompt, the agent that the session was created with');
-  question(can, 'fire <trigger>', 'Fire a trigger by hand.', (project, slug, flags) =>
+  question(can, 'fire <trigger>', 'fire a trigger by hand', (project, slug, flags) =>
     callerOf(project, flags).canFire(slug),
   );
-  question(can, 'run <agent>', 'As a person, run an agent.', (project, agent, flags) =>
+  question(can, 'run <agent>', 'as a person, run an agent', (project, agent, flags) =>
     personOf(project, flags).mayRun(agent),
   );
-  question(can, 'push <target>', 'Push to a ref: own, default or other.', (project, target, flags) =>
+  question(can, 'push <target>', 'push to a ref: own, default or other', (project, target, flags) =>
     callerOf(project, flags).canPush(target as PushTarget, { delete: flags.delete }),
   ).option('--delete', 'delete the ref instead');
-  question(can, 'receive <secret>', 'As an agent, receive a secret.', (project, secret, flags) =>
+  question(can, 'receive <secret>', 'as an agent, receive a secret', (project, secret, flags) =>
     agentOf(project, flags).receivesSecret(secret, { egressEnforced: flags.egressEnforced }),
   )
     .option('--egress-enforced', 'the secret is egress-enforced')
     .option('--no-egress-enforced', 'it is exposed as an environment variable');
-  question(can, 'open <app>', 'As an agent, open an App.', (project, app, flags) =>
+  question(can, 'open <app>', 'as an agent, open an App', (project, app, flags) =>
     agentOf(project, flags).canOpenApp(app, { access: flags.access }),
   ).option('--access <mode>', "the App's access mode: public, project, restricted, private or password");
-  question(can, 'use-personal <owner>', "As a session, use one person's own accounts and secrets.", (_, owner, flags) =>
+  question(can, 'use-personal <owner>', "as a session, use one person's own accounts and secrets", (_, owner, flags) =>
     personalAccess(flags.session ?? {}, owner),
   ).requiredOption('--session <json>', 'how it began: { origin, person, promptedBy, shared }', jsonValue);
 }

@@ -20,13 +20,17 @@ interface Flags extends ProjectFlags, SessionFlags, CallOptions {
 }
 
 export function addExplain(program: Command): void {
-  const description = 'Say whether a tool call runs, waits for a person or is refused, and which rule decides.';
+  const description = 'say whether a tool call runs, waits for a person or is refused, and which rule decides';
   withSessionFlags(projectCommand(program, 'explain <agent> <tool> [input]', description))
     .option('--subagent <name>', 'the call is made by this subagent, which the agent started')
     .option('--directory <path>', 'on OpenCode: the workdir of bash, or the folder that glob or grep searches')
     .option('--from-script', 'on pi: a codemode script makes the call')
     .action(explain);
-  projectCommand(program, 'explain-connector <agent> <connector> <tool>', 'Say the same of a connector call.')
+  projectCommand(
+    program,
+    'explain-connector <agent> <connector> <tool>',
+    'say whether a connector call runs, waits or is refused',
+  )
     .addOption(
       new Option('--risk <risk>', "as the connector's catalog rates the tool")
         .choices(['read', 'write', 'destructive'])
@@ -35,7 +39,7 @@ export function addExplain(program: Command): void {
     .option('--args <json>', "the call's arguments", jsonValue)
     .addOption(new Option('--channel <channel>', 'where the session was started').choices(['slack', 'teams', 'email']))
     .action(explainConnector);
-  projectCommand(program, 'explain-denial [body]', "Explain a refusal's JSON body, given here or on standard input.")
+  projectCommand(program, 'explain-denial [body]', "explain a refusal's JSON body, given here or on standard input")
     .option('--as <agent>', 'the agent that was refused, if the body does not name it')
     .addOption(ceilingOption())
     .action(explainDenial);

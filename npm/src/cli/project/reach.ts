@@ -7,7 +7,7 @@ import { harnessOption, jsonValue, type ProjectFlags, projectCommand } from './f
 import { bold, dim, indent, labelled, paragraphs, prose, type Row, type Text } from './terminal.js';
 
 export function addReach(agents: Command): void {
-  projectCommand(agents, 'reach', "Show the ways in which one agent's work can run with another's grants.")
+  projectCommand(agents, 'reach', "show the ways in which one agent's work can run with another's grants")
     .addOption(harnessOption())
     .option('--ceilings <json>', 'the bound roles, by agent: { "support": "member" }', jsonValue)
     .action(async (flags: ProjectFlags & ReachOptions) => {

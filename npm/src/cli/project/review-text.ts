@@ -16,6 +16,12 @@ const DIRECTIONS: { direction: Direction; title: string; colour: 'red' | 'magent
 export interface Compared extends Review {
   /** The commit or ref that the working tree was compared with. */
   base: string;
+  /** The branch that `base` is the merge base with, if it was not named. */
+  defaultBranch?: string;
+}
+
+function comparedWith({ base, defaultBranch }: Compared): string {
+  return `Compared with ${defaultBranch ? 'the merge base with ' : ''}\`${defaultBranch ?? base}\`.`;
 }
 
 function headline({ wider, changes }: Review): string {
@@ -44,9 +50,9 @@ function placeOf(checkout: Checkout, { file, range }: ReviewChange): string | un
   return file && range && checkout.place({ file, range });
 }
 
-function requirement({ requires }: Review): string[] {
+function requirement({ requires }: Review): string {
   const names = ['project.gitops.merge', ...requires].map((name) => `\`${name}\``);
-  return [`Merging it needs ${names.join(', ')}.`];
+  return `Merging it needs ${names.join(', ')}.`;
 }
 
 export function reviewText(checkout: Checkout, review: Compared): Text[] {
@@ -68,9 +74,9 @@ export function reviewText(checkout: Checkout, review: Compared): Text[] {
   // The verdict's source is in the base, whose text is not the one on disk.
   const merge = review.merge ? verdictText(checkout, { ...review.merge, source: undefined }) : [];
   return paragraphs([
-    [dim(`Compared with ${review.base}.`)],
+    [prose(comparedWith(review))],
     ...sections,
-    [bold(headline(review)), ...requirement(review).map(prose)],
+    [bold(headline(review)), prose(requirement(review))],
     section('May they merge it?', merge),
   ]);
 }
@@ -93,7 +99,7 @@ export function reviewMarkdown(checkout: Checkout, review: Compared): Text[] {
   return paragraphs([
     [`### ${headline(review)}`],
     ...sections,
-    [`Compared with ${code(review.base)}.`, ...requirement(review).map(markdown)],
+    [comparedWith(review), requirement(review)].map(markdown),
     review.merge ? mergeMarkdown(review.merge) : [],
   ]);
 }

@@ -18,7 +18,7 @@ interface Flags extends ProjectFlags {
 
 export function addReview(program: Command): void {
   const description =
-    'Say what the working tree newly allows, against a git ref or the merge base with the default branch.';
+    'say what the working tree newly allows, against a git ref or the merge base with the default branch';
   projectCommand(program, 'review [base-ref]', description)
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'markdown']).default('text'))
     .addOption(harnessOption())
@@ -32,12 +32,12 @@ export function addReview(program: Command): void {
 async function reviewChange(ref: string | undefined, flags: Flags): Promise<void> {
   // Deleting the manifest lifts every limit, so that too is a change to review.
   const head = await Checkout.openForReview(flags);
-  const { commit, name } = ref === undefined ? await mergeBase(head.root) : { commit: ref, name: ref };
+  const compared = ref === undefined ? await mergeBase(head.root) : { base: ref };
   const manifest = flags.manifest === undefined ? undefined : head.project.manifestPath;
-  const base = openProject(await readProject(head.root, { ref: commit, manifest, review: true }), { manifest });
+  const base = openProject(await readProject(head.root, { ref: compared.base, manifest, review: true }), { manifest });
   if (base.get(base.manifestPath) === undefined) head.requireManifest();
 
-  const answer = { base: name, ...review(base, head.project, { harness: flags.harness, actor: actorOf(flags) }) };
+  const answer = { ...compared, ...review(base, head.project, { harness: flags.harness, actor: actorOf(flags) }) };
   if (flags.json || flags.format === 'json') printJson(answer);
   else print((flags.format === 'markdown' ? reviewMarkdown : reviewText)(head, answer));
   if (flags.failOnWider && answer.wider) process.exitCode = 1;
@@ -48,11 +48,11 @@ function actorOf({ as, ceiling, role }: Flags): Actor | undefined {
   return as === undefined ? person : { agent: as, ceiling, person };
 }
 
-async function mergeBase(dir: string): Promise<{ commit: string; name: string }> {
+async function mergeBase(dir: string): Promise<{ base: string; defaultBranch: string }> {
   await git(dir, ['rev-parse', '--git-dir']);
   const branch = await defaultBranch(dir);
   const commit = await gitLine(dir, ['merge-base', 'HEAD', branch]);
-  if (commit) return { commit, name: `the merge base with ${branch}` };
+  if (commit) return { base: commit, defaultBranch: branch };
   const advice = 'In a shallow clone, fetch more history; or name the ref to compare with.';
   throw new RemitError('no-merge-base', `HEAD and \`${branch}\` have no commit in common. ${advice}`);
 }

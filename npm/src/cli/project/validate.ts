@@ -35,7 +35,7 @@ interface Flags {
 export function addValidate(program: Command): void {
   program
     .command('validate')
-    .description("Check a project: Kortix's verdict, and what Kortix misses.")
+    .description("check a project: Kortix's verdict, and what Kortix misses")
     .argument('[dir]', DIR_HELP)
     .option('--file <path>', FILE_HELP)
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'github']).default('text'))
