@@ -258,9 +258,13 @@ impl Authority<'_> {
         if !access.shell_commands.is_empty() {
             sure.note("Tool rules do not bind `run`, and whether they bind `workspace.setup` is unconfirmed.");
         }
-        if self.format == Format::Current && self.project.manifest().root.items_of("policies").iter().any(binds_api) {
+        if self.has_api_rules() {
             sure.note(API_RULES);
         }
+    }
+
+    pub(super) fn has_api_rules(&self) -> bool {
+        self.format == Format::Current && self.project.manifest().root.items_of("policies").iter().any(binds_api)
     }
 }
 

@@ -10,10 +10,11 @@ use tsify::Tsify;
 
 use super::{
     Ceiling, PermissionSet, Person, Verdict,
+    access::API_RULES,
     governance::{Because, Governance},
     permissions::{
-        CREDENTIALS, FILE_READ, GIT_READ, Holding, NEED_REPOSITORY, READ, REF_ANY, REF_DELETE, WRITE, asked_about,
-        granted_by,
+        ASKED_AFTER_WRITE, CREDENTIALS, FILE_READ, GIT_READ, Holding, NEED_REPOSITORY, READ, REF_ANY, REF_DELETE,
+        WRITE, asked_about, granted_by,
     },
     verdict::{ABOVE_CEILING, HUMAN_ONLY, NO_REPOSITORY, NOT_DECLARED, NOT_GRANTED, OUT_OF_SCOPE, refusal},
 };
@@ -258,6 +259,12 @@ impl<'a> Authority<'a> {
             verdict = self.check(permission.name());
             if !verdict.allowed {
                 return Ok(verdict);
+            }
+            if ASKED_AFTER_WRITE.contains(&permission.name()) && !self.effective().has(WRITE) {
+                verdict.sure.note("Kortix's routes for this ask for `project.write` first, which its ceiling lacks.");
+            }
+            if self.has_api_rules() {
+                verdict.sure.note(API_RULES);
             }
         }
         Ok(if verdict.action.is_some() { verdict } else { verdict.about(action) })

@@ -36,13 +36,21 @@ pub(crate) struct Governance<'a> {
     pub(crate) halted_at: Option<Span>,
     /// In the current format, the issue paths of the entries that an error takes out.
     broken: Names<'a>,
+    /// Whether a missing `prompt_file` counts.
+    sees_files: bool,
 }
 
 impl<'a> Governance<'a> {
     pub(crate) fn of(project: &'a Project) -> Self {
         let manifest = project.manifest();
-        let mut this =
-            Self { project, root: &manifest.root, format: manifest.format, halted_at: None, broken: Names::new() };
+        let mut this = Self {
+            project,
+            root: &manifest.root,
+            format: manifest.format,
+            halted_at: None,
+            broken: Names::new(),
+            sees_files: project.scope() == Scope::Project,
+        };
         if this.format == Format::Current && manifest.state == ManifestState::Complete {
             for error in schema_errors(project) {
                 match this.entry_at_fault(error) {
@@ -54,6 +62,11 @@ impl<'a> Governance<'a> {
             }
         }
         this
+    }
+
+    /// As a merge sees it, which reads no file but the manifest.
+    pub(crate) fn of_manifest_alone(project: &'a Project) -> Self {
+        Self { sees_files: false, ..Self::of(project) }
     }
 
     /// The issue path of the entry that Kortix drops because of this error, if it can drop just one.
@@ -146,7 +159,7 @@ impl<'a> Governance<'a> {
             return Some(("it is disabled", at("enabled")));
         }
         if self.format == Format::Current {
-            let is_missing = |file: &str| self.project.scope() == Scope::Project && !self.project.files().exists(file);
+            let is_missing = |file: &str| self.sees_files && !self.project.files().exists(file);
             return match self.halted_at {
                 Some(span) => Some(("an error in the manifest stops every agent", Some(span))),
                 None if self.drops(&agent.path) => Some(("its entry has an error", Some(agent.name_span))),

@@ -32,6 +32,9 @@ pub(crate) const CREDENTIALS: &str = "project.credentials.issue";
 /// Refused to an agent without repository access, whatever it holds.
 pub(crate) const NEED_REPOSITORY: &[&str] = &[FILE_READ, "project.file.write", GIT_READ, GIT_PUSH, GIT_MERGE];
 
+/// Their routes ask for `project.write` first.
+pub(crate) const ASKED_AFTER_WRITE: &[&str] = &[TRIGGER_CREATE, TRIGGER_UPDATE, TRIGGER_DELETE, "project.secret.write"];
+
 /// The permissions that a change to the manifest can need, in the order in which Kortix asks for them.
 pub(crate) fn governing(is_current: bool) -> &'static [&'static str] {
     const ALL: &[&str] = &[

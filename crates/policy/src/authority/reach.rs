@@ -115,7 +115,7 @@ const AGENT_EDITOR: Way = (
 const MERGE: Way = (
     "merge",
     Hold::Instructions,
-    "It can merge changes to their instruction files, skills and tool modules.",
+    "It can merge changes to their instruction files, skills and tool modules; with `project.gitops.push`, its own.",
     "Remove `project.gitops.merge`, so that a person reviews.",
 );
 const CREATE_SKILL: Way = (
@@ -249,6 +249,10 @@ impl<'a> Graph<'a> {
             }
             if authority.ceiling == Ceiling::Unknown {
                 sure.doubt(super::agent::UNKNOWN_CEILING);
+            }
+            let gated = PermissionSet::of(&[AGENT_WRITE, GIT_MERGE, SKILL_WRITE, REF_ANY]).and(authority.effective());
+            if let Some(reason) = authority.repository_doubt().filter(|_| !gated.is_empty()) {
+                sure.doubt(reason);
             }
             if !authority.later.is_empty() {
                 sure.doubt(super::agent::LATER_NAME);

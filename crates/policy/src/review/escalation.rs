@@ -18,7 +18,7 @@ use crate::{
 
 /// The first thing that the change gives an agent and the writer lacks.
 pub(super) fn first(writer: &Authority, base: &Project, head: &Project, sure: &mut Sure) -> Option<Verdict> {
-    let (base, head) = (Governance::of(base), Governance::of(head));
+    let (base, head) = (Governance::of_manifest_alone(base), Governance::of_manifest_alone(head));
     let names = |side: &Governance<'_>| -> Vec<_> { side.running().iter().map(|agent| agent.name.clone()).collect() };
     let (base_names, head_names) = (names(&base), names(&head));
     let alphabetical: Names = head_names.iter().map(|name| &**name).collect();

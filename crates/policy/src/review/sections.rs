@@ -96,7 +96,7 @@ impl Comparison<'_> {
             let subject = (Some(builtin::BUILT_IN_AGENT), ChangeKind::Agent);
             self.add(subject, if is_on { Wider } else { Narrower }, message.into(), at("builtin_agents"));
         }
-        if base.default_agent() != head.default_agent() && !head.is_ungoverned() {
+        if base.default_agent() != head.default_agent() && !head.is_ungoverned() && !base.is_ungoverned() {
             self.compare_default(base.default_agent(), head.default_agent(), at("default_agent"));
         }
     }

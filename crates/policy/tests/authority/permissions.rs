@@ -190,6 +190,15 @@ fn a_verdict_names_its_text_and_has_kortixs_body() {
 }
 
 #[test]
+fn an_allowed_action_names_what_may_still_stop_it() {
+    let project = project("agents: {a: {kortix_permissions: '*'}}\npolicies: [{match: 'Kortix.*', action: block}]\n");
+    let ceiling = Ceiling::custom(&strings(&["project.trigger.create"])).unwrap();
+    let verdict = Authority::new(&project, "a", ceiling).can("project.trigger.create").unwrap();
+    let notes = verdict.sure.notes.concat();
+    assert!(verdict.allowed && notes.contains("`project.write`") && notes.contains("`kortix.`"), "{notes}");
+}
+
+#[test]
 fn access_holds_every_grant() {
     let project = one_agent(3, "connectors: [b, a, b], secrets: all, tools: {exclude: [bash]}, policy_sets: {b: ro}");
     let access = serde_json::to_value(agent(&project).access()).unwrap();

@@ -118,11 +118,16 @@ fn an_agent_grants_only_what_it_holds() {
 }
 
 #[test]
-fn the_repository_access_that_a_rewrite_adds_counts_as_granted() {
+fn the_current_format_counts_what_a_rewrite_adds_and_reads_no_other_file() {
     let manifest = |other| format!("agents: {{lead: {{kortix_permissions: '*'}}, b: {{{other}}}}}\n");
     let ceiling = Ceiling::custom(&["project.gitops.merge".into(), "project.agent.write".into()]).unwrap();
     let refusal = merged_by_lead(&manifest(""), &manifest("workspace: branch"), ceiling);
     assert_eq!(refusal, "agent_grant_escalation project.gitops.read?");
+    let without_its_prompt = manifest("prompt_file: later.md, secrets: all");
+    assert_eq!(
+        merged_by_lead(&manifest(""), &without_its_prompt, ceiling),
+        "agent_grant_escalation project.agent.write?"
+    );
 }
 
 #[test]
