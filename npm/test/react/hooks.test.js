@@ -6,6 +6,8 @@ import { openProject } from 'agent-remit';
 import { useAgentAccess, useProject, useReview, useToolDecision, useValidation } from 'agent-remit/react';
 import { createElement, StrictMode } from 'react';
 import { renderToString } from 'react-dom/server';
+import { transformWithOxc } from 'vite';
+import { examples, importSource } from '../core/docs.js';
 import { BROKEN_MANIFEST, FILES, MANIFEST, SUPPORT } from '../core/example.js';
 
 afterEach(cleanup);
@@ -142,4 +144,16 @@ test('useReview follows both sides, and keeps the last review while one is broke
   assert.deepEqual(seen(), [true, false]);
   act(() => base.set('kortix.yaml', widened));
   assert.deepEqual(seen(), [false, false]);
+});
+
+test("the component on the hooks' page works", async () => {
+  const { code } = await transformWithOxc(examples('react.md', 'jsx')[0], 'preview.jsx');
+  const { Preview } = await importSource(code);
+  const element = (files) => createElement(Preview, { files, agent: 'support', command: 'git push' });
+  const { container, rerender } = render(element(FILES));
+  await waitFor(() => assert.match(container.textContent, /^ValidHolds .*trigger.fireVerdict: deny$/), {
+    timeout: 60_000,
+  });
+  rerender(element(withManifest(BROKEN_MANIFEST)));
+  assert.match(container.textContent, /^Not validHolds .*Verdict: denyThis is from before/);
 });
