@@ -6,7 +6,7 @@ use remit_syntax::{Map, Node, Span, Value};
 
 use super::{Checker, Place, checker::by_slug};
 use crate::{
-    Change, Code, Finding, Format, Scope, Severity, SkillSource, builtin, fixer::disjoint, names, schema,
+    Change, Code, Finding, Format, Scope, Severity, builtin, fixer::disjoint, names, schema,
     suggest::Names,
 };
 
@@ -65,10 +65,10 @@ impl<'a> Declared<'a> {
     fn read(checker: &Checker<'a>) -> Self {
         let (root, project) = (checker.root, checker.project);
         let listed = |key| root.get("env").map(|env| env.items_of(key)).unwrap_or_default();
-        let has_moved = project.legacy_folder() != crate::layout::LEGACY_FOLDER;
+        let legacy = format!("{}/skills", project.legacy_folder());
         let (mut skills, mut unchecked_skills) = (Names::new(), Names::new());
         for skill in if checker.format == Format::V2 { project.skills() } else { Vec::new() } {
-            let is_unchecked = skill.source == SkillSource::Pi || (skill.source == SkillSource::Legacy && has_moved);
+            let is_unchecked = ![&legacy, "skills"].contains(&names::parent_folder(skill.folder));
             if is_unchecked { &mut unchecked_skills } else { &mut skills }.insert(skill.name);
         }
         Self {

@@ -1,6 +1,6 @@
 //! `# remit-ignore: code`, which silences one risk or hint: on its own line, or on the next that is not a comment.
 
-use remit_syntax::FileId;
+use remit_syntax::{FileId, Node, Span};
 
 use super::agent_file::DROPPED_FRONTMATTER;
 use crate::{File, Files, Finding};
@@ -32,13 +32,32 @@ pub(crate) fn drop_silenced(files: &Files, findings: &mut Vec<Finding>) {
 fn silences(file: &File) -> Vec<Silence<'_>> {
     let Some(text) = file.text().filter(|text| text.contains(MARKER)) else { return Vec::new() };
     let (mut found, mut waiting) = (Vec::new(), Vec::new());
-    for (number, line) in (1..).zip(text.lines()) {
-        let comment = line.rsplit_once(MARKER).filter(|(ahead, _)| ahead.trim_end().ends_with(['#', '/']));
-        waiting.extend(comment.map(|(_, codes)| codes));
+    let (mut strings, mut start) = (Vec::new(), 0);
+    file.tree().into_iter().for_each(|parsed| find_marked_strings(&parsed.root, &mut strings));
+    strings.sort_unstable();
+    let is_in_string = |at: usize| {
+        strings.get(strings.partition_point(|span| span.end() <= at)).is_some_and(|span| span.start() <= at)
+    };
+    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+        let comment = line
+            .rsplit_once(MARKER)
+            .filter(|(ahead, _)| ahead.trim_end().ends_with(['#', '/']) && !is_in_string(start + ahead.len()));
+        waiting.extend(comment.map(|(_, codes)| codes.trim_end()));
+        start += line.len();
         let content = remit_syntax::ecma::trim(line);
         if !content.is_empty() && !content.starts_with('#') && !content.starts_with("//") {
             found.extend(waiting.drain(..).map(|codes| (number, codes)));
         }
     }
     found
+}
+
+/// A prompt may hold text that looks like a comment, and is none.
+fn find_marked_strings(node: &Node, spans: &mut Vec<Span>) {
+    if node.as_str().is_some_and(|text| text.contains(MARKER)) {
+        spans.push(node.span);
+    }
+    for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
+        find_marked_strings(child, spans);
+    }
 }

@@ -30,13 +30,17 @@ pub(super) fn check_all(checker: &mut Checker) {
         };
         match winner {
             Some(winner) => {
-                let message =
-                    format!("Sessions never load this copy of `{}`: {winner} of that name comes first.", skill.name);
+                let message = format!(
+                    "Sessions never load this copy of `{}`: {winner} of that name comes first. Rename or delete it.",
+                    skill.name
+                );
+                // A comment can silence it beside a field, and not beside the opening fence.
+                let name = file.tree().and_then(|fields| fields.root.get("name"));
                 checker.findings.push(Finding::new(
                     Severity::Hint,
                     SHADOWED_SKILL,
                     file.path.to_string(),
-                    Span::new(file.id, 0..0),
+                    name.map_or(Span::new(file.id, 0..0), |name| name.span),
                     message,
                 ));
             }

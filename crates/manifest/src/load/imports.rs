@@ -127,17 +127,17 @@ impl<'a> Resolver<'a> {
         if self.chain.contains(&file.id) {
             return Err(self.fail(
                 named_at,
-                format!("This imports `{}`, which leads back here. Imports may not form a circle.", file.path),
+                format!("This imports `{}`, which leads back here. Remove one import of the circle.", file.path),
             ));
         }
         if self.manifest.files.contains(&file.id) {
             return Ok(());
         }
         if self.chain.len() >= LONGEST_CHAIN {
-            return Err(self.fail(named_at, "Imports nest more than 8 files deep here, counting the root.".into()));
+            return Err(self.fail(named_at, "Imports nest more than 8 files deep here, counting the root. Import this from the root.".into()));
         }
         if self.manifest.files.len() >= MOST_FILES {
-            return Err(self.fail(named_at, "This brings the manifest to more than 200 files.".into()));
+            return Err(self.fail(named_at, "This brings the manifest to more than 200 files. Merge some.".into()));
         }
         self.manifest.files.push(file.id);
         let Some(parsed) = file.tree() else {
@@ -170,7 +170,7 @@ impl<'a> Resolver<'a> {
             return Err(self.fail(entry.key_span, message));
         }
         if !entry.value.anchored && !key.starts_with("x-") {
-            let message = format!("Kortix drops `{key}` from an imported file, so it has no effect.");
+            let message = format!("Kortix drops `{key}` from an imported file, so it has no effect. Move it to the root manifest.");
             self.manifest.findings.push(Finding::new(
                 Severity::Risk,
                 IGNORED_IMPORT_KEY,

@@ -5,7 +5,7 @@ use remit_syntax::{Node, ecma};
 use super::{
     CURRENT, Compare, Dict, FROM_V2, FROM_V3, Key, Object, Others, Shape, V1, V2, V2_AND_V3, V3, VERSIONED, Vocabulary,
     behavior, described, grants, harnesses, key, permissions, tools,
-    values::{MARKDOWN_FILES, MARKDOWN_PATH, NON_BLANK, SLUG, SLUG_RULE},
+    values::{MARKDOWN_FILES, MARKDOWN_PATH, NON_BLANK, SLUG, SLUG_RULE, SPACE_RULE},
     workspace,
 };
 use crate::{
@@ -110,7 +110,7 @@ const SETTINGS: [Key; 17] = [
         .only(CURRENT),
 ];
 
-const SPACE: Shape = Shape::Rule(SLUG_RULE, |node| node.trimmed().is_some_and(names::is_space_slug));
+const SPACE: Shape = Shape::Rule(SPACE_RULE, |node| node.trimmed().is_some_and(names::is_space_slug));
 const COMMAND: Shape = Shape::Rule("a command of at most 4096 characters", |node| {
     node.non_blank().is_some() && node.as_str().is_some_and(|command| ecma::length(command) <= LONGEST_COMMAND)
 });
@@ -165,7 +165,7 @@ fn check_agent(checker: &mut Checker, agent: &Place) {
         }
     }
     if let Some(file) = agent.get("prompt_file").filter(|_| checker.format.is_inline() && agent.node.has("prompt")) {
-        checker.error(CONFLICTING_KEYS, &file.on_key(), "An agent has `prompt` or `prompt_file`, not both.".into());
+        checker.error(CONFLICTING_KEYS, &file.on_key(), "An agent has `prompt` or `prompt_file`, not both. Remove one.".into());
     }
     grants::check_required_connectors(checker, agent);
     workspace::check_switch(checker, agent);

@@ -9,7 +9,6 @@ use super::{
     values::{MAP, URL_PATH},
 };
 use crate::{
-    Severity,
     checks::{CONFLICTING_KEYS, Checker, DUPLICATE_NAME, INVALID_NAME, INVALID_VALUE, Place},
     names,
     suggest::Names,
@@ -262,18 +261,21 @@ fn check_health(checker: &mut Checker, health: &Place) {
 }
 
 fn check_mounts(checker: &mut Checker, mounts: &Place, groups: &Names) {
-    checker.unique(mounts, "source");
-    let (mut mounted, mut covers_all) = (Names::new(), false);
+    let (mut sources, mut mounted, mut covers_all) = (Names::new(), Names::new(), false);
     for mount in mounts.items() {
         checker.check(&mount, &Shape::Object(&MOUNT));
         check_groups(checker, &mount, groups);
+        let source = mount.key("source");
+        if source.node.as_str().is_some_and(|name| !sources.insert(name)) {
+            checker.error(DUPLICATE_NAME, &source, "Another mount already has this `source`. Rename one.".into());
+        }
         let own: Vec<&str> = mount.node.items_of("processes").iter().filter_map(Node::as_str).collect();
         if covers_all || (own.is_empty() && !mounted.is_empty()) || own.iter().any(|group| mounted.contains(group)) {
             let message = "A process group can have one mount. Give each mount its own `processes`.";
             checker.error(CONFLICTING_KEYS, &mount.key("processes"), message.into());
         }
         covers_all |= own.is_empty();
-        mounted.extend(own);
+        mounted.extend(own.into_iter().filter(|group| groups.contains(group)));
     }
 }
 
@@ -298,8 +300,7 @@ fn check_machines(checker: &mut Checker, app: &Place, groups: &Names) {
 fn check_strategy(checker: &mut Checker, strategy: &Place) {
     let has_mounts = strategy.parent().is_some_and(|deploy| !deploy.holder().items_of("mounts").is_empty());
     if has_mounts && matches!(strategy.node.as_str(), Some("bluegreen" | "canary")) {
-        checker.report(
-            Severity::Error,
+        checker.error(
             CONFLICTING_KEYS,
             strategy,
             "An App with a mount must deploy as `rolling` or `immediate`.".into(),

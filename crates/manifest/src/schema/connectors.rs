@@ -105,8 +105,11 @@ const AUTH: Object = Object {
 };
 
 fn refuse_after_v1(checker: &mut Checker, place: &Place, advice: &str) {
-    let severity = if checker.format == Format::V1 { Severity::Warning } else { Severity::Error };
-    checker.gone(place, advice).severity = severity;
+    if checker.format == Format::V1 {
+        checker.warning(UNUSED_KEY, &place.on_key(), format!("Kortix no longer supports this. {advice}"));
+    } else {
+        checker.gone(place, advice);
+    }
 }
 
 fn check_credential(checker: &mut Checker, place: &Place) {
@@ -162,7 +165,7 @@ fn check_provider(checker: &mut Checker, connector: &Place) {
             severity,
             MISSING_KEY,
             &place,
-            format!("A connector of the provider `{provider}` needs `{needed}`, as text."),
+            format!("With `provider: {provider}`, a connector needs `{needed}`, as text."),
         );
     } else if provider == "channel" {
         checker.check(&place, &PLATFORMS);
@@ -183,7 +186,7 @@ fn check_auth(checker: &mut Checker, auth: &Place, provider: &str) {
         checker.warning(
             UNUSED_KEY,
             &auth.on_key(),
-            format!("`{provider}` signs requests itself, so `auth` does nothing."),
+            format!("`{provider}` signs requests itself, so `auth` does nothing. Remove it."),
         );
     }
     if provider == "channel" && auth.node.is_map() && !kind.node.folds_to(&["none"]) {
@@ -202,8 +205,8 @@ fn header_fault(name: &str, value: &Node, earlier: &[remit_syntax::Entry]) -> Op
     let is_token = (1..=128).contains(&name.len())
         && name.chars().all(|next| next.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(next));
     match &value.value {
-        _ if !is_token => Some("is not a valid name"),
-        _ if HOP_HEADERS.iter().any(|other| name.eq_ignore_ascii_case(other)) => Some("is one that Kortix sets itself"),
+        _ if !is_token => Some("needs a name of letters, digits and `-`, with no space or `:`"),
+        _ if HOP_HEADERS.iter().any(|other| name.eq_ignore_ascii_case(other)) => Some("is one that Kortix sets itself. Remove it"),
         _ if earlier.iter().any(|other| name.eq_ignore_ascii_case(ecma::trim(&other.key))) => Some("is given twice"),
         Value::String(text) if ecma::length(text) > 2048 => Some("is longer than 2048 characters"),
         Value::String(text) if text.contains(|next: char| next.is_ascii_control() && next != '\t') => {
@@ -234,7 +237,7 @@ fn check_headers(checker: &mut Checker, headers: &Place) {
         checker.warning(
             UNUSED_KEY,
             &headers.on_key(),
-            format!("The provider `{provider}` sends no custom headers, so these do nothing."),
+            format!("The provider `{provider}` sends no custom headers, so these do nothing. Remove them."),
         );
     }
 }

@@ -225,7 +225,7 @@ fn check_policy_sets(checker: &mut Checker, sets: &Place) {
     let has_all = granted.contains("*") || matches!(grant.and_then(Node::as_str), Some("all" | "*"));
     for place in sets.entries() {
         let slug = place.name();
-        let Some(set) = place.node.non_blank() else {
+        let Some(set) = place.node.as_str().filter(|set| is_filled(set)) else {
             checker.invalid(&place, "the name of one of the connector's `policy_sets`");
             continue;
         };
@@ -242,7 +242,7 @@ fn check_policy_sets(checker: &mut Checker, sets: &Place) {
             checker.warning(
                 CONNECTOR_NOT_GRANTED,
                 &place.on_key(),
-                format!("The agent is not granted `{slug}`, so this does nothing."),
+                format!("This does nothing until `{slug}` is in the agent's `connectors`."),
             );
         }
         if set == "base" || !connector.get("policy_sets").is_some_and(|sets| sets.has(set)) {

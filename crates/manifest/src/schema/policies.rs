@@ -15,8 +15,8 @@ use crate::{
     names,
 };
 
-const INVALID_CONNECTOR_RULE: Code = Code("invalid-connector-rule");
-const SKIPPED_CONNECTOR_RULE: Code = Code("skipped-connector-rule");
+pub(crate) const INVALID_CONNECTOR_RULE: Code = Code("invalid-connector-rule");
+pub(crate) const SKIPPED_CONNECTOR_RULE: Code = Code("skipped-connector-rule");
 
 const MOST_SETS: usize = 32;
 const MOST_RULES_IN_A_SET: usize = 200;

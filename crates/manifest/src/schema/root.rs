@@ -5,7 +5,7 @@ use remit_syntax::{Node, TextEdit, ecma};
 use super::{
     CURRENT, Compare, FROM_V2, FROM_V3, Object, Others, Shape, UP_TO_V2, V1, V2, V2_AND_V3, Vocabulary, agent, apps,
     connectors, described, harnesses, key, policies, registries, sandbox, spaces, tools, triggers,
-    values::{ENV_NAME_RULE, LOOSE_PATH, NON_BLANK, SWITCH},
+    values::{LOOSE_PATH, NON_BLANK, SWITCH},
 };
 use crate::{
     Code, Format, builtin,
@@ -118,7 +118,10 @@ const PROJECT: Object = Object {
     ]],
 };
 
-const SECRET_NAME: Shape = Shape::Rule(ENV_NAME_RULE, |node| node.trimmed().is_some_and(names::is_identifier));
+const SECRET_NAME: Shape = Shape::Rule("a secret's name alone, such as `API_KEY`", |node| {
+    // Kortix upper-cases the name first, which also turns these letters into ASCII ones.
+    node.trimmed().is_some_and(|name| names::is_identifier(&name.replace(|next| "ßıſﬀﬁﬂﬃﬄﬅﬆ".contains(next), "S")))
+});
 const SECRET_NAMES: Shape = Shape::List(&Shape::Then(&SECRET_NAME, check_storable));
 
 const ENV: Object = Object {
@@ -192,7 +195,7 @@ fn check_version(checker: &mut Checker, root: &Place) {
 fn advise_without_version(checker: &mut Checker, root: &Place) {
     let manifest = root.node;
     if manifest.entries().is_empty() {
-        let message = "The manifest is not a map of keys, or is empty, so it declares nothing.";
+        let message = "The manifest declares nothing. It should be a map of keys such as `agents`.";
         let written = checker.project.manifest_file().and_then(|file| file.tree()).map(|parsed| &parsed.root);
         let severity = if written.is_some_and(|root| !root.is_null() && !root.is_map()) {
             crate::Severity::Risk

@@ -33,7 +33,7 @@ pub(super) fn check(checker: &mut Checker, trigger: &Place) {
     match (trigger.get("every"), date, expression) {
         (Some(every), None, None) => _ = checker.check(&every, &DURATION),
         (Some(every), ..) => {
-            checker.error(CONFLICTING_KEYS, &every, "A trigger has one of `every`, `cron` and `run_at`.".into());
+            checker.error(CONFLICTING_KEYS, &every, "Keep only one of `every`, `cron` and `run_at`.".into());
         }
         (None, Some(date), expression) => {
             check_date(checker, &date);
@@ -41,14 +41,14 @@ pub(super) fn check(checker: &mut Checker, trigger: &Place) {
                 checker.risk(
                     IGNORED_CRON,
                     &expression,
-                    "With `run_at` the trigger fires once, and this schedule is ignored.".into(),
+                    "With `run_at` the trigger fires once, and this schedule is ignored. Remove one.".into(),
                 );
             }
         }
         (None, None, Some(expression)) if zone_is_usable => check_expression(checker, &expression),
         (None, None, Some(_)) => {}
         (None, None, None) => {
-            let message = "A cron trigger needs a schedule, in quotes: `cron`, `every` or `run_at`.";
+            let message = "A cron trigger needs `cron`, `every` or `run_at`, as text: `cron: \"0 0 9 * * *\"`.";
             checker.error(MISSING_KEY, &trigger.key("cron"), message.into());
         }
     }
@@ -88,14 +88,13 @@ fn check_date(checker: &mut Checker, place: &Place) {
     let advice = "Write it as `2030-01-31T09:00:00Z`.";
     let (date, time) = text.split_once('T').map_or((text, None), |(date, time)| (date, Some(time)));
     let numbers = fixed_numbers(date, '-', &[4, 2, 2]);
-    let is_bare_time = place.name() == "cron" && text.split(':').all(is_digits);
     match numbers.as_deref() {
         Some([_, 1..=12, 1..=31]) if time.is_none_or(is_iso_time) => {}
         Some([_, 0 | 13.., _]) => {
             checker.error(INVALID_SCHEDULE, place, "There is no such month.".into()).add(advice);
         }
-        _ if is_bare_time || !text.contains(|next: char| next.is_ascii_digit()) => {
-            checker.error(INVALID_SCHEDULE, place, "This is neither a date nor a cron expression.".into()).add(advice);
+        _ if !text.contains(|next: char| next.is_ascii_digit()) => {
+            checker.error(INVALID_SCHEDULE, place, "This is not a date.".into()).add(advice);
         }
         _ => {
             _ = checker
@@ -123,7 +122,7 @@ fn is_iso_time(text: &str) -> bool {
 
 fn check_expression(checker: &mut Checker, place: &Place) {
     let text = place.node.trimmed().unwrap_or_default();
-    if text.find(':').is_some_and(|at| at > 0) {
+    if text.find(':').is_some_and(|at| at > 0) && !text.split(':').all(is_digits) {
         return check_date(checker, place);
     }
     match cron::read(text) {

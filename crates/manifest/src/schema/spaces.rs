@@ -2,14 +2,14 @@
 
 use remit_syntax::Node;
 
-use super::{Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, described, key, values::SLUG_RULE};
+use super::{Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, described, key, values::{SPACE_RULE, is_filled}};
 use crate::{
     checks::{Checker, MISSING_KEY, Place},
     names,
 };
 
 pub(super) const SPACES: Shape = Shape::Dict(&Dict {
-    name: (SLUG_RULE, names::is_space_slug),
+    name: (SPACE_RULE, names::is_space_slug),
     value: Shape::Object(&SPACE),
     skips_bad_names: NO_FORMAT,
 });
@@ -86,7 +86,7 @@ fn check_tab(checker: &mut Checker, tab: &Place) {
         url.split_once("://")
             .is_some_and(|(scheme, _)| ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web)))
     };
-    match needed.node.non_blank() {
+    match needed.node.as_str().filter(|text| is_filled(text)) {
         None => {
             checker.error(MISSING_KEY, &needed, format!("A tab of the type `{kind}` needs `{}`.", needed.name()));
         }

@@ -5,10 +5,11 @@ use remit_syntax::{Entry, Map, Node};
 use super::{
     Compare, Object, Others, Shape, Vocabulary, described, key,
     triggers::{RUN_KEYS, SOURCE_KEYS, TARGET_KEYS},
+    values::MAP,
 };
 use crate::{
     Code,
-    checks::{CONFLICTING_KEYS, Checker, Place},
+    checks::{CONFLICTING_KEYS, Checker, MISSING_KEY, Place},
 };
 
 const DROPPED_TRIGGER_KEY: Code = Code("dropped-trigger-key");
@@ -64,8 +65,11 @@ pub(super) fn flatten(checker: &mut Checker, trigger: &Place) -> Option<Node> {
     let mut flat = trigger.node.as_map().filter(|_| trigger.node.has("on") || run.node.is_map())?.clone();
     for (place, object) in [(&on, &ON), (&run, &RUN)] {
         flat.remove(place.name());
-        if !place.node.is_map() {
-            checker.invalid(place, "a map, since a trigger has both `on` and `run` or neither");
+        if trigger.node.has(place.name()) {
+            checker.check(place, &MAP);
+        } else {
+            let message = "`on` and `run` go together: `on` says what fires the trigger, and `run` holds its `agent` and `prompt`.";
+            checker.error(MISSING_KEY, place, message.into());
         }
         for unknown in place.entries() {
             if object.key(unknown.name(), checker.format).is_none() {
