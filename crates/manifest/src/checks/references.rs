@@ -5,10 +5,7 @@
 use remit_syntax::{Map, Node, Span, Value};
 
 use super::{Checker, Place, checker::by_slug};
-use crate::{
-    Change, Code, Finding, Format, Scope, Severity, builtin, fixer::disjoint, names, schema,
-    suggest::Names,
-};
+use crate::{Change, Code, Finding, Format, Scope, Severity, builtin, fixer::disjoint, names, schema, suggest::Names};
 
 pub(super) const MISSING_FILE: Code = Code("missing-file");
 const MISSING_SKILL: Code = Code("missing-skill");

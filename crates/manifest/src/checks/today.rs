@@ -73,8 +73,11 @@ fn compare_with_current(
 ) {
     warned.extend(findings.extract_if(.., |finding| finding.code == UNDELIVERED_FILE).map(|finding| (&finding).into()));
     for (severity, objections) in [(Severity::Error, refused), (Severity::Warning, warned)] {
-        let known: Names =
-            findings.iter().filter(|finding| finding.severity <= severity).map(|finding| finding.path.as_str()).collect();
+        let known: Names = findings
+            .iter()
+            .filter(|finding| finding.severity <= severity)
+            .map(|finding| finding.path.as_str())
+            .collect();
         let is_new = |finding: &&Finding| finding.severity == severity && !known.contains(finding.path.as_str());
         objections.extend(project.findings_as_current().iter().filter(is_new).map(Objection::from));
     }
@@ -128,7 +131,11 @@ fn check_agent(project: &Project, agent: &Agent, refuse: &mut dyn FnMut(String, 
     }
     let is_disabled = agent.fields().and_then(|fields| fields.get("disable")?.as_bool()) == Some(true);
     if project.default_agent() == Some(&agent.name) && (is_disabled || agent.mode() == Some(Mode::Subagent)) {
-        refuse("default_agent".into(), agent.name_span, "The default agent's file disables it, or makes it a subagent.");
+        refuse(
+            "default_agent".into(),
+            agent.name_span,
+            "The default agent's file disables it, or makes it a subagent.",
+        );
     }
     for skill in agent.grant_value(GrantKind::Skills).into_iter().flat_map(Name::all_in) {
         if skill.text.starts_with("kortix-") && !builtin::is_managed_skill(skill.text, Format::V3) {

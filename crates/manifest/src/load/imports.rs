@@ -134,7 +134,10 @@ impl<'a> Resolver<'a> {
             return Ok(());
         }
         if self.chain.len() >= LONGEST_CHAIN {
-            return Err(self.fail(named_at, "Imports nest more than 8 files deep here, counting the root. Import this from the root.".into()));
+            return Err(self.fail(
+                named_at,
+                "Imports nest more than 8 files deep here, counting the root. Import this from the root.".into(),
+            ));
         }
         if self.manifest.files.len() >= MOST_FILES {
             return Err(self.fail(named_at, "This brings the manifest to more than 200 files. Merge some.".into()));
@@ -170,7 +173,9 @@ impl<'a> Resolver<'a> {
             return Err(self.fail(entry.key_span, message));
         }
         if !entry.value.anchored && !key.starts_with("x-") {
-            let message = format!("Kortix drops `{key}` from an imported file, so it has no effect. Move it to the root manifest.");
+            let message = format!(
+                "Kortix drops `{key}` from an imported file, so it has no effect. Move it to the root manifest."
+            );
             self.manifest.findings.push(Finding::new(
                 Severity::Risk,
                 IGNORED_IMPORT_KEY,

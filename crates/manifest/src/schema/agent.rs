@@ -165,7 +165,11 @@ fn check_agent(checker: &mut Checker, agent: &Place) {
         }
     }
     if let Some(file) = agent.get("prompt_file").filter(|_| checker.format.is_inline() && agent.node.has("prompt")) {
-        checker.error(CONFLICTING_KEYS, &file.on_key(), "An agent has `prompt` or `prompt_file`, not both. Remove one.".into());
+        checker.error(
+            CONFLICTING_KEYS,
+            &file.on_key(),
+            "An agent has `prompt` or `prompt_file`, not both. Remove one.".into(),
+        );
     }
     grants::check_required_connectors(checker, agent);
     workspace::check_switch(checker, agent);

@@ -265,9 +265,12 @@ fn check_mounts(checker: &mut Checker, mounts: &Place, groups: &Names) {
     for mount in mounts.items() {
         checker.check(&mount, &Shape::Object(&MOUNT));
         check_groups(checker, &mount, groups);
-        let source = mount.key("source");
-        if source.node.as_str().is_some_and(|name| !sources.insert(name)) {
-            checker.error(DUPLICATE_NAME, &source, "Another mount already has this `source`. Rename one.".into());
+        if mount.node.get("source").and_then(Node::as_str).is_some_and(|name| !sources.insert(name)) {
+            checker.error(
+                DUPLICATE_NAME,
+                &mount.key("source"),
+                "Another mount already has this `source`. Rename one.".into(),
+            );
         }
         let own: Vec<&str> = mount.node.items_of("processes").iter().filter_map(Node::as_str).collect();
         if covers_all || (own.is_empty() && !mounted.is_empty()) || own.iter().any(|group| mounted.contains(group)) {

@@ -206,7 +206,9 @@ fn header_fault(name: &str, value: &Node, earlier: &[remit_syntax::Entry]) -> Op
         && name.chars().all(|next| next.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(next));
     match &value.value {
         _ if !is_token => Some("needs a name of letters, digits and `-`, with no space or `:`"),
-        _ if HOP_HEADERS.iter().any(|other| name.eq_ignore_ascii_case(other)) => Some("is one that Kortix sets itself. Remove it"),
+        _ if HOP_HEADERS.iter().any(|other| name.eq_ignore_ascii_case(other)) => {
+            Some("is one that Kortix sets itself. Remove it")
+        }
         _ if earlier.iter().any(|other| name.eq_ignore_ascii_case(ecma::trim(&other.key))) => Some("is given twice"),
         Value::String(text) if ecma::length(text) > 2048 => Some("is longer than 2048 characters"),
         Value::String(text) if text.contains(|next: char| next.is_ascii_control() && next != '\t') => {

@@ -120,6 +120,7 @@ impl Field {
         }
         let (range, step) = values.split_once('/').map_or((values, None), |(range, step)| (range, Some(step)));
         let (first, last) = match (range.split_once('-'), step) {
+            (_, Some(step)) if step.contains('-') => return None,
             (Some((first, last)), Some(step)) if ![first, last, step].into_iter().all(is_digits) => return None,
             (Some((first, last)), _) => (number(first)?, number(last)?),
             (None, _) if item == "*" || (step.is_some() && matches!(range, "" | "*")) => (self.least, self.most),

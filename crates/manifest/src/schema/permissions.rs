@@ -21,7 +21,7 @@ fn check_names(checker: &mut Checker, grant: &Place) {
     for place in grant.items() {
         let Some(name) = place.node.non_blank() else { continue };
         let (severity, code, problem) = match catalog::classify(name, format) {
-            Class::Known(permission) if permission.is_human_only(format) => {
+            Class::Known(permission) | Class::Later(Some(permission)) if permission.is_human_only(format) => {
                 let severity = if format == Format::Current { Severity::Warning } else { Severity::Risk };
                 (severity, HUMAN_ONLY_PERMISSION, "is for people only, and no agent ever holds it")
             }

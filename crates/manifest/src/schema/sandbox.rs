@@ -85,7 +85,9 @@ fn check_default(checker: &mut Checker, place: &Place) {
     let slugs = || place.holder().items_of("templates").iter().filter_map(|template| template.get("slug")?.trimmed());
     if name != "default" && !slugs().any(|slug| slug == name) {
         let guess = checker.guess(place, name, &mut slugs());
-        checker.error(UNKNOWN_TEMPLATE, place, format!("No entry of `sandbox.templates` has the slug `{name}`.")).suggest(guess);
+        checker
+            .error(UNKNOWN_TEMPLATE, place, format!("No entry of `sandbox.templates` has the slug `{name}`."))
+            .suggest(guess);
     }
 }
 
@@ -109,7 +111,11 @@ fn check_source(checker: &mut Checker, template: &Place) {
     let given = |key| template.get(key).filter(|place| place.node.non_blank().is_some());
     let (image, dockerfile) = (given("image"), given("dockerfile"));
     if image.is_some() && dockerfile.is_some() {
-        checker.error(CONFLICTING_KEYS, template, "A template has `image` or `dockerfile`, not both. Remove one.".into());
+        checker.error(
+            CONFLICTING_KEYS,
+            template,
+            "A template has `image` or `dockerfile`, not both. Remove one.".into(),
+        );
     } else if image.is_none() && dockerfile.is_none() && checker.format != Format::Current {
         checker.error(MISSING_KEY, template, "A template needs an `image` or a `dockerfile`.".into());
     }

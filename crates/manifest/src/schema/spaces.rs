@@ -2,7 +2,10 @@
 
 use remit_syntax::Node;
 
-use super::{Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, described, key, values::{SPACE_RULE, is_filled}};
+use super::{
+    Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, described, key,
+    values::{SPACE_RULE, is_filled},
+};
 use crate::{
     checks::{Checker, MISSING_KEY, Place},
     names,

@@ -5,8 +5,10 @@ use remit_syntax::Node;
 use super::{Shape, Vocabulary};
 use crate::names;
 
-pub(super) const SLUG_RULE: &str = "up to 128 lower-case letters, digits, `-` and `_`, starting with a letter or a digit";
-pub(super) const SPACE_RULE: &str = "up to 63 lower-case letters, digits, `-` and `_`, starting with a letter or a digit";
+pub(super) const SLUG_RULE: &str =
+    "up to 128 lower-case letters, digits, `-` and `_`, starting with a letter or a digit";
+pub(super) const SPACE_RULE: &str =
+    "up to 63 lower-case letters, digits, `-` and `_`, starting with a letter or a digit";
 pub(super) const ENV_NAME_RULE: &str = "a secret's name in upper case, such as `HOOK_SECRET`";
 
 pub(super) const NON_BLANK: Shape = Shape::Rule("text that is not empty", |node| node.non_blank().is_some());

@@ -15,11 +15,13 @@ fn frontmatter_that_kortix_drops_is_a_risk() {
         2 | ␂---↵mode: all↵--- | R . (byte-order-mark) | safe ---↵mode: all↵---
         2 | ␂---↵steps: 0↵--- | R ., E #steps
     "#);
-    FIELDS.check(r#"
+    FIELDS.check(
+        r#"
         2 | steps: 0↵steps: 0 ;; permission:↵␉bash: deny ;; description: 'It's mine' | R . (dropped-frontmatter)
         2 | description: Use when: asked | R . | review description: "Use when: asked"
         2 | permission:↵  *: deny | R . | review permission:↵  "*": deny
-    "#);
+    "#,
+    );
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn version_1_lists_its_agents() {
 
 #[test]
 fn an_agent_is_a_slug_and_a_map() {
-    Frame::manifest("agents", "<head>default_agent: main\nagents:\n  main: {tools: all}\n  §\n").check(r#"
+    Frame::manifest("agents", "<head>default_agent: main\nagents:\n  main: {tools: all}\n  §\n").check(
+        r#"
         23 | a: {} ;; 0_a-: {} ;; ⟨a×128⟩: {} ;; constructor: {} ;; 007: {} ;; mykortix: {} | ok
         23c | a: ;; a: [] ;; a: x | E .a
         23 | ⟨a×129⟩: {} | E .⟨a×129⟩
@@ -29,7 +30,8 @@ fn an_agent_is_a_slug_and_a_map() {
         2 | meta: {} | ok
         c | meta: {tools: all, enabled: 1} | E .meta, E .meta.enabled
         c | mykortix: {tools: all} | E .mykortix
-    "#);
+    "#,
+    );
 }
 
 #[test]

@@ -6,11 +6,13 @@ const APP: Frame = Frame::manifest("apps.a", "<head><agents>apps: {b: {}, a: {§
 
 #[test]
 fn an_app() {
-    ROOT.check(r#"
+    ROOT.check(
+        r#"
         23c | apps: {} ;; apps: {a_b: {}} | ok
         23c | apps: ;; apps: [] | E apps
         23c | apps: {A: {x: 1}, b: ~} | E apps.A, E apps.A.x, E apps.b
-    "#);
+    "#,
+    );
     APP.check(r#"
         23c | path: ., dockerfile: ~, root: ./a, output_dir: a/, image: ~, install_command: ~, build_command: "", spa: true, always_on: false, readiness_path: / | ok
         23c | type: ~, path: /a, root: .., output_dir: "", image: 1, build_command: 1, spa: ~, readiness_path: a | E .type, E .path, E .root, E .output_dir, E .image, E .build_command, E .spa, E .readiness_path

@@ -3,7 +3,8 @@
 use crate::table::{Frame, ROOT};
 
 const CONNECTOR: Frame = Frame::manifest("connectors[0]", "<head><agents>connectors: [{§}]\n");
-const MCP: Frame = Frame::manifest("connectors[0]", "<head><agents>connectors: [{slug: c, provider: mcp, url: u, §}]\n");
+const MCP: Frame =
+    Frame::manifest("connectors[0]", "<head><agents>connectors: [{slug: c, provider: mcp, url: u, §}]\n");
 
 #[test]
 fn each_provider_needs_its_own_keys() {

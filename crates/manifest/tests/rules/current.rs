@@ -7,13 +7,15 @@ use crate::{
 
 #[test]
 fn old_agent_keys_are_rewritten_unless_they_conflict() {
-    BLOCK.check(r#"
+    BLOCK.check(
+        r#"
         c | {} | W .tools (implicit-tools) | safe { tools: "*" }
         c | {run: ls} | ok
         c | {tools: [bash, memory]} | W .tools «memory» | safe {tools: [bash]}
         c | {tools: {exclude: [kortix-connectors_describe]}} ;; {tools: ["*", memory]} | W .tools
         c | {tools: [memory]}↵tools: {memory: m.ts} | ok
-    "#);
+    "#,
+    );
     AGENT.check(r#"
         c | disable: true | W .disable (old-spelling) | safe enabled: false
         c | disable: "true" ;; disable: ~ ;; disable: true, enabled: false ;; disable: 1, enabled: true | W .disable
@@ -98,10 +100,12 @@ fn every_fault_of_a_workspace_is_reported() {
         c | {setup: [" ", 5, {}, {run: ls, x: 1}]} | E .setup[0], E .setup[1], E .setup[2].run, E .setup[3].x
         c | {setup: [{run: ls, cwd: /tmp}]} ;; {setup: [{run: ls, cwd: a/..}]} ;; {setup: [{run: ls, cwd: ""}]} ;; {setup: [{run: ls, cwd: ~}]} | E .setup[0].cwd
     "#);
-    AGENT.check(r#"
+    AGENT.check(
+        r#"
         c | workspace: {repos: [{}]} | R .workspace.repos (repos-need-permission)
         c | workspace: {repos: [{}]}, kortix_permissions: [project.gitops.read] | ok
-    "#);
+    "#,
+    );
 }
 
 #[test]
@@ -118,10 +122,13 @@ fn a_program_agent_has_no_model() {
 
 #[test]
 fn a_star_is_an_action() {
-    let table = r#"c | permission: "*" ;; permission: " ALL " ;; permission: {webfetch: all, bash: {ls: "*"}, edit: "*"} | ok"#;
+    let table =
+        r#"c | permission: "*" ;; permission: " ALL " ;; permission: {webfetch: all, bash: {ls: "*"}, edit: "*"} | ok"#;
     AGENT.check(table);
-    AGENT.check(r#"
+    AGENT.check(
+        r#"
         3 | permission: "*" | E .permission
         c | permission: Allow | E .permission
-    "#);
+    "#,
+    );
 }

@@ -4,16 +4,20 @@ use crate::table::{BARE, Frame, PROJECT, ROOT};
 
 #[test]
 fn the_first_manifest_that_exists_is_the_only_one_read() {
-    PROJECT.check(r#"
+    PROJECT.check(
+        r#"
         c | === kortix.yaml↵=== kortix.yml↵bad: 1↵=== kortix.toml↵[ | ok
         c | === kortix.yml↵bad: 1↵=== kortix.toml↵[ | E bad
         c | === kortix.toml↵[ | E <toml> (syntax-error)
         c | === KORTIX.YAML↵bad: 1 | E ∅ (missing-manifest)
-    "#);
-    BARE.check(r#"
+    "#,
+    );
+    BARE.check(
+        r#"
         c | === other.YML↵bad: 1 | E bad
         c | === other.txt↵kortix_version = 1 | ok
-    "#);
+    "#,
+    );
 }
 
 #[test]
@@ -111,7 +115,10 @@ fn a_versioned_file_gets_one_hint_about_what_kortix_does_today() {
         (format!("{}=== agents/a.md\n", v2.replace("{}", "{tools: [nope]}")), "agents.a.tools"),
         ("kortix_version: 1\nagents: [{name: meta}]\n".into(), "agents[0].name"),
         ("kortix_version: 1\nagents: [{name: a, notes: x}]\n".into(), "agents[0].notes"),
-        ("kortix_version: 1\nagents: [{name: a, kortix_permissions: [channel.send]}]\n".into(), "kortix_permissions[0]"),
+        (
+            "kortix_version: 1\nagents: [{name: a, kortix_permissions: [channel.send]}]\n".into(),
+            "kortix_permissions[0]",
+        ),
         (format!("{}=== agents/a.md\n", v2.replace("{}", "{conectors: all}")), "agents.a.conectors"),
         (format!("{v2}connectors: [{{policies: [{{conditions: 1}}]}}]\n=== agents/a.md\n"), "policies[0].conditions"),
         ("kortix_version: 1\nagents: [{name: a}]\n".into(), "all of them"),

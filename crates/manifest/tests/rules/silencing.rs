@@ -19,8 +19,10 @@ fn a_comment_silences_the_advice_on_its_line_or_the_next() {
 
 #[test]
 fn dropped_frontmatter_cannot_be_silenced() {
-    Frame::project("a.md", "<head>default_agent: a\nagents: {a: {file: a.md}}\n=== a.md\n---\n§\n---\n").check(r#"
+    Frame::project("a.md", "<head>default_agent: a\nagents: {a: {file: a.md}}\n=== a.md\n---\n§\n---\n").check(
+        r#"
         2 | permissions: ask # remit-ignore: misspelt-key | ok
         2 | # remit-ignore: dropped-frontmatter↵description: a: b | R . (dropped-frontmatter)
-    "#);
+    "#,
+    );
 }

@@ -97,15 +97,22 @@ impl Frame {
             matches.push(found.ok_or_else(|| format!("got {}", described()))?);
             wanted.insert((item.severity, item.path));
         }
-        let is_extra =
-            |found: &Diagnostic| found.severity != Severity::Hint && !wanted.contains(&(found.severity, found.path.clone()));
+        let is_extra = |found: &Diagnostic| {
+            found.severity != Severity::Hint && !wanted.contains(&(found.severity, found.path.clone()))
+        };
         if diagnostics.iter().any(is_extra) {
             return Err(format!("got {}", described()));
         }
         fixed.map_or(Ok(()), |fixed| self.check_fix(format, project.clone(), matches.first().copied(), fixed))
     }
 
-    fn check_fix(self, format: char, mut project: Project, found: Option<&Diagnostic>, fixed: &str) -> Result<(), String> {
+    fn check_fix(
+        self,
+        format: char,
+        mut project: Project,
+        found: Option<&Diagnostic>,
+        fixed: &str,
+    ) -> Result<(), String> {
         let fix = found.and_then(|found| found.fixes.first()).ok_or("there is no fix")?;
         let mut edits = fix.edits.clone();
         edits.sort_by_key(|edit| edit.start);

@@ -83,7 +83,7 @@ fn cron_expressions() {
         c | 0 0 0 * * 5L ;; 0 0 0 * * fri#L ;; 0 0 0 * * 1#5,2#1 ;; 0 1*2 * * * * ;; */60 * * * * * ;; 5,5 * * * * * ;; 5-9/5 * * * * * | ok
         c | 0 9 31 2 * ;; * 0 9 30,31 feb * | R . (uncertain-schedule)
         c | @midnight ;; @reboot ;; 09:00 ;; * * * * ;; 0 0 0 * * * 2030 ;; 60 * * * * ;; 0 24 * * * ;; 0 0 0 * * ;; 0 0 32 * * ;; 0 0 * 0 * ;; 0 0 * 13 * ;; 0 0 * * 8 | E . (invalid-schedule)
-        c | */0 * * * * ;; */61 * * * * ;; 0 */25 * * * ;; 0 0 * * */8 ;; 9-1 * * * * ;; 0 0 * * fri-mon ;; 1,,2 * * * * ;; 70/5 * * * * ;; -1 * * * * ;; 1-2-3 * * * * | E .
+        c | */0 * * * * ;; */61 * * * * ;; 0 */25 * * * ;; 0 0 * * */8 ;; 9-1 * * * * ;; 0 0 * * fri-mon ;; 1,,2 * * * * ;; 70/5 * * * * ;; -1 * * * * ;; 1-2-3 * * * * ;; */5-10 * * * * | E .
         c | 0 0 l * * ;; 0 0 L,L * * ;; 0 0 15W * * ;; 0 0 * * L ;; 0 0 * * 1#6 ;; 0 0 * * monday ;; 0 0 * * +1 ;; 0 0 ?,? * * ;; 0 0 * mon * | E .
         c | * * * * * * ;; */30 * * * * * ;; 0,59 0 9 * * * ;; * 0 9 29 2 * ;; * 0 9 31 2 1 | E .
     "#);
@@ -103,7 +103,8 @@ fn on_and_run_are_checked_as_the_flat_form() {
         123c | on: {event: "*", app: a}, filter: 5 ;; on: {event: e, app: a}, filter: {b: ~} | E .filter
         123c | on: {event: e} | E .connector
     "#);
-    TRIGGER.check(r#"
+    TRIGGER.check(
+        r#"
         123c | on: {every: 1h}, cron: "", run: {model: 1} ;; type: change_request, run: x | ok
         123c | on: {every: 1h, x: 1}, run: {y: 1} | E .on.x, E .run.y
         123c | on: {every: 1h} ;; on: {every: 1h}, run: ~ | E .run
@@ -113,5 +114,6 @@ fn on_and_run_are_checked_as_the_flat_form() {
         123c | on: {every: 1h}, run: {method: PUT} | R .run.method
         23c | on: {every: 1h}, run: {agent: nobody} | R .run.agent
         23c | on: {every: 1h}, agent: nobody, run: {agent: main} | E .agent
-    "#);
+    "#,
+    );
 }
