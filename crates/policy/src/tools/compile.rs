@@ -1,6 +1,6 @@
 //! From an agent's text to the rules that one harness runs it with.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use remit_manifest::{Agent, Behavior, Format, ManifestState, Project, Severity};
 use remit_syntax::Node;
@@ -45,6 +45,8 @@ pub(super) struct Setup {
     pub home: Option<Rc<str>>,
     pub is_slack: bool,
     pub is_subagent: bool,
+    /// A grant of `all` is not spelled out name by name. Advice needs no more, and that would take time for each agent.
+    pub is_rough: bool,
 }
 
 impl Setup {
@@ -91,6 +93,8 @@ pub(super) struct Rules {
     pub project_tools: Option<Node>,
     /// The total length of unusually long patterns.
     pub weight: usize,
+    /// The first key for `bash`, the tool of most calls.
+    pub first_shell_key: OnceCell<Option<usize>>,
 }
 
 /// A `permission` value.
@@ -154,7 +158,7 @@ pub(super) fn compile_failure(format: Format) -> &'static str {
 }
 
 /// The steps that both harnesses share.
-fn compile_agent(project: &Project, agent: &Agent) -> Result<(Permission, Access), String> {
+fn compile_agent(project: &Project, agent: &Agent, setup: &Setup) -> Result<(Permission, Access), String> {
     let format = agent.format;
     let fault = |field: &str, problem: &str| {
         let outcome = if problem.starts_with("is") { compile_failure(format) } else { "" };
@@ -174,10 +178,12 @@ fn compile_agent(project: &Project, agent: &Agent) -> Result<(Permission, Access
         permission = Permission::Bare(Action::Allow, Origin::Platform.unwritten());
     }
     if format.is_inline() || (format == Format::V2 && agent.block.has("skills")) {
-        permission = permission.with(grants::skill_key(project, agent).ok_or_else(|| invalid("skills"))?);
+        permission =
+            permission.with(grants::skill_key(project, agent, setup.is_rough).ok_or_else(|| invalid("skills"))?);
     }
     if format.is_inline() {
-        permission = permission.with(grants::task_key(project, agent).ok_or_else(|| invalid("subagents"))?);
+        permission =
+            permission.with(grants::task_key(project, agent, setup.is_rough).ok_or_else(|| invalid("subagents"))?);
     }
     if let Permission::Keys(block) = &mut permission {
         for (key, relatives) in [("bash", &TERMINAL_TOOLS[..]), ("edit", &["memory"])] {
@@ -258,6 +264,7 @@ impl Rules {
             mcp_tools: Vec::new(),
             project_tools: project.manifest().root.get("tools").filter(|_| format != Format::V1).cloned(),
             weight: 0,
+            first_shell_key: OnceCell::new(),
         };
         rules.obstacle = rules.fill(project, agent).err().map(Obstacle::Unreadable);
         rules
@@ -266,7 +273,7 @@ impl Rules {
     fn fill(&mut self, project: &Project, agent: Option<&Agent>) -> Result<(), String> {
         let permission;
         (permission, self.access) = match agent {
-            Some(agent) => compile_agent(project, agent)?,
+            Some(agent) => compile_agent(project, agent, &self.setup)?,
             None if self.is_built_in => (Permission::Absent, Access::default()),
             None => return Err(format!("The project declares no agent `{}`, so it has no rules to read.", self.agent)),
         };

@@ -14,6 +14,8 @@ use crate::{Action, Sure};
 
 pub(super) const HOME_IS_A_GUESS: &str = "The home directory is taken to be `/home/kortix`, which is unconfirmed.";
 const LONGEST_INPUT: usize = 1 << 20;
+/// Each argument of a line is resolved against it.
+const LONGEST_DIRECTORY: usize = 4096;
 /// The most that an input's length times [`Rules::weight`] may be.
 const MOST_WORK: usize = 1 << 28;
 /// Past this many steps, a trace keeps only those that make the verdict stricter.
@@ -77,9 +79,11 @@ pub(super) fn verdict<'r>(
 /// Nothing if no rule was found.
 fn evaluate<'r>(rules: &'r Rules, call: &Call, trace: Option<&mut Trace<'r>>) -> Option<Action> {
     let profile = rules.profile(call.tool);
-    let first_key = rules.list.next_key(profile.names, 0);
+    let first_key = rules.first_key(profile);
     let mut run = Run { rules, profile, first_key, result: None, trace };
-    if call.input.len().max(call.directory.map_or(0, str::len)) > LONGEST_INPUT {
+    if call.directory.is_some_and(|directory| directory.len() > LONGEST_DIRECTORY) {
+        run.give_up("The directory is longer than 4 KiB, the most that Remit reads.");
+    } else if call.input.len() > LONGEST_INPUT {
         run.give_up("The input is longer than 1 MiB, the most that Remit reads.");
     } else if rules.weight.saturating_mul(call.input.len()) > MOST_WORK {
         run.give_up("The input and the patterns are together too long to be matched.");
@@ -92,7 +96,17 @@ fn evaluate<'r>(rules: &'r Rules, call: &Call, trace: Option<&mut Trace<'r>>) ->
 }
 
 impl Rules {
-    pub(super) fn closed(&self, profile: Profile, first_key: Option<usize>, from_script: bool) -> Option<Closed<'_>> {
+    fn first_key(&self, profile: Profile) -> Option<usize> {
+        let find = || self.list.next_key(profile.names, 0);
+        if profile.input == Input::Shell { *self.first_shell_key.get_or_init(find) } else { find() }
+    }
+
+    /// Why every direct call of a tool is refused, if it is.
+    pub(super) fn closure(&self, profile: Profile) -> Option<Closed<'_>> {
+        self.closed(profile, self.first_key(profile), false)
+    }
+
+    fn closed(&self, profile: Profile, first_key: Option<usize>, from_script: bool) -> Option<Closed<'_>> {
         let tool = profile.tool;
         let built_in = |remark| Some(Closed { source: Origin::Default.unwritten(), found: None, remark });
         let not_granted = || {
@@ -102,11 +116,13 @@ impl Rules {
         if !self.is_pi() {
             let last = first_key.and_then(|at| self.list.keys.get(at)).and_then(|key| Some((key, key.rules.first()?)));
             return match last {
-                Some((key, rule)) if rule.action == Action::Deny && rule.pattern.is_star() => Some(Closed {
-                    source: rule.source,
-                    found: Some(Found { key, rule, action: Action::Deny }),
-                    remark: "OpenCode removes the tool.",
-                }),
+                Some((key, rule)) if rule.action == Action::Deny && rule.pattern.is_star() && tool != "doom_loop" => {
+                    Some(Closed {
+                        source: rule.source,
+                        found: Some(Found { key, rule, action: Action::Deny }),
+                        remark: "OpenCode removes the tool.",
+                    })
+                }
                 _ if profile.input != Input::Unchecked || tool == "question" || tool.starts_with("pty_") => None,
                 _ => not_granted().filter(|_| !self.access.grants(tool)),
             };
@@ -158,7 +174,6 @@ impl<'r> Run<'r, '_, '_> {
         self.doubt(reason);
     }
 
-    #[inline]
     fn record(
         &mut self,
         names: Names,
@@ -184,6 +199,12 @@ impl<'r> Run<'r, '_, '_> {
     fn look_up(&mut self, names: Names, first_key: Option<usize>, subject: Option<&str>) {
         let found = self.rules.list.look_up(names, first_key, subject);
         let mut action = found.map(|found| found.action);
+        let is_listed_anyway = self.profile.input == Input::Skill && action == Some(Action::Ask);
+        action = if is_listed_anyway { Some(Action::Allow) } else { action };
+        if self.trace.is_none() {
+            self.result = strictest(self.result, action);
+            return;
+        }
         let source = match found {
             None => Origin::NoRule.unwritten(),
             Some(Found { rule, .. }) if subject.is_none() && !rule.pattern.is_star() => {
@@ -191,10 +212,7 @@ impl<'r> Run<'r, '_, '_> {
             }
             Some(found) => found.rule.source,
         };
-        let mut remark = None;
-        if self.profile.input == Input::Skill && action == Some(Action::Ask) {
-            (action, remark) = (Some(Action::Allow), Some("pi lists the skill all the same, and never prompts."));
-        }
+        let remark = is_listed_anyway.then_some("pi lists the skill all the same, and never prompts.");
         self.record(names, subject, action, source, found, remark);
     }
 

@@ -80,7 +80,7 @@ fn listing(key: &str, origin: Origin, span: Span, others: Action, names: &[Name]
 }
 
 /// The `skill` key that the `skills` grant compiles to. Nothing if the grant is malformed.
-pub(super) fn skill_key(project: &Project, agent: &Agent) -> Option<Key> {
+pub(super) fn skill_key(project: &Project, agent: &Agent, is_rough: bool) -> Option<Key> {
     let value = agent.block.get("skills");
     let span = value.map_or(agent.name_span, |value| value.span);
     let key = |others, names: &[Name]| Some(listing("skill", Origin::SkillsGrant, span, others, names));
@@ -94,6 +94,7 @@ pub(super) fn skill_key(project: &Project, agent: &Agent) -> Option<Key> {
     }
     match Grant::read(value) {
         Grant::Names(names) => key(Action::Deny, &names),
+        Grant::All if is_inline && is_rough => key(Action::Allow, &[]),
         Grant::All if is_inline => {
             let registered = project.manifest().root.entries_of("skills").iter().map(|entry| &*entry.key);
             let mut names: Vec<Name> = registered.map(|text| Name { text, span }).collect();
@@ -109,12 +110,13 @@ pub(super) fn skill_key(project: &Project, agent: &Agent) -> Option<Key> {
 }
 
 /// The `task` key that the `subagents` grant compiles to. Nothing if the grant is malformed.
-pub(super) fn task_key(project: &Project, agent: &Agent) -> Option<Key> {
+pub(super) fn task_key(project: &Project, agent: &Agent, is_rough: bool) -> Option<Key> {
     let value = agent.block.get("subagents");
     let span = value.map_or(agent.name_span, |value| value.span);
     let names = match Grant::read(value) {
         _ if value.is_some_and(|value| !Grant::is_well_formed(value)) => return None,
         Grant::Names(names) => names,
+        Grant::All if is_rough => return Some(Key::bare("task", Action::Allow, Origin::SubagentsGrant.at(span))),
         Grant::All => {
             let qualifies =
                 |other: &&Agent| other.name != agent.name && other.is_enabled() && other.mode() != Some(Mode::Primary);

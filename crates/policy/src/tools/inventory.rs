@@ -177,7 +177,7 @@ impl AgentTools {
     fn tool_entry(&self, name: &str, source: ToolSource) -> ToolEntry {
         let profile = self.own.profile(name);
         let binding = [Some(&*self.own), self.parent.as_deref().filter(|_| self.own.is_pi())];
-        let is_closed = |rules: &&Rules| rules.closed(profile, rules.list.next_key(profile.names, 0), false).is_some();
+        let is_closed = |rules: &&Rules| rules.closure(profile).is_some();
         let visible = !binding.iter().flatten().any(is_closed);
         // No pattern that anyone writes holds this character.
         let action = self.decide(name, "\u{e000}");

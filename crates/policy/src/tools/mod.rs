@@ -88,7 +88,7 @@ impl Workspace {
     /// The tool rules of an agent. For a name that is not declared, every verdict is `unknown`.
     pub fn tools(&self, agent: &str, options: &ToolOptions) -> AgentTools {
         let home = options.home.as_ref().map(|home| path::resolve("", home).into());
-        let setup = Setup { harness: options.harness, home, is_slack: options.slack, is_subagent: false };
+        let setup = Setup { harness: options.harness, home, is_slack: options.slack, ..Setup::default() };
         self.tools_in(agent, options.parent.as_deref(), setup)
     }
 

@@ -39,7 +39,10 @@ static COMMAND: Shape = Shape { step: step_command, accepting: PLAIN | AFTER_ANG
 /// A line in which pi finds no command, and so matches whole.
 static EMPTY_LINE: Shape =
     Shape { step: step_empty_line, accepting: START | COMMAND.accepting | word_states(false), letters: " ;\"'\\><()`" };
-static FOLDER: Shape = Shape { step: step_folder, accepting: ESCAPED, letters: "/*" };
+const AFTER_SLASH: u128 = 1 << 2;
+const AFTER_SLASH_STAR: u128 = 1 << 3;
+/// It starts with `/` and ends with `/*`.
+static FOLDER: Shape = Shape { step: step_folder, accepting: AFTER_SLASH_STAR, letters: "/*" };
 
 fn step_command(states: u128, unit: u32) -> u128 {
     let letter = char::from_u32(unit).unwrap_or(ANY);
@@ -99,9 +102,9 @@ fn step_empty_line(states: u128, unit: u32) -> u128 {
 
 fn step_folder(states: u128, unit: u32) -> u128 {
     match char::from_u32(unit) {
-        Some('/') => AFTER_ANGLE,
+        Some('/') => AFTER_SLASH,
         _ if states == START => 0,
-        Some('*') if states == AFTER_ANGLE => ESCAPED,
+        Some('*') if states == AFTER_SLASH => AFTER_SLASH_STAR,
         _ => PLAIN,
     }
 }
@@ -120,7 +123,7 @@ fn patterns(list: &str) -> Vec<Pattern> {
 }
 
 pub(super) fn has_shell_syntax(pattern: &Pattern) -> bool {
-    pattern.text().bytes().any(|byte| b";&|\n'\"()`".contains(&byte))
+    pattern.text().bytes().any(|byte| matches!(byte, b';' | b'&' | b'|' | b'\n' | b'\'' | b'"' | b'(' | b')' | b'`'))
 }
 
 fn find_empty_line(query: &Query, budget: &mut Budget) -> Result<Option<String>, Spent> {

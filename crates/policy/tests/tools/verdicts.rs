@@ -223,9 +223,8 @@ fn the_order_of_keys_never_changes_a_verdict() {
         let mut keys: Vec<(&str, Vec<String>)> = Vec::new();
         for key in ["*", "bash", "b*", "ba?h", "edit", "write", "external_directory"] {
             let patterns = ["*", "a", "a*", "*a", "a *", "?", "??", "7", "/*", "* b"].into_iter();
-            let rules = patterns.filter_map(|pattern| {
-                (random.u8(..3) == 0).then(|| format!("'{pattern}': {}", pick(&mut random, &actions)))
-            });
+            let chosen: Vec<_> = patterns.filter(|_| random.u8(..3) == 0).collect();
+            let rules = chosen.iter().map(|pattern| format!("'{pattern}': {}", pick(&mut random, &actions)));
             keys.push((key, rules.collect()));
         }
         let mut verdicts = || {

@@ -5,9 +5,10 @@ use remit_syntax::Node;
 
 use super::Advisor;
 use crate::{
-    Action::{Allow, Deny},
+    Action::{Allow, Ask, Deny},
+    pattern::Pattern,
     tools::{
-        block::{Origin, Rule, read_action},
+        block::{Key, Origin, Rule, read_action},
         explain::word,
         inventory::{Codemode, codemode},
         profile::OUTSIDE,
@@ -61,14 +62,14 @@ impl Advisor<'_> {
         let key = self.key("bash").filter(|key| key.is_map)?;
         let is_command = |rule: &&Rule| rule.action == Deny && rule.pattern.text().starts_with(char::is_alphabetic);
         let rule = key.rules.iter().rev().find(is_command).filter(|_| self.decide("bash", "CI=1") == Allow)?;
-        let command = crate::pattern::Pattern::of(rule.pattern.text().trim_end_matches([' ', '*'])).filled("x");
+        let command = Pattern::of(rule.pattern.text().trim_end_matches([' ', '*'])).filled("x");
         let disguised = ["CI=1 ", &command].concat();
         (self.decide("bash", &command) == Deny && self.decide("bash", &disguised) == Allow).then_some(())?;
         let message = format!(
             "Patterns see text and not meaning, so `{disguised}` runs although `{command}` is denied. To be sure, write \
              `\"*\": ask` and list what is allowed."
         );
-        let edit = self.set(&["bash", "*"], crate::Action::Ask);
+        let edit = self.set(&["bash", "*"], Ask);
         self.add_at(Severity::Hint, DENY_LIST, key, None, message).fix("Ask about other commands", edit);
         Some(())
     }
@@ -92,7 +93,7 @@ impl Advisor<'_> {
                     .any(|mark| rule.pattern.text().contains(mark))
         };
         let rule = key.rules.iter().rev().find(is_secret)?;
-        let file = crate::pattern::Pattern::of(rule.pattern.text().trim_start_matches(['*', '/'])).filled("x");
+        let file = Pattern::of(rule.pattern.text().trim_start_matches(['*', '/'])).filled("x");
         (self.decide("read", &file) == Deny).then_some(())?;
         let line = ["cat ", &file].concat();
         let way = if self.decide("bash", &line) == Allow {
@@ -149,8 +150,7 @@ impl Advisor<'_> {
         let access = &self.rules.access;
         self.agent.block.get("tools")?.as_list()?;
         let opens = |name: &str| {
-            let is_written =
-                |key: &&crate::tools::block::Key| key.name.text() == name && key.source.origin != Origin::Derived;
+            let is_written = |key: &&Key| key.name.text() == name && key.source.origin != Origin::Derived;
             self.rules.list.keys.iter().find(is_written).is_some_and(|key| !key.is_only(Deny))
         };
         let task = if self.agent.format == Format::Current { "agent" } else { "task" };

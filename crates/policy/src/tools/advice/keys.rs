@@ -7,7 +7,7 @@ use super::{Advisor, ranking::RULE_NEVER_WINS, severity_of_failed, spelling::CUR
 use crate::{
     Action,
     tools::{
-        block::{Key, Origin},
+        block::{Key, Origin, Rule},
         compile::TERMINAL_TOOLS,
         profile::{MCP_RESOURCE_TOOLS, OUTSIDE},
     },
@@ -87,7 +87,7 @@ impl Advisor<'_> {
     fn check_skill_key(&mut self, permission: &Node) -> Option<()> {
         let written = Key::read(permission.entry("skill")?, Origin::Agent, self.agent.format)?;
         if self.agent.format == Format::V2 && self.agent.block.has("skills") {
-            let is_lost = |rule: &&crate::tools::block::Rule| {
+            let is_lost = |rule: &&Rule| {
                 rule.action != Action::Allow && self.decide("skill", &rule.pattern.filled("x")) == Action::Allow
             };
             let severity =

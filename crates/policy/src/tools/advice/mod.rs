@@ -85,7 +85,7 @@ fn advise_agent(project: &Project, agent: &Agent) -> Vec<Finding> {
     if agent.fields().is_none() || (permission.is_none() && !has_tool_list) {
         return Vec::new();
     }
-    let rules = &Rules::compile(project, &agent.name, Some(agent), Setup::default());
+    let rules = &Rules::compile(project, &agent.name, Some(agent), Setup { is_rough: true, ..Setup::default() });
     if rules.obstacle.is_some() {
         return Vec::new();
     }

@@ -1,6 +1,6 @@
 //! Rules that work on pi and not on OpenCode, and the reverse.
 
-use remit_manifest::{Code, Finding, Format, Project, Severity};
+use remit_manifest::{Code, Finding, Format, Mode, Project, Severity, builtin};
 use remit_syntax::Node;
 
 use super::{
@@ -31,7 +31,7 @@ fn decide(rules: &Rules, tool: &str, input: &str) -> Action {
 
 /// Restrictions in the project's OpenCode settings, which sessions on the default harness never see.
 pub(super) fn unread_by_pi(project: &Project) -> Option<Finding> {
-    let file = project.opencode_config().filter(|_| project.format() == Format::V2)?;
+    let file = (project.format() == Format::V2).then(|| project.opencode_config())??;
     let entry = file.tree()?.root.entry("permission")?;
     let block = Permission::read(Some(&entry.value), Origin::Project, Format::V2).ok()?.into_block();
     block.keys.iter().flat_map(|key| &key.rules).find(|rule| rule.action != Allow)?;
@@ -49,10 +49,10 @@ impl Advisor<'_> {
         self.check_unprompted();
         // Without any sign of OpenCode, the rest would be noise.
         let runtime = self.project.manifest().root.get("runtime").and_then(Node::trimmed);
-        if runtime != Some("opencode") && self.project.opencode_config().is_none() {
+        if runtime != Some("opencode") && (self.agent.format.is_inline() || self.project.opencode_config().is_none()) {
             return;
         }
-        let setup = Setup { harness: Harness::OpenCode, ..Setup::default() };
+        let setup = Setup { harness: Harness::OpenCode, ..self.rules.setup.clone() };
         let rules = &Rules::compile(self.project, &self.agent.name, Some(self.agent), setup);
         if rules.obstacle.is_some() {
             self.check_rejection();
@@ -65,28 +65,20 @@ impl Advisor<'_> {
         self.check_list(rules);
     }
 
-    fn check_unprompted(&mut self) -> Option<()> {
-        let is_unchecked = |key: &&Key| {
+    fn check_unprompted(&mut self) {
+        let rules = self.rules;
+        for key in rules.list.keys.iter().filter(|key| key.source.origin == Origin::Agent) {
             let name = key.name.text();
-            (self.rules.is_project_tool(name)
-                || remit_manifest::builtin::kortix_tools(self.agent.format).contains(&name)
-                || name.starts_with("pty_"))
-                && key.source.origin == Origin::Agent
-        };
-        for key in self
-            .rules
-            .list
-            .keys
-            .iter()
-            .filter(|key| key.rules.iter().any(|rule| rule.action == Ask))
-            .filter(is_unchecked)
-            .collect::<Vec<_>>()
-        {
-            let message =
-                format!("On OpenCode `{}` cannot prompt, so `ask` lets it run. On pi it asks.", key.name.text());
-            self.add_at(Severity::Hint, ASK_NEVER_PROMPTS, key, None, message);
+            let is_unchecked = || {
+                rules.is_project_tool(name)
+                    || builtin::kortix_tools(rules.format).contains(&name)
+                    || name.starts_with("pty_")
+            };
+            if key.rules.iter().any(|rule| rule.action == Ask) && is_unchecked() {
+                let message = format!("On OpenCode `{name}` cannot prompt, so `ask` lets it run.");
+                self.add_at(Severity::Hint, ASK_NEVER_PROMPTS, key, None, message);
+            }
         }
-        Some(())
     }
 
     fn check_rejection(&mut self) -> Option<()> {
@@ -125,7 +117,7 @@ impl Advisor<'_> {
 
     fn check_subagent(&mut self, rules: &Rules) -> Option<()> {
         let key = ["edit", "bash"].into_iter().find_map(|name| self.key(name).filter(|key| key.is_bare(Deny)))?;
-        let is_child = self.agent.mode() == Some(remit_manifest::Mode::Subagent);
+        let is_child = self.agent.mode() == Some(Mode::Subagent);
         (!is_child && self.project.agent("general").is_none() && decide(rules, "task", "general") == Allow)
             .then_some(())?;
         let general = Rules::compile(self.project, "general", None, Setup { is_subagent: true, ..rules.setup.clone() });

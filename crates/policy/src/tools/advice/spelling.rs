@@ -5,6 +5,7 @@ use remit_manifest::{Code, Severity};
 use super::{Advisor, outcome, severity_of_failed};
 use crate::{
     Action,
+    pattern::Pattern,
     tools::{
         block::{Key, Rule},
         evaluate::strictness,
@@ -162,8 +163,7 @@ impl<'a> Advisor<'a> {
 
     fn missed_root(&self, key: &'a Key, rule: &Rule) -> Option<Fault> {
         let at_root = rule.pattern.text().strip_prefix("**/").filter(|_| rule.action != Action::Allow)?;
-        let (input, action) =
-            self.slips_past(key, rule, &crate::pattern::Pattern::of(at_root).filled("x").replace("xx", "x"))?;
+        let (input, action) = self.slips_past(key, rule, &Pattern::of(at_root).filled("x").replace("xx", "x"))?;
         let message = format!(
             "`**/` needs a folder in the path, so it misses `{input}` at the root, where the call {}.",
             outcome(action)

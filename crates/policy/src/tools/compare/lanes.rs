@@ -3,7 +3,7 @@
 use super::{Comparison, Role, Sides, record::Cause};
 use crate::{
     Action,
-    pattern::{Pattern, Query, Spent},
+    pattern::{ANY, Pattern, Query, Spent},
     tools::{
         block::{Found, Names, Origin},
         compile::Rules,
@@ -33,7 +33,7 @@ pub(super) struct Lane<'a> {
 
 /// A lookup's rules in the order in which they are tried. The last matches everything.
 pub(super) fn ladder<'a>(rules: &'a Rules, profile: Profile, names: Names, star: &'a Pattern) -> Vec<Rung<'a>> {
-    if let Some(closed) = rules.closed(profile, rules.list.next_key(profile.names, 0), false) {
+    if let Some(closed) = rules.closure(profile) {
         return vec![Rung {
             pattern: star,
             action: Action::Deny,
@@ -85,9 +85,7 @@ impl Comparison<'_> {
             let ladders = [ladder(before, old, old.names, &star), ladder(after, profile, profile.names, &star)];
             self.compare_ladders(role, profile, kind, &ladders)?;
         }
-        let is_open = |rules: &Rules, profile: Profile| {
-            rules.closed(profile, rules.list.next_key(profile.names, 0), false).is_none()
-        };
+        let is_open = |rules: &Rules, profile: Profile| rules.closure(profile).is_none();
         if after.checks_outside(profile) && is_open(before, old) && is_open(after, profile) {
             let ladders = role.rules.map(|rules| ladder(rules, profile, [OUTSIDE; 2], &star));
             self.compare_ladders(role, profile, Kind::Folder, &ladders)?;
@@ -193,7 +191,7 @@ impl Comparison<'_> {
             let query = Query { required: vec![&outside], ..Query::default() }.won_by(&rungs, at);
             if let Some(found) = subjects.find(&query, &mut self.budget)? {
                 let paths: &mut Vec<String> = paths.get_or_insert_default();
-                paths.push(found.replace(crate::pattern::ANY, "x").replacen("...", "../x.", 1));
+                paths.push(found.replace(ANY, "x").replacen("...", "../x.", 1));
             }
         }
         Ok(paths)

@@ -9,6 +9,8 @@ mod record;
 mod subagent;
 mod tool_names;
 
+use std::rc::Rc;
+
 use remit_manifest::Location;
 use serde::Serialize;
 use tsify::Tsify;
@@ -144,7 +146,7 @@ impl Role<'_> {
 }
 
 impl Comparison<'_> {
-    fn rules(&self, agent: &str, setup: Setup) -> Sides<std::rc::Rc<Rules>> {
+    fn rules(&self, agent: &str, setup: Setup) -> Sides<Rc<Rules>> {
         self.workspaces.map(|workspace| workspace.tools.rules(&workspace.project, agent, setup.clone()))
     }
 

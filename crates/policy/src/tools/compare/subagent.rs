@@ -1,5 +1,7 @@
 //! Differences that show only in calls made as a subagent.
 
+use std::rc::Rc;
+
 use remit_manifest::Format;
 
 use super::{
@@ -52,13 +54,12 @@ impl Comparison<'_> {
             return Ok(());
         }
         let [old, new] = self.rules(self.agent, as_subagent);
-        let mut seen: Vec<std::rc::Rc<Rules>> = Vec::new();
+        let mut seen: Vec<Rc<Rules>> = Vec::new();
         for agent in head.project.agents().iter().filter(|agent| agent.is_enabled() && *agent.name != *self.agent) {
             let [old_parent, new_parent] = self.rules(&agent.name, after.setup.clone());
             // An agent that cannot be read on one side is a change of its own.
             let is_readable = old_parent.obstacle.is_none() && new_parent.obstacle.is_none();
-            let is_repeat =
-                |other: &std::rc::Rc<Rules>| Role { rules: [other, &new_parent], parent: None }.is_unchanged();
+            let is_repeat = |other: &Rc<Rules>| Role { rules: [other, &new_parent], parent: None }.is_unchanged();
             if is_readable && may_start(&new_parent, self.agent) && !seen.iter().any(is_repeat) {
                 self.compare_role(Role { rules: [&old, &new], parent: Some([&old_parent, &new_parent]) })?;
                 seen.push(new_parent);

@@ -3,8 +3,10 @@
 //! That grammar is too large to ship, so this reads the part of the shell that people write, and stops at anything else:
 //! syntax errors, and constructs that the grammar reads in its own way. Tests hold it against the grammar itself.
 
+mod compound;
 #[cfg(test)]
 mod oracle;
+mod redirection;
 mod word;
 
 use remit_syntax::{MAX_DEPTH, ecma};
@@ -234,100 +236,6 @@ impl<'a> Parser<'a> {
         self.redirections()
     }
 
-    fn compound(&mut self, keyword: &str) -> Parsed {
-        self.blanks();
-        match keyword {
-            "{" => return self.list(&["}"]).map(drop),
-            "if" => loop {
-                self.list(&["then"])?;
-                match self.list(&["elif", "else", "fi"])? {
-                    "elif" => {}
-                    "else" => return self.list(&["fi"]).map(drop),
-                    _ => return Ok(()),
-                }
-            },
-            "function" => {
-                require(!self.name().is_empty())?;
-                self.blanks();
-                self.eat("()");
-                return self.function_body();
-            }
-            "case" => {
-                self.case()?;
-                return require(!self.rest().starts_with(b"|"));
-            }
-            "for" => {
-                require(!self.name().is_empty() && self.blanks() && self.eat("in") && self.blanks())?;
-                self.word()?;
-                while self.blanks() && self.is_at_word() {
-                    self.word()?;
-                }
-                require(self.eat(";") || self.eat("\n"))?;
-                self.blank_lines()?;
-                require(self.is_at("do") && self.eat("do"))?;
-            }
-            _ => drop(self.list(&["do"])?),
-        }
-        self.list(&["done"]).map(drop)
-    }
-
-    fn function_body(&mut self) -> Parsed {
-        self.blanks();
-        require(self.is_at("{") && self.eat("{"))?;
-        self.list(&["}"]).map(drop)
-    }
-
-    fn case(&mut self) -> Parsed {
-        self.word()?;
-        require(self.blanks() && self.is_at("in") && self.eat("in"))?;
-        loop {
-            self.blank_lines()?;
-            if self.is_at("esac") && self.eat("esac") {
-                return Ok(());
-            }
-            loop {
-                let label = self.skip(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'*' | b'.' | b'_'));
-                require(!label.is_empty())?;
-                if !self.eat("|") {
-                    break;
-                }
-            }
-            require(self.eat(")") && matches!(self.rest(), [b' ' | b'\n', ..]))?;
-            if self.list(&[";;", "esac"])? == "esac" {
-                return Ok(());
-            }
-        }
-    }
-
-    /// `[ … ]` or `[[ … ]]`, in the shapes `a`, `-f a` and `a = b`, each with an optional `!`.
-    fn test(&mut self, closer: &str) -> Parsed {
-        loop {
-            require(self.blanks())?;
-            self.eat("! ");
-            let is_unary = matches!(self.rest(), [b'-', b'a'..=b'z', b' ', ..]);
-            self.at += if is_unary { 3 } else { 0 };
-            self.operand()?;
-            let mut operators = ["= ", "== ", "!= ", "-eq ", "-ne ", "-lt ", "-le ", "-gt ", "-ge "].into_iter();
-            require(closer == "]" || !self.rest().starts_with(b"= ") || self.rest().starts_with(b"= \""))?;
-            if !is_unary && operators.any(|operator| self.eat(operator)) {
-                self.operand()?;
-            }
-            if closer == "]" || !(self.eat("&&") || self.eat("||")) {
-                return require(self.is_at(closer) && self.eat(closer));
-            }
-        }
-    }
-
-    fn operand(&mut self) -> Parsed {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._/-".contains(&byte);
-        match self.rest() {
-            [b'"' | b'\'' | b'$', ..] => self.word_part()?,
-            [first, ..] => require(*first != b'-' && !matches!(self.skip(is_plain), "" | "/"))?,
-            [] => {}
-        }
-        require(self.blanks())
-    }
-
     /// Passes over `NAME=value`, if that comes next.
     fn assignment(&mut self) -> Parsed<bool> {
         let start = self.at;
@@ -424,82 +332,5 @@ impl<'a> Parser<'a> {
             ));
         }
         is_unclosed
-    }
-
-    /// Passes over one redirection to or from a file, if that comes next.
-    fn redirection(&mut self) -> Parsed<bool> {
-        let start = self.at;
-        let descriptor = self.skip(|byte| byte.is_ascii_digit());
-        let width = match self.rest() {
-            [b'<' | b'>', b'(', ..] | [b'<', b'<', ..] => 0,
-            [b'&', b'>', b'>', ..] if descriptor.is_empty() => 3,
-            [b'&', b'>', ..] if descriptor.is_empty() => 2,
-            [b'>', b'>' | b'|' | b'&', ..] | [b'<', b'&', ..] => 2,
-            [b'<' | b'>', ..] => 1,
-            _ => 0,
-        };
-        if width == 0 {
-            self.at = start;
-            return Ok(false);
-        }
-        self.at += width;
-        self.blanks();
-        require(
-            !self.awaits_document
-                && !descriptor.starts_with('0')
-                && !self.rest().starts_with(b"-")
-                && self.is_at_word(),
-        )?;
-        self.word()?;
-        Ok(true)
-    }
-
-    /// Passes over trailing redirections, the words among them, and a here-document. Stops at the end of the last.
-    fn redirections(&mut self) -> Parsed {
-        let start = self.at;
-        loop {
-            let end = self.at;
-            let is_apart = self.blanks();
-            if self.eat("<<") {
-                require(is_apart || self.line.get(..end).is_some_and(|ahead| ahead.ends_with(char::is_alphabetic)))?;
-                return self.document();
-            } else if end > start && is_apart && self.is_at_word() {
-                require(!self.word()?.contains('='))?;
-            } else if !self.redirection()? {
-                self.at = end;
-                return Ok(());
-            }
-        }
-    }
-
-    /// A here-document, from just after `<<` to the end of its last line.
-    fn document(&mut self) -> Parsed {
-        let strips_tabs = self.eat("-");
-        self.blanks();
-        let quote = ["'", "\""].into_iter().find(|quote| self.eat(quote));
-        let delimiter = self.name();
-        require(!self.awaits_document && !self.in_backticks && !delimiter.is_empty() && self.eat(quote.unwrap_or("")))?;
-        require(matches!(self.rest(), [b' ' | b'\n', ..]))?;
-        let (start, mut is_redirected) = (self.at, false);
-        while self.blanks() && self.redirection()? {
-            is_redirected = true;
-        }
-        require(!self.since(start).contains(['\n', '$', '`', '(']))?;
-        if !is_redirected && self.operator() {
-            self.awaits_document = true;
-            self.blanks();
-            self.nested(|this| this.chain(false))?;
-            self.awaits_document = false;
-        }
-        require(self.eat("\n"))?;
-        loop {
-            let indent = self.skip(|byte| matches!(byte, b' ' | b'\t'));
-            // The grammar ends the document at any line that starts with the delimiter.
-            if self.eat(delimiter) {
-                let is_flush = indent.is_empty() || (strips_tabs && !indent.contains(' '));
-                return require(is_flush && matches!(self.rest(), [] | [b'\n', ..]));
-            }
-            self.document_line(quote.is_none().then_some(delimiter), !indent.is_empty())?;
-        }
     }
 }
