@@ -1,0 +1,63 @@
+import { useToolDecision } from 'agent-remit/react';
+import { agentOptions, CEILINGS, OPTIONS } from '../state/choices';
+import { useWorkspace } from '../state/workspace';
+import { Segments, Select } from '../ui/fields';
+import { Panel } from '../ui/Panel';
+import { capitalised } from '../ui/words';
+import { AgentCard } from './AgentCard';
+import { AgentPicker, NoAgents } from './AgentPicker';
+import { ConnectorTrial } from './ConnectorTrial';
+import { GrantGrid } from './GrantGrid';
+import { HarnessPicker } from './HarnessPicker';
+import { Reach } from './Reach';
+import { ToolTrial } from './ToolTrial';
+
+export function AccessView() {
+  const workspace = useWorkspace();
+  const { project, agent, choices } = workspace;
+  const call = { tool: choices.tool, input: choices.input };
+  const decision = useToolDecision(project, agent ?? '', call, agentOptions(choices));
+  if (agent === undefined) return <NoAgents />;
+
+  const kindPicker = (
+    <Segments
+      label="Kind of call"
+      value={choices.callKind}
+      options={OPTIONS.callKind}
+      labelOf={capitalised}
+      onChange={(callKind) => workspace.choose({ callKind })}
+    />
+  );
+  return (
+    <div className="stack">
+      <div className="fields">
+        <AgentPicker agent={agent} />
+        <Select
+          label="Ceiling"
+          value={choices.ceiling}
+          options={OPTIONS.ceiling}
+          labelOf={(ceiling) => CEILINGS[ceiling]}
+          onChange={(ceiling) => workspace.choose({ ceiling })}
+        />
+        <HarnessPicker />
+      </div>
+      <div className="halves">
+        <div className="stack">
+          <AgentCard agent={agent} />
+          <GrantGrid />
+        </div>
+        <div className="stack">
+          {' '}
+          <Panel title="Try a call" aside={kindPicker}>
+            {choices.callKind === 'tool' ? (
+              <ToolTrial agent={agent} decision={decision} />
+            ) : (
+              <ConnectorTrial agent={agent} />
+            )}
+          </Panel>
+          <Reach agent={agent} />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { type Access, type Granted, permissions } from 'agent-remit';
+import { useAgentAccess } from 'agent-remit/react';
+import type { ReactNode } from 'react';
+import { agentOptions, CEILINGS } from '../state/choices';
+import { useWorkspace } from '../state/workspace';
+import { Fault } from '../ui/Fault';
+import { Mark } from '../ui/Mark';
+import { Notes } from '../ui/Notes';
+import { Panel } from '../ui/Panel';
+import { obstacleTo } from './obstacle';
+
+const GRANTS = {
+  connectors: 'Connectors',
+  secrets: 'Secrets',
+  apps: 'Apps',
+  tools: 'Tools',
+  skills: 'Skills',
+  subagents: 'Subagents',
+} as const;
+
+/** With a `picker` it stands beside the editor, and leaves out the grants that are empty. */
+export function AgentCard({ agent, picker }: { agent: string; picker?: ReactNode }) {
+  const { project, choices } = useWorkspace();
+  const { value: access, stale, error } = useAgentAccess(project, agent, agentOptions(choices));
+  return (
+    <Panel title="What this agent can do" className="agent-card" aside={picker}>
+      <Fault error={error} />
+      {access && access.standing !== 'unknown' && (
+        <>
+          <Tally access={access} isExplained={!picker} />
+          {picker && choices.ceiling !== 'default' && (
+            <p className="quiet">Ceiling, as chosen in Access: {CEILINGS[choices.ceiling]}</p>
+          )}
+          <Permissions access={access} />
+          <Grants access={access} showsEmpty={!picker} />
+        </>
+      )}
+      {access && <Notes of={access} stale={stale} />}
+    </Panel>
+  );
+}
+
+function Tally({ access, isExplained }: { access: Access; isExplained: boolean }) {
+  const { declared, ceiling, humanOnly, effective } = access;
+  const isCeilingKnown = useWorkspace().choices.ceiling !== 'unknown';
+  const figures = [
+    ['Declared', declared === 'all' ? 'all' : declared.length, 'in the manifest'],
+    ['Ceiling', isCeilingKnown ? ceiling.length : '?', 'the most it may get'],
+    ['Human-only', humanOnly.length, 'never for an agent'],
+    ['Effective', effective.length, 'what it holds'],
+  ] as const;
+  return (
+    <dl className="tally">
+      {figures.map(([name, figure, meaning]) => (
+        <div key={name} title={meaning}>
+          <dt>{name}</dt>
+          <dd>
+            {figure} {isExplained && <small>{meaning}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Permissions({ access }: { access: Access }) {
+  const { project } = useWorkspace();
+  const isDeclared = (name: string) => access.declared === 'all' || access.declared.includes(name);
+  const listed = permissions(project.format).filter(({ name }) => isDeclared(name) || access.effective.includes(name));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long list scrolls, and the keyboard must reach it
+    <ul className="permissions" aria-label="Permissions" tabIndex={0}>
+      {listed.map(({ name, meaning }) => {
+        const obstacle = obstacleTo(name, access);
+        return (
+          <li key={name} title={meaning}>
+            <Mark tone={obstacle ? 'bad' : 'good'}>
+              <span className="unseen">{obstacle ? 'Lacks' : 'Holds'}</span>
+            </Mark>
+            <code>{name}</code>
+            <span className="quiet">{obstacle ?? (isDeclared(name) ? '' : 'without a grant')}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Grants({ access, showsEmpty }: { access: Access; showsEmpty: boolean }) {
+  const rows = Object.entries(GRANTS).flatMap(([key, label]) => {
+    const granted = access[key as keyof typeof GRANTS];
+    const isEmpty = Array.isArray(granted) && granted.length === 0;
+    return granted === undefined || (isEmpty && !showsEmpty) ? [] : [[label, describe(granted)]];
+  });
+  if (showsEmpty) rows.push(['Repository', access.repositoryAccess ? 'on' : 'off']);
+  if (access.shellCommands.length > 0) rows.push(['Also runs', access.shellCommands.join('; ')]);
+  return (
+    <dl className="facts">
+      {rows.map(([label, text]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{text}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function describe(granted: Granted): string {
+  if (granted === 'all') return 'all';
+  return Array.isArray(granted) ? granted.join(', ') || 'none' : `all but ${granted.exclude.join(', ')}`;
+}

@@ -1,0 +1,17 @@
+import { OPTIONS } from '../state/choices';
+import { useWorkspace } from '../state/workspace';
+import { Segments } from '../ui/fields';
+import { harnessName } from '../ui/words';
+
+export function HarnessPicker() {
+  const workspace = useWorkspace();
+  return (
+    <Segments
+      label="Harness"
+      value={workspace.choices.harness}
+      options={OPTIONS.harness}
+      labelOf={harnessName}
+      onChange={(harness) => workspace.choose({ harness })}
+    />
+  );
+}

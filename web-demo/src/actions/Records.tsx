@@ -1,0 +1,58 @@
+import type { ActionRecord, ActionState } from 'agent-remit/gate';
+import { Mark, type Tone } from '../ui/Mark';
+import { Panel } from '../ui/Panel';
+import { Prose } from '../ui/Prose';
+import { labelOf } from './proposals';
+
+const STATES: Record<ActionState, [Tone, string]> = {
+  awaiting_end_user: ['waiting', 'Waiting'],
+  processing: ['plain', 'Running'],
+  unknown: ['caution', 'Unknown'],
+  completed: ['good', 'Done'],
+  failed: ['bad', 'Failed'],
+  refused: ['bad', 'Refused'],
+  declined: ['bad', 'Declined'],
+  expired: ['plain', 'Expired'],
+};
+
+export function Records({ records, onUndo }: { records: ActionRecord[]; onUndo(record: ActionRecord): void }) {
+  return (
+    <Panel title="Records">
+      {records.length === 0 && <p className="empty">None yet. Every proposal leaves one, whatever becomes of it.</p>}
+      <ul className="entries records">
+        {records.map((record) => (
+          <Entry key={record.id} record={record} onUndo={() => onUndo(record)} />
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Entry({ record, onUndo }: { record: ActionRecord; onUndo(): void }) {
+  const { state, action, target, undoable, undoneBy, history } = record;
+  const [tone, label] = undoneBy ? (['plain', 'Undone'] as const) : STATES[state];
+  return (
+    <li>
+      <Mark tone={tone}>{label}</Mark>
+      <details>
+        <summary>
+          {labelOf(action)} <span className="quiet">{target}</span>
+        </summary>
+        <ol className="notes">
+          {history.map(({ state, at, decision, detail }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a history is only ever appended to
+            <li key={index}>
+              {new Date(at).toLocaleTimeString()} <strong>{STATES[state][1]}.</strong>{' '}
+              <Prose text={[decision?.message, ...(decision?.notes ?? []), detail].filter(Boolean).join(' ')} />
+            </li>
+          ))}
+        </ol>
+      </details>
+      {state === 'completed' && undoable && !undoneBy && (
+        <button type="button" onClick={onUndo}>
+          Undo
+        </button>
+      )}
+    </li>
+  );
+}

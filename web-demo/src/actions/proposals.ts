@@ -1,0 +1,25 @@
+import type { ActionArgs } from 'agent-remit/gate';
+
+export type ActionName = keyof ActionArgs;
+
+/** Each action of the gate's catalog, with arguments to start from. */
+export const PROPOSALS: { [Name in ActionName]: { label: string; args: object } } = {
+  'ticket.create': {
+    label: 'Open a ticket',
+    args: { subject: 'Duplicate charge in March', description: 'The customer paid twice.', priority: 'high' },
+  },
+  'email.send': {
+    label: 'Send an e-mail',
+    args: { to: 'customer@example.org', subject: 'Your refund', body: 'It is on its way.' },
+  },
+  'calendar.create_event': {
+    label: 'Add a calendar event',
+    args: { title: 'Go through refunds', start: '2030-03-04T09:00:00Z', duration_minutes: 30 },
+  },
+  'slack.post_message': { label: 'Post in Slack', args: { channel: '#support', text: 'The refund has been sent.' } },
+  'notion.create_page': { label: 'Write a page', args: { title: 'Notes on refunds', content: 'Check the ledger.' } },
+};
+
+export function labelOf(action: string): string {
+  return Object.hasOwn(PROPOSALS, action) ? PROPOSALS[action as ActionName].label : 'Undo';
+}
