@@ -1,6 +1,6 @@
 //! A sandbox template's Dockerfile, which Kortix builds with no context and then extends with `apt`.
 
-use remit_syntax::{BOM, FileId, Map, Node, Span, ecma, jsonc};
+use remit_syntax::{BOM, Entry, FileId, Map, Node, Span, ecma, jsonc};
 
 use super::Checker;
 use crate::{Code, File, Finding, Severity, names};
@@ -75,7 +75,7 @@ fn check(file: &File, report: &mut dyn FnMut(Severity, Code, Span, String)) {
             let image = image.to_ascii_lowercase();
             let base = stages.entry(&image).map_or_else(|| Node::string(&image), |stage| stage.value.clone());
             if let [_, name] = alias {
-                stages.insert(remit_syntax::Entry::made(&name.to_ascii_lowercase(), base.clone()));
+                stages.insert(Entry::made(&name.to_ascii_lowercase(), base.clone()));
             }
             last_base = Some((base, first_line));
         } else if let Some((_, sources)) =
@@ -113,6 +113,12 @@ fn instructions(file: &File) -> Vec<Instruction> {
         Some((Span::new(file.id, start..start + content.len()), content))
     });
     let is_code = |(_, line): &(Span, &str)| !line.is_empty() && !line.starts_with('#');
+    // `<<` also occurs in arithmetic, so a body is skipped only if a line ahead ends it.
+    let possible_ends: Map = lines
+        .clone()
+        .filter(|(_, line)| names::is_identifier(line))
+        .map(|(span, line)| Entry::made(line, Node::bool(true).at(span)))
+        .collect();
     let mut found = Vec::new();
     while let Some((first_line, line)) = lines.find(is_code) {
         let mut text = line.to_string();
@@ -122,10 +128,9 @@ fn instructions(file: &File) -> Vec<Instruction> {
             text.push_str(lines.find(is_code).map_or("", |(_, line)| line));
         }
         for (delimiter, _) in text.split("<<").skip(1).filter_map(heredoc_delimiter) {
-            // `<<` also occurs in arithmetic, so a body is skipped only if it has an end.
-            let mut ahead = lines.clone();
-            if ahead.by_ref().take(4096).any(|(_, line)| line == delimiter) {
-                lines = ahead;
+            let last_end = possible_ends.entry(delimiter).map(|end| end.value.span);
+            if last_end.zip(lines.clone().next()).is_some_and(|(end, (next, _))| next <= end) {
+                lines.find(|(_, line)| *line == delimiter);
             }
         }
         let rest =
@@ -147,8 +152,13 @@ fn heredoc_delimiter(opening: &str) -> Option<(&str, &str)> {
 /// Any flags, then a JSON array or words with quotes honoured.
 fn words(arguments: &str) -> Vec<String> {
     let (mut words, mut word, mut quote) = (Vec::<String>::new(), String::new(), None);
+    let first_bracket = arguments.find('[');
     for (at, next) in arguments.char_indices() {
-        if next == '[' && word.is_empty() && quote.is_none() && words.iter().all(|flag| flag.starts_with("--")) {
+        if Some(at) == first_bracket
+            && word.is_empty()
+            && quote.is_none()
+            && words.iter().all(|flag| flag.starts_with("--"))
+        {
             let array = jsonc::parse(FileId::default(), arguments.get(at..).unwrap_or_default());
             if array.error.is_none() {
                 words.extend(array.root.items().iter().filter_map(Node::as_str).map(String::from));

@@ -194,13 +194,14 @@ fn check_groups(checker: &mut Checker, holder: &Place, groups: &Names) {
 
 fn check_services(checker: &mut Checker, app: &Place, groups: &Names) {
     let (main, listed, own_port) = (app.key("http_service"), app.key("services"), app.get("port"));
-    let mut ports = vec![];
+    let mut ports: Vec<f64> = Vec::new();
     let mut check = |checker: &mut Checker, service: &Place, port: &Place| {
-        match port.node.as_number().filter(|port| is_port(*port)) {
-            Some(number) if ports.contains(&number) => {
-                checker.error(DUPLICATE_NAME, port, "Another service already uses this port.".into());
+        let number = port.node.as_number().filter(|port| is_port(*port));
+        match number.map(|number| (number, ports.binary_search_by(|other| other.total_cmp(&number)))) {
+            Some((_, Ok(_))) => {
+                _ = checker.error(DUPLICATE_NAME, port, "Another service already uses this port.".into())
             }
-            Some(number) => ports.push(number),
+            Some((number, Err(at))) => ports.insert(at, number),
             None => _ = checker.invalid(port, PORT_RULE),
         }
         if service.node.is_map() {

@@ -14,7 +14,7 @@ fn the_build_context_is_empty() {
         c | ␠copy a b ;; ADD ["a b", "c"] ;; COPY --chown=a a b ;; COPY https://a b ;; ADD https://a b c ;; COPY \↵# note↵↵ a \␍↵ b ;; ␂COPY a b ;; COPY␉a␉b | E .
         c | COPY --from=build a b ;; COPY a ;; COPY "a b" ;; COPY ["a b"] ;; COPY --link a ;; # COPY a b ;; RUN echo \↵COPY a b ;; COPY <<A /a↵COPY a b↵A | ok
         c | ADD HTTPS://a b ;; ADD ftp://a git://a git@a:b /c ;; ADD ["http://a", "b"] ;; COPY --from=a ["a", "b"] | ok
-        c | COPY <<A /a↵text↵A↵COPY a b | E .
+        c | COPY <<A /a↵text↵A↵COPY a b ;; A↵RUN echo $((1<<A))↵COPY a b | E .
     "#);
 }
 
@@ -23,7 +23,7 @@ fn a_line_may_not_end_by_opening_a_heredoc() {
     DOCKERFILE.check(r#"
         123c | RUN <<EOF↵ls↵EOF | E . (dockerfile-heredoc)
         c | RUN cat <<-'A_1' ␠↵COPY a b↵␉A_1 ;; RUN cat <<"A" \↵ > a↵A | E . (dockerfile-heredoc), no dockerfile-build-context
-        c | RUN cat <<A > a↵RUN <<B↵A ;; RUN echo $((1<<2)) ;; RUN a \↵ <<A↵A ;; RUN cat << A | ok
+        c | RUN cat <<A > a↵RUN <<B↵A ;; RUN echo $((1<<2)) ;; RUN a \↵ <<A↵A ;; RUN cat << A ;; COPY <<A <<B /a↵B↵A⟨↵COPY a b×5000⟩↵B ;; RUN a <<A b↵A↵RUN a <<A b↵COPY a b↵A | ok
     "#);
 }
 
