@@ -265,6 +265,7 @@ impl<'a> Parser<'a> {
             }
             self.blanks();
         }
+        require(!is_negated || redirections == 0)?;
         if !self.is_at_word() {
             // The grammar takes the next line's first word for this command's name.
             require(!is_negated)?;

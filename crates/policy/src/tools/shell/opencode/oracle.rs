@@ -166,3 +166,12 @@ fn reads_the_lines_that_people_write() {
         assert_eq!(by_scanner(line), Some(by_grammar(&mut parser, line)), "{line:?}");
     }
 }
+
+#[test]
+fn stops_where_the_grammar_goes_its_own_way() {
+    for line in
+        ["! A= >a b", "! unset A", "! f() { a; }", "a | b | c d\nls && e", "cat -<<E\nE", "make _2>a", "(( n ))"]
+    {
+        assert_eq!(by_scanner(line), None, "{line:?}");
+    }
+}
