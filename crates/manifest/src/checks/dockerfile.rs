@@ -1,9 +1,9 @@
 //! A sandbox template's Dockerfile, which Kortix builds with no context and then extends with `apt`.
 
-use remit_syntax::{BOM, Entry, FileId, Map, Node, Span, ecma, jsonc};
+use remit_syntax::{BOM, Entry, FileId, MAX_FILE_BYTES, Map, Node, Span, ecma, jsonc};
 
 use super::Checker;
-use crate::{Code, File, Finding, Severity, names};
+use crate::{Code, File, Finding, Severity, load::LIMIT_EXCEEDED, names};
 
 const BUILD_CONTEXT: Code = Code("dockerfile-build-context");
 const HEREDOC: Code = Code("dockerfile-heredoc");
@@ -53,6 +53,10 @@ pub(super) fn check_all(checker: &mut Checker) {
 }
 
 fn check(file: &File, report: &mut dyn FnMut(Severity, Code, Span, String)) {
+    if file.text().is_some_and(|text| text.len() > MAX_FILE_BYTES) {
+        let message = "This Dockerfile is larger than 2 MiB, the most that Remit reads, so it is not checked.";
+        return report(Severity::Risk, LIMIT_EXCEEDED, Span::new(file.id, 0..0), message.into());
+    }
     // Each stage's name, with the image that it comes down to.
     let (mut stages, mut last_base) = (Map::default(), None);
     for Instruction { first_line, opens_heredoc, text } in instructions(file) {

@@ -202,7 +202,7 @@ fn check_registries(checker: &mut Checker, root: &Place) {
 
 fn require_file(checker: &mut Checker, place: &Place) {
     if let Some(path) = place.node.as_str().filter(|path| !checker.project.files().exists(path)) {
-        report_missing(checker, place, path, "");
+        report_missing(checker, place, path, "").add("Paths start at the manifest's folder.");
     }
 }
 

@@ -35,13 +35,13 @@ pub(super) fn sum_up(project: &Project, findings: &mut Vec<Finding>) {
     let message = match project.format() {
         Format::V1 => {
             predict_conversion(project, findings, &mut refused);
-            "Today's Kortix warns about version 1 and converts it in memory. An agent with no `kortix_permissions` or \
-             `connectors` then gets all of them, and `channels` is dropped."
+            "Today's Kortix warns about version 1 and converts it in memory. An agent with no `kortix_permissions`, \
+             `connectors` or `skills` then gets all of them, and `channels` is dropped."
         }
         Format::V2 => {
             predict_conversion(project, findings, &mut refused);
             "Today's Kortix warns about version 2 and converts it in memory. An agent with no `skills` then has none, and \
-             OpenCode's plugins and settings are dropped."
+             `permission.skill`, the pi folder, and OpenCode's plugins and settings are dropped."
         }
         _ => {
             compare_with_current(project, findings, &mut refused, &mut warned);

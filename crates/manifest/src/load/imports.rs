@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
         if let Some(bad) = imports.items().iter().find(|item| !item.as_str().is_some_and(names::is_import_path)) {
             return Err(self.fail(
                 bad.span,
-                "No import was read, because this is not a plain path from the project's root.".into(),
+                "No import was read, because this is not a path from the project's root with no `./`, `..` or wildcard.".into(),
             ));
         }
         for (path, span) in imports.items().iter().filter_map(|item| Some((item.as_str()?, item.span))) {

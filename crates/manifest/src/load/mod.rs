@@ -13,7 +13,7 @@ use crate::{Code, Finding, Format, Project, Scope, Severity};
 
 const MISSING_MANIFEST: Code = Code("missing-manifest");
 const SYNTAX_ERROR: Code = Code("syntax-error");
-const LIMIT_EXCEEDED: Code = Code("limit-exceeded");
+pub(crate) const LIMIT_EXCEEDED: Code = Code("limit-exceeded");
 
 pub struct Manifest {
     /// The root file, if there is one.

@@ -106,7 +106,11 @@ const AUTH: Object = Object {
 
 fn refuse_after_v1(checker: &mut Checker, place: &Place, advice: &str) {
     if checker.format == Format::V1 {
-        checker.warning(UNUSED_KEY, &place.on_key(), format!("Kortix no longer supports this. {advice}"));
+        checker.warning(
+            UNUSED_KEY,
+            &place.on_key(),
+            format!("Kortix no longer supports this `{}`. {advice}", place.name()),
+        );
     } else {
         checker.gone(place, advice);
     }
@@ -114,7 +118,11 @@ fn refuse_after_v1(checker: &mut Checker, place: &Place, advice: &str) {
 
 fn check_credential(checker: &mut Checker, place: &Place) {
     if !place.node.folds_to(&["shared"]) {
-        refuse_after_v1(checker, place, "For an account per person, use `authorization_strategy: user`.");
+        refuse_after_v1(
+            checker,
+            place,
+            "Only `shared` passes. For an account per person, use `authorization_strategy: user`.",
+        );
     }
 }
 

@@ -39,6 +39,8 @@ fn check_registry(checker: &mut Checker, tools: &Place) {
             checker.warning(RETIRED_NAME, &place, format!("Kortix no longer has the tool `{name}`. Remove it."));
         } else if let Some(fault) = name_fault(name, format) {
             checker.error(INVALID_NAME, &place.on_key(), format!("The tool name `{name}` {fault}. Choose another."));
+        } else if format.is_inline() && place.node.as_str().is_some_and(|value| value.starts_with("kortix:")) {
+            checker.gone_at(&place, "kortix:", "Kortix's own tools need no entry, so remove this one.");
         } else if !(is_kortix_own && kortix_tools.contains(&name)) {
             checker.check(&place, &MODULE_PATH);
         }

@@ -2,7 +2,7 @@
 
 use crate::table::Frame;
 
-const DOCKERFILE: Frame = Frame::project(
+pub(crate) const DOCKERFILE: Frame = Frame::project(
     "./D",
     "=== agents/main.md\n=== kortix.yaml\n<head><agents>sandbox: {templates: [{slug: a, dockerfile: ./D}]}\n=== D\n§\n",
 );
@@ -14,6 +14,7 @@ fn the_build_context_is_empty() {
         c | ␠copy a b ;; ADD ["a b", "c"] ;; COPY --chown=a a b ;; COPY https://a b ;; ADD https://a b c ;; COPY \↵# note↵↵ a \␍↵ b ;; ␂COPY a b ;; COPY␉a␉b | E .
         c | COPY --from=build a b ;; COPY a ;; COPY "a b" ;; COPY ["a b"] ;; COPY --link a ;; # COPY a b ;; RUN echo \↵COPY a b ;; COPY <<A /a↵COPY a b↵A | ok
         c | ADD HTTPS://a b ;; ADD ftp://a git://a git@a:b /c ;; ADD ["http://a", "b"] ;; COPY --from=a ["a", "b"] | ok
+        c | ⟨RUN echo of a long line↵×100000⟩COPY a b | R . (limit-exceeded)
         c | COPY <<A /a↵text↵A↵COPY a b ;; A↵RUN echo $((1<<A))↵COPY a b | E .
     "#);
 }

@@ -45,6 +45,7 @@ fn the_first_fault_ends_resolution() {
         123c | [a.yaml] ;; [a.txt]↵=== a.txt ;; [d]↵=== d/a.md ;; [kortix.yaml] ;; [d]↵=== d/a.yaml↵imports: [d] ;; [d/a.yaml]↵=== d/a.yaml↵imports: [b.yaml]↵=== d/b.yaml | E . (import-failed)
         123c | [a.yaml]↵=== a.yaml↵[ ;; [a.yaml]↵=== a.yaml↵imports: a ;; [a.yaml]↵=== a.yaml↵imports: [./b.yaml]↵=== b.yaml | E .
         123c | [a.yaml]↵=== a.yaml↵env: ;; [a.yaml]↵=== a.yaml↵kortix_version: 2 ;; [a.yaml]↵=== a.yaml↵policies: [] ;; [a.yaml]↵=== a.yaml↵triggers: {} ;; [a.yaml]↵=== a.yaml↵agents: [] | E .
+        123c | [a.yaml]↵=== a.yaml↵default_agent: ;; [a.yaml]↵=== a.yaml↵runtime: ;; [a.yaml]↵=== a.yaml↵project: ;; [a.yaml]↵=== a.yaml↵opencode: ;; [a.yaml]↵=== a.yaml↵sandbox: ;; [a.yaml]↵=== a.yaml↵policy: | E .
         23c | [./a.yaml]↵=== a.yaml | E ., E [0]
         23c | []↵triggers: {} | E ., E triggers
         23c | [a.yaml]↵=== a.yaml↵triggers: [x]↵agents: {main: {tools: all}} | E . «main»

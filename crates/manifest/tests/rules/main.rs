@@ -8,6 +8,7 @@ mod current;
 mod dockerfiles;
 mod grants;
 mod imports;
+mod names;
 mod references;
 mod root;
 mod sections;

@@ -4,7 +4,8 @@
 //! formats | snippet ;; another snippet | expected diagnostics | safe (or review) the snippet after the fix
 //! ```
 //!
-//! - **Formats** are any of `1`, `2`, `3` and `c`, the current one. Each snippet is tried in each, in a [`Frame`].
+//! - **Formats** are any of `1`, `2`, `3` and `c`, the current one. Each snippet is tried in each, in a [`Frame`], and
+//!   again with CRLF line ends.
 //! - In a **snippet**, `↵` is a line feed, `␍` a carriage return, `␠` a space, `␉` a tab, `␂` a byte order mark and `∅`
 //!   nothing. `⟨text×3⟩` repeats a text, and a `№` in that text counts.
 //! - **Expected** is `ok`, or a list such as `E .steps (invalid-value) «0», W .tools`: the severity's initial, the issue
@@ -23,6 +24,7 @@ pub(crate) struct Frame {
     path: &'static str,
     is_one_file: bool,
     is_strict: bool,
+    newline: &'static str,
 }
 
 pub(crate) const ROOT: Frame = Frame::manifest("", "<head><agents>§\n");
@@ -37,11 +39,11 @@ pub(crate) const AGENT: Frame =
 impl Frame {
     /// A manifest that is checked alone.
     pub(crate) const fn manifest(path: &'static str, fixture: &'static str) -> Self {
-        Self { fixture, path, is_one_file: true, is_strict: false }
+        Self { fixture, path, is_one_file: true, is_strict: false, newline: "\n" }
     }
 
     pub(crate) const fn project(path: &'static str, fixture: &'static str) -> Self {
-        Self { fixture, path, is_one_file: false, is_strict: false }
+        Self { fixture, path, is_one_file: false, is_strict: false, newline: "\n" }
     }
 
     pub(crate) const fn strict(self) -> Self {
@@ -59,7 +61,9 @@ impl Frame {
                 _ => (row, "", "a row has three or four columns", None),
             };
             for (snippet, format) in snippets.split(" ;; ").flat_map(|one| formats.chars().map(move |f| (one, f))) {
-                if let Err(fault) = self.run(format, snippet, expected, fixed) {
+                let run = |newline| Self { newline, ..self }.run(format, snippet, expected, fixed);
+                if let Err(fault) = run("\n").and_then(|()| run("\r\n").map_err(|fault| format!("with CRLF, {fault}")))
+                {
                     failures.push(format!("{format} | {snippet} | {expected}\n    {fault}"));
                 }
             }
@@ -67,10 +71,17 @@ impl Frame {
         assert!(failures.is_empty(), "\n{}\n", failures.join("\n"));
     }
 
+    /// Checks one row for each of these words, which takes the place of its `¤`.
+    #[track_caller]
+    pub(crate) fn check_each(self, words: &str, row: &str) {
+        self.check(&words.split_whitespace().map(|word| row.replace('¤', word) + "\n").collect::<String>());
+    }
+
     fn open(self, format: char, snippet: &str) -> Project {
         let head = if format == 'c' { String::new() } else { format!("kortix_version: {format}\n") };
         let agents = if format == '1' { "" } else { "default_agent: main\nagents: {main: {tools: all}}\n" };
         let fixture = self.fixture.replace('§', &expand(snippet)).replace("<head>", &head).replace("<agents>", agents);
+        let fixture = if fixture.contains('\r') { fixture } else { fixture.replace('\n', self.newline) };
         match &testing::files(&fixture)[..] {
             [(path, Some(text))] if self.is_one_file => {
                 Project::of_one_file(Rc::new(testing::NativePlatform), path, text.clone())
