@@ -46,6 +46,22 @@ await capped('a file of 2 MiB is read, and one byte more is refused', () => {
   assert.equal(validate(`${YAML}#`.padEnd(2 * MiB + 1)).diagnostics[0].code, 'limit-exceeded');
 });
 
+await capped('rules in a file past 2 MiB are unknown, never absent', () => {
+  const padded = (size) => frontmatter('permission: { bash: deny }\n#'.padEnd(size));
+  holds(padded, 2 * MiB - 32, [2 * MiB + 1, 64 * MiB], /2 MiB/);
+  assert.equal(verdict(padded(2 * MiB - 32)).action, 'deny');
+  for (const size of [2 * MiB + 1, 64 * MiB]) isUnknown(verdict(padded(size)), /2 MiB/);
+
+  const inSettings = (size) => verdict(settings('{ "permission": { "bash": "deny" } }'.padEnd(size)));
+  assert.equal(inSettings(2 * MiB).action, 'deny');
+  isUnknown(inSettings(2 * MiB + 1), /2 MiB|opencode\.jsonc/);
+});
+
+await capped('a review does not take two files for the same when they differ only past 2 MiB', () => {
+  const side = (end) => openProject({ ...manifest(YAML), '.kortix/opencode/plugins/a.js': ' '.repeat(3 * MiB) + end });
+  assert.equal(review(side('before()'), side('after()'), { harness: 'opencode' }).wider, true);
+});
+
 await capped('a long prompt does not hide the rules above it', () => {
   assert.equal(verdict(agentFile('---\npermission: { bash: deny }\n---\n'.padEnd(8 * MiB, 'x'))).action, 'deny');
 });
@@ -57,6 +73,14 @@ const YAML_NESTINGS = [
   (depth) => `\n${'- '.repeat(depth - 1)}x`,
   (depth) => range(Math.min(depth, 1000) - 1, (n) => `\n${' '.repeat(n + 1)}a:`).join(''),
 ];
+
+await capped('YAML and frontmatter nest 128 levels', () => {
+  for (const nesting of YAML_NESTINGS) {
+    holds((depth) => manifest(`${YAML}deep: ${nesting(depth)}\n`), 128, [129, 300_000], /128 levels/);
+    holds((depth) => frontmatter(`options: ${nesting(depth)}`), 128, [129, 300_000], /128 levels/);
+    isUnknown(verdict(frontmatter(`options: ${nesting(129)}`)), /128 levels/);
+  }
+});
 
 await capped('aliases count towards the nesting', () => {
   const stacked = (depth) => `${YAML}one: &a ${nest('[', '', ']', 100)}\ntwo: ${nest('[', '*a', ']', depth - 101)}\n`;

@@ -17,7 +17,10 @@ function close({ core, glue, id }: Opened): void {
 
 const unreachable = new FinalizationRegistry(close);
 
-/** No text has a higher limit than a file's, so the rules refuse this much, and the rest is never copied. */
+/**
+ * No argument has a higher limit than a file's, so the rules refuse this much, and the rest is never copied. It is not
+ * for files themselves: a review compares code whole, and the limit is on a Markdown file's frontmatter alone.
+ */
 export function clip(glue: Glue, text: string): string {
   const limit = glue.maxFileBytes();
   return text.length > limit ? text.slice(0, limit + 1) : text;
@@ -53,7 +56,7 @@ export class Handle {
     if (this.#opened?.glue === glue) return this.#opened.id;
     this.#checkOpen();
     const id = glue.open(this.#manifest);
-    for (const [path, text] of this.#texts) send(glue, id, path, text);
+    for (const [path, text] of this.#texts) glue.setFile(id, path, text);
     this.#opened = { core: this.core, glue, id };
     unreachable.unregister(this);
     unreachable.register(this, this.#opened, this);
@@ -61,7 +64,7 @@ export class Handle {
   }
 
   set(path: string, text: string | null): void {
-    this.call((glue, id) => send(glue, id, path, text));
+    this.call((glue, id) => glue.setFile(id, path, text));
     this.#texts.set(path, text);
   }
 
@@ -82,8 +85,4 @@ export class Handle {
   #checkOpen(): void {
     if (this.#disposed) throw new RemitError('disposed', 'This project has been disposed. Open it again.');
   }
-}
-
-function send(glue: Glue, id: number, path: string, text: string | null): void {
-  glue.setFile(id, path, text && clip(glue, text));
 }

@@ -1,13 +1,13 @@
 // The questions that need no project.
 import { checkChoice, checkName, checkOptions, checkString, checkStrings } from './arguments.js';
-import { type Core, clip } from './handle.js';
+import type { Core } from './handle.js';
 import type { Format, PermissionInfo, Report, SessionFacts, ValidateOptions, Verdict } from './types.js';
 
 export function validateFile(core: Core, text: string, options: ValidateOptions = {}): Report {
   checkString(text, 'text');
   checkOptions(options, { path: 'string', strict: 'boolean' });
   const { path = 'kortix.yaml', strict = false } = options;
-  return core.call((glue) => glue.validateFile(path, clip(glue, text), strict));
+  return core.call((glue) => glue.validateFile(path, text, strict));
 }
 
 export function listPermissions(core: Core, format: Format = 'v3'): PermissionInfo[] {

@@ -222,7 +222,7 @@ fn file_obstacle(project: &Project, agent: &Agent) -> Option<Obstacle> {
     Some(match &agent.behavior {
         Behavior::Inline => (agent.format == Format::Current && agent.block.has("run")).then_some(Obstacle::Program)?,
         Behavior::NotLoaded => Obstacle::Unreadable(about("is not loaded.")),
-        Behavior::TooLarge(_) => Obstacle::Unreadable(about("is past one of Remit's limits.")),
+        Behavior::TooLarge(error) => Obstacle::Unreadable(about("is past one of Remit's limits. ") + &error.message),
         Behavior::Missing => fails_open("does not exist."),
         Behavior::Dropped(_) => fails_open("has frontmatter that cannot be read."),
         Behavior::Frontmatter { file, .. } => {
