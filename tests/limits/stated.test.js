@@ -87,6 +87,22 @@ await capped('aliases count towards the nesting', () => {
   holds((depth) => manifest(stacked(depth)), 128, [129], /128 levels/);
 });
 
+await capped('TOML nests 80 levels', () => {
+  for (const nesting of [
+    (depth) => `deep = ${nest('[', '', ']', depth)}`,
+    (depth) => `deep = ${nest('{a = ', '1', '}', depth)}`,
+    (depth) => `${'a.'.repeat(depth)}a = 1`,
+    (depth) => `[${'a.'.repeat(depth)}a]`,
+  ]) {
+    const errors = (depth) => validate(TOML + nesting(depth), { path: 'kortix.toml' }).diagnostics;
+    const refusals = (depth) => errors(depth).filter(({ code }) => code === 'limit-exceeded');
+    assert.deepEqual(
+      [79, 81, 300_000].map((depth) => refusals(depth).length),
+      [0, 1, 1],
+    );
+  }
+});
+
 await capped('JSONC nests 128 levels', () => {
   for (const brackets of [
     ['[', '', ']'],

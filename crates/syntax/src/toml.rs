@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::{Entry, FileId, MAX_DEPTH, Node, Parsed, Span, Style, SyntaxError, TextEdit, Value, lines};
+use crate::{Entry, ErrorKind, FileId, MAX_DEPTH, Node, Parsed, Span, Style, SyntaxError, TextEdit, Value, lines};
 
 /// JavaScript's largest safe integer.
 const MAX_INTEGER: u64 = (1 << 53) - 1;
@@ -19,11 +19,19 @@ pub fn parse(file: FileId, text: &str) -> Parsed {
     let (table, errors) = DeTable::parse_recoverable(text);
     let place = |error: &toml::de::Error| Span::new(file, error.span().unwrap_or_default());
     let first = errors.iter().min_by_key(|error| place(error));
-    let error =
-        first.map(|error| SyntaxError::invalid(place(error), format!("This is not valid TOML: {}.", error.message())));
+    let error = first.map(|error| describe(place(error), error.message()));
     let mut reader = Reader { file, error: byte_order_mark(file, text).or(error) };
     let root = Node::new(reader.table(table.get_ref(), 0), Span::new(file, 0..0), Style::Foreign);
     Parsed { root, error: reader.error }
+}
+
+fn describe(span: Span, problem: &str) -> SyntaxError {
+    // The parser has a depth limit of its own, which only its wording tells from a mistake.
+    if problem.contains("recursion") {
+        let message = "Arrays, tables or dotted keys nest past 80 levels here, the most that Remit reads in TOML.";
+        return SyntaxError::new(ErrorKind::Limit, span, message);
+    }
+    SyntaxError::invalid(span, format!("This is not valid TOML: {problem}."))
 }
 
 fn byte_order_mark(file: FileId, text: &str) -> Option<SyntaxError> {
