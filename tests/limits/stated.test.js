@@ -214,6 +214,18 @@ await capped('a review past its budget is unknown, and counts as wider', () => {
   assert.deepEqual([wider, changes.some(isSpent)], [true, true]);
 });
 
+await capped('a review takes 1000 agents that may start each other, and with more it is unknown', () => {
+  const agents = (count) => range(count, (n) => `  a${n}: { prompt: x, subagents: all }\n`).join('');
+  const side = (count) =>
+    openProject({ 'kortix.yaml': `kortix_version: 3\ndefault_agent: a0\nagents:\n${agents(count)}` });
+  assert.deepEqual(review(side(1000), side(1000)).changes, []);
+  for (const count of [1001, 40_000]) {
+    const { wider, changes } = review(side(count), side(count));
+    assert.deepEqual([wider, changes.map(({ direction }) => direction)], [true, ['unknown']]);
+    assert.match(changes[0].message, /1 million/);
+  }
+});
+
 await capped('the host reads a request of 16 MiB, and refuses one byte more', async () => {
   const email = 'owner@example.com';
   const host = await createHost({ files: manifest(YAML), members: [{ email, role: 'owner' }] });

@@ -165,6 +165,11 @@ impl Comparison<'_> {
                 self.add((None, ChangeKind::Project), Direction::Unknown, message, span);
             }
         }
+        if pairs(self.base.project, self.head.project) > MOST_PAIRS {
+            let message = "Nothing can be compared: the agents times the manifest's entries come to more than 1 million, \
+                           the most that Remit reviews.";
+            self.add((None, ChangeKind::Project), Direction::Unknown, message.into(), None);
+        }
         if !self.changes.is_empty() {
             return;
         }
@@ -194,6 +199,16 @@ impl Comparison<'_> {
 
 fn lacking_from<'a>(names: &[&'a str], others: &Names) -> Vec<&'a str> {
     names.iter().copied().filter(|name| !others.contains(name)).collect()
+}
+
+const MOST_PAIRS: usize = 1_000_000;
+
+/// A bound on a review's work. A grant of `all` sets one agent against each agent, skill or connector that is declared.
+fn pairs(base: &Project, head: &Project) -> usize {
+    let sections = [base, head].map(|project| project.manifest().root.entries());
+    let size = |section: &Entry| section.value.entries().len() + section.value.items().len();
+    let [before, after] = sections.map(|sections| sections.iter().map(size).sum::<usize>());
+    base.agents().len().max(head.agents().len()).saturating_mul(before.max(after))
 }
 
 /// It has no manifest, or one that declares nothing.

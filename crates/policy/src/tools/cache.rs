@@ -4,7 +4,10 @@ use std::{cell::RefCell, rc::Rc};
 
 use remit_manifest::{Agent, Behavior, Finding, Project};
 
-use super::compile::{Rules, Setup};
+use super::{
+    compile::{Rules, Setup},
+    explain::fault_for_all,
+};
 
 /// Both harnesses, in both roles, with and without one more setting.
 const MOST_SETUPS: usize = 8;
@@ -17,6 +20,8 @@ struct Slots {
     structure_revision: u64,
     /// In the order of the project's agents.
     agents: Vec<Slot>,
+    /// A revision of the project, and its [`fault_for_all`].
+    fault_for_all: Option<(u64, Option<String>)>,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +46,7 @@ impl Cache {
         let mut slots = self.0.try_borrow_mut().ok()?;
         if slots.structure_revision != project.structure_revision() {
             let agents = vec![Slot::default(); project.agents().len()];
-            *slots = Slots { structure_revision: project.structure_revision(), agents };
+            *slots = Slots { structure_revision: project.structure_revision(), agents, fault_for_all: None };
         }
         let slot = slots.agents.get_mut(project.agents().element_offset(agent)?)?;
         let file_revision = file_revision(project, agent);
@@ -66,6 +71,13 @@ impl Cache {
             });
         }
         found.unwrap_or_else(compile)
+    }
+
+    /// Finding it reads every agent, and a review asks once for each.
+    pub(super) fn fault_for_all(&self, project: &Project) -> Option<String> {
+        let known = &mut self.0.borrow_mut().fault_for_all;
+        known.take_if(|(revision, _)| *revision != project.revision());
+        known.get_or_insert_with(|| (project.revision(), fault_for_all(project))).1.clone()
     }
 
     /// Adds an agent's advice to `findings`, working it out if it is not at hand.

@@ -19,7 +19,6 @@ use self::record::Record;
 use super::{
     Harness,
     compile::{Obstacle, Rules, Setup},
-    explain::fault_for_all,
 };
 use crate::{
     Action, Workspace,
@@ -110,7 +109,7 @@ pub fn compare(base: &Workspace, head: &Workspace, agent: &str, harness: Harness
         _ if before.setup != after.setup => return undecided("It moves to another harness.".into()),
         _ => {}
     }
-    if let Some(path) = fault_for_all(&head.project).filter(|_| fault_for_all(&base.project).is_none()) {
+    if let [None, Some(path)] = [base, head].map(|side| side.tools.fault_for_all(&side.project)) {
         return undecided(format!("`{path}` is no longer valid, so Kortix would compile no agent's rules."));
     }
     let role = Role { rules: [&before, &after], parent: None };
