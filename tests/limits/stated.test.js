@@ -226,6 +226,11 @@ await capped('a review takes 1000 agents that may start each other, and with mor
   }
 });
 
+await capped('fixes that each need a pass over a huge file stop early', () => {
+  const fixed = (repeats) => openProject(manifest(YAML + 'env: {}\n'.repeat(repeats))).fixAll({ unsafe: true }).count;
+  assert.deepEqual([fixed(50), fixed(MiB / 4 - 10)], [49, 5]);
+});
+
 await capped('the host reads a request of 16 MiB, and refuses one byte more', async () => {
   const email = 'owner@example.com';
   const host = await createHost({ files: manifest(YAML), members: [{ email, role: 'owner' }] });

@@ -1,5 +1,7 @@
 //! Applies fixes until none is left.
 
+use std::collections::BTreeSet;
+
 use remit_syntax::{Span, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
@@ -8,6 +10,8 @@ use crate::{Change, Edit, Finding, Project, checks, fixer::disjoint};
 
 /// Fixes that touch wait for a later pass. Real projects need a handful.
 const MOST_PASSES: usize = 100;
+/// Each try parses the files that it changes again, so a huge file gets only a few.
+const MOST_BYTES_PARSED: usize = 4 * remit_syntax::MAX_FILE_BYTES;
 
 /// What applying fixes comes to.
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -22,6 +26,7 @@ pub struct Fixed {
 /// findings of a project, and may add advice to this crate's own.
 pub fn fix_all(project: &Project, safe_only: bool, find: &dyn Fn(&Project) -> Vec<Finding>) -> Fixed {
     let (mut fixed, mut count) = (project.clone(), 0);
+    let mut budget = MOST_BYTES_PARSED;
     for _ in 0..MOST_PASSES {
         let mut findings = find(&fixed);
         checks::drop_silenced(fixed.files(), &mut findings);
@@ -33,7 +38,7 @@ pub fn fix_all(project: &Project, safe_only: bool, find: &dyn Fn(&Project) -> Ve
         let Some((next, applied)) = [changes.as_slice()]
             .into_iter()
             .chain(one_by_one)
-            .find_map(|batch| Some((apply(&fixed, batch)?, batch.len())))
+            .find_map(|batch| Some((apply(&fixed, batch, &mut budget)?, batch.len())))
         else {
             break;
         };
@@ -45,16 +50,15 @@ pub fn fix_all(project: &Project, safe_only: bool, find: &dyn Fn(&Project) -> Ve
 /// The changes that do not touch an earlier one.
 fn apart(changes: impl Iterator<Item = Change>) -> Vec<Change> {
     let (mut kept, mut taken) = (Vec::<Change>::new(), Vec::<Span>::new());
+    let mut made = BTreeSet::new();
     for change in changes {
         let touches = |edit: &TextEdit| {
             let next = taken
                 .get(taken.partition_point(|other| (other.file, other.end()) < (edit.span.file, edit.span.start())));
             next.is_some_and(|other| other.file == edit.span.file && other.start() <= edit.span.end())
         };
-        let makes_same_file = |(path, _): &(String, String)| {
-            kept.iter().any(|other| other.new_file.as_ref().is_some_and(|(other, _)| other == path))
-        };
-        if !change.edits.iter().any(touches) && !change.new_file.as_ref().is_some_and(makes_same_file) {
+        let is_first_to_make = |(path, _): &(String, String)| made.insert(path.clone());
+        if !change.edits.iter().any(touches) && change.new_file.as_ref().is_none_or(is_first_to_make) {
             for edit in &change.edits {
                 taken.insert(taken.partition_point(|other| *other < edit.span), edit.span);
             }
@@ -64,12 +68,16 @@ fn apart(changes: impl Iterator<Item = Change>) -> Vec<Change> {
     kept
 }
 
-/// The project after these changes, unless there are none, or they break a file that parsed.
-fn apply(project: &Project, changes: &[Change]) -> Option<Project> {
+/// The project after these changes, unless there are none, they break a file that parsed, or `budget` is spent.
+fn apply(project: &Project, changes: &[Change], budget: &mut usize) -> Option<Project> {
+    if *budget == 0 {
+        return None;
+    }
     let mut next = project.clone();
     let edits = disjoint(changes.iter().flat_map(|change| change.edits.clone()).collect())?;
     for edits in edits.chunk_by(|a, b| a.span.file == b.span.file) {
         let file = project.files().by_id(edits.first()?.span.file)?;
+        *budget = budget.saturating_sub(file.text()?.len());
         next.set(&file.path, Some(TextEdit::apply(file.text()?, edits)));
         let parses = |project: &Project| {
             project.files().get(&file.path).and_then(|file| file.tree()).is_some_and(|tree| tree.error.is_none())
