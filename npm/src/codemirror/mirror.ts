@@ -31,7 +31,7 @@ class Mirror implements PluginValue {
     const text = source.project.get(source.file);
     const isShown = typeof text === 'string' && view.state.toText(text).eq(view.state.doc);
     this.#text = isShown ? text : view.state.sliceDoc();
-    this.#unsubscribe = source.project.subscribe(() => this.#follow());
+    this.#unsubscribe = source.project.subscribe(() => this.#follow(view.state.doc.length > 0));
     // A plugin may not dispatch while it is being made.
     if (!isShown) queueMicrotask(() => this.#open());
   }
@@ -61,23 +61,22 @@ class Mirror implements PluginValue {
   #open(): void {
     if (this.#isDestroyed) return;
     const { project, file } = this.#source;
-    if (typeof project.get(file) === 'string') this.#follow();
+    if (typeof project.get(file) === 'string') this.#follow(false);
     else if (this.#text !== '') project.set(file, this.#text);
   }
 
-  #follow(): void {
+  /** Undo must not take back the loading of a file, which would write another text over it. */
+  #follow(canUndo: boolean): void {
     const text = this.#source.project.get(this.#source.file);
     if (typeof text !== 'string' || text === this.#text) {
       if (!this.#isWriting) this.#view.dispatch({ effects: projectChanged.of(null) });
       return;
     }
-    const { state } = this.#view;
     this.#text = text;
     this.#view.dispatch({
       changes: difference(this.#view, text),
       effects: projectChanged.of(null),
-      // Undo must not take back the loading of the file.
-      annotations: [fromProject.of(true), Transaction.addToHistory.of(state.doc.length > 0)],
+      annotations: [fromProject.of(true), Transaction.addToHistory.of(canUndo)],
       filter: false,
     });
   }

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { edit, manifest, nextTask, type } from './support.js';
 
 const { history, undo } = await import('@codemirror/commands');
-const { EditorState } = await import('@codemirror/state');
+const { EditorState, StateEffect } = await import('@codemirror/state');
 const { openProject } = await import('agent-remit');
 const { remit } = await import('agent-remit/codemirror');
 
@@ -78,6 +78,19 @@ test('the editor and the file agree after any edits, under each line separator',
       assert.ok(view.state.toText(project.get('notes.md')).eq(view.state.doc), `step ${step}`);
     }
   }
+});
+
+test('an editor that is turned to another file never writes the first over it', async (t) => {
+  const files = { 'a.md': 'first', 'b.md': 'second', 'c.md': 'third' };
+  const project = openProject(files);
+  const view = edit(t, project, 'a.md', { extensions: history() });
+  const turnTo = (file) => StateEffect.reconfigure.of([remit(project, file), history()]);
+  view.dispatch({ effects: turnTo('b.md') });
+  await nextTask();
+  undo(view);
+  assert.equal(view.state.doc.toString(), 'second');
+  view.dispatch({ effects: turnTo('c.md'), changes: { from: 0, to: 6, insert: 'third' } });
+  assert.deepEqual(project.files(), files);
 });
 
 test('a destroyed editor no longer follows', (t) => {
