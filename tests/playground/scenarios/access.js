@@ -56,4 +56,17 @@ export default {
     assert.deepEqual(await lines(page, /session\.start|artifact\.write/), ['      - workspace.artifact.write']);
     assert.match((await lines(page, '# both'))[0], /connectors: \[wiki.*\] # both/);
   },
+
+  async 'an alias is ticked as what it stands for, and version 1 is read-only'(page) {
+    await retype(page, 'connectors: [helpdesk]', 'connectors: [slack, helpdesk] # both');
+    await openView(page, 'Access');
+    assert.ok(await tick(page, 'kortix_slack for support').isChecked());
+    await tick(page, 'kortix_slack for support').uncheck();
+    await openView(page, 'Edit');
+    assert.deepEqual(await lines(page, '# both'), ['    connectors: [helpdesk] # both']);
+
+    await field(page, 'Project').selectOption('v1');
+    await openView(page, 'Access');
+    assert.ok(await tick(page, 'monitoring for triage').isDisabled());
+  },
 };

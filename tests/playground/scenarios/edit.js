@@ -44,7 +44,7 @@ export default {
     await shows(trial, /Allow.*Stale/);
   },
 
-  async 'a fix in the list of problems can make a file, all by keyboard'(page) {
+  async 'a fix in the list of problems is reached by keyboard, and can make a file'(page) {
     await field(page, 'Project').selectOption('v2');
     await retype(page, 'releaser:', 'shipper:');
     await page.keyboard.press('Escape');

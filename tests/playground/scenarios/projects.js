@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -128,5 +129,16 @@ export default {
     await shows(panel(page, 'Notice'), 'at its top');
     await openFolder(page, t, { 'kortix.yaml': Buffer.from(MANIFEST, 'utf16le') });
     await shows(panel(page, 'Notice'), 'not UTF-8');
+  },
+
+  async 'a project too large for a link or for the grid says so'(page, { t }) {
+    const agents = Array.from({ length: 100 }, (_, index) => `  scout-${index}: {}\n`).join('');
+    const noise = createHash('shake256', { outputLength: 100_000 }).digest('hex');
+    await openFolder(page, t, { 'kortix.yaml': MANIFEST + agents, 'agents/scout.md': noise });
+    await shows(editor(page), 'scout-0');
+    await button(page, 'Share').click();
+    await shows(panel(page, 'Notice'), 'cannot be shared, because it is too large');
+    await openView(page, 'Access');
+    await shows(page.getByRole('paragraph'), 'at most 100 agents');
   },
 };

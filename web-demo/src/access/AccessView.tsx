@@ -12,6 +12,9 @@ import { HarnessPicker } from './HarnessPicker';
 import { Reach } from './Reach';
 import { ToolTrial } from './ToolTrial';
 
+/** The picture of reach grows with the square of their number. */
+const MOST_AGENTS = 100;
+
 export function AccessView() {
   const workspace = useWorkspace();
   const { project, agent, choices } = workspace;
@@ -19,6 +22,7 @@ export function AccessView() {
   const decision = useToolDecision(project, agent ?? '', call, agentOptions(choices));
   if (agent === undefined) return <NoAgents />;
 
+  const isCrowded = project.agents().length > MOST_AGENTS;
   const kindPicker = (
     <Segments
       label="Kind of call"
@@ -44,7 +48,11 @@ export function AccessView() {
       <div className="halves">
         <div className="stack">
           <AgentCard agent={agent} />
-          <GrantGrid />
+          {isCrowded ? (
+            <p className="empty">The grid and the picture of reach show at most {MOST_AGENTS} agents.</p>
+          ) : (
+            <GrantGrid />
+          )}
         </div>
         <div className="stack">
           {' '}
@@ -55,7 +63,7 @@ export function AccessView() {
               <ConnectorTrial agent={agent} />
             )}
           </Panel>
-          <Reach agent={agent} />
+          {!isCrowded && <Reach agent={agent} />}
         </div>
       </div>
     </div>

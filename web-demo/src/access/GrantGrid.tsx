@@ -1,18 +1,15 @@
 import { useState } from 'react';
+import { attempt } from '../attempt';
 import { agentOptions } from '../state/choices';
 import { useWorkspace } from '../state/workspace';
 import { Fault } from '../ui/Fault';
 import { Checkbox } from '../ui/fields';
+import { Notes } from '../ui/Notes';
 import { Panel } from '../ui/Panel';
 import { PlaceLink } from '../ui/PlaceLink';
-import { type Cell, type GrantKey, grantRows, type Row } from './grant-rows';
+import { GrantTable } from './GrantTable';
+import { type Cell, grantRows, type Row } from './grant-rows';
 import { setGranted } from './set-granted';
-
-const GROUPS: Record<GrantKey, string> = {
-  kortix_permissions: 'Permissions',
-  connectors: 'Connectors',
-  secrets: 'Secrets',
-};
 
 export function GrantGrid() {
   const { project, choices } = useWorkspace();
@@ -23,40 +20,38 @@ export function GrantGrid() {
   const [error, setError] = useState<unknown>();
 
   function toggle(row: Row, cell: Cell) {
-    try {
-      setGranted(project, cell.agent, row.key, row.name, !cell.isGranted);
-      setTouched([...touched, { row, cell }]);
-      setError(undefined);
-    } catch (thrown) {
-      setError(thrown);
-    }
+    const { error } = attempt(() => setGranted(project, cell.agent, row.key, row.name, !cell.isGranted));
+    setError(error);
+    if (!error) setTouched([...touched, { row, cell }]);
   }
 
-  const shown = rows.filter((row) => showsAll || row.isInUse || touched.some((past) => past.row.name === row.name));
+  const [first] = agents;
+  if (first === undefined) {
+    return (
+      <Panel title="Grants">
+        <LeftOut shown={agents} />
+      </Panel>
+    );
+  }
+
+  const readOnly = attempt(() => project.agentBlock(first)).error as Error | undefined;
   const last = touched.at(-1);
+  const invitation = readOnly?.message ?? 'A tick edits the manifest.';
   return (
     <Panel title="Grants" aside={<Checkbox label="Show unused" value={showsAll} onChange={setShowsAll} />}>
-      <p className="quiet" role="status">
-        {last && agents.includes(last.cell.agent) ? <LastEdit {...last} /> : 'A tick edits the manifest.'}
-      </p>
-      <Fault error={error} />
-      <div className="scrolls">
-        <table className="grid">
-          <thead>
-            <tr>
-              <td />
-              {agents.map((agent) => (
-                <th key={agent} scope="col">
-                  {agent}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          {Object.entries(GROUPS).map(([key, title]) => (
-            <Group key={key} title={title} rows={shown.filter((row) => row.key === key)} onToggle={toggle} />
-          ))}
-        </table>
+      <div className="last-edit">
+        <p className="quiet" role="status">
+          {last && agents.includes(last.cell.agent) ? <LastEdit {...last} /> : invitation}
+        </p>
+        <Fault error={error} />
       </div>
+      <GrantTable
+        agents={agents}
+        rows={rows.filter((row) => showsAll || row.isInUse || touched.some((past) => past.row.name === row.name))}
+        showsMeanings={showsAll}
+        onToggle={readOnly ? undefined : toggle}
+      />
+      <LeftOut shown={agents} />
     </Panel>
   );
 }
@@ -71,36 +66,12 @@ function LastEdit({ row, cell }: { row: Row; cell: Cell }) {
   );
 }
 
-function Group({ title, rows, onToggle }: { title: string; rows: Row[]; onToggle(row: Row, cell: Cell): void }) {
-  const [first] = rows;
-  if (!first) return null;
-  return (
-    <tbody>
-      <tr>
-        <th scope="rowgroup" colSpan={first.cells.length + 1}>
-          {title}
-        </th>
-      </tr>
-      {rows.map((row) => (
-        <tr key={row.name}>
-          <th scope="row" title={row.meaning}>
-            <code>{row.name}</code>
-          </th>
-          {row.cells.map((cell) => (
-            <td key={cell.agent}>
-              <label>
-                <input
-                  type="checkbox"
-                  aria-label={[`${row.name} for ${cell.agent}`, cell.remark].filter(Boolean).join(', ')}
-                  checked={cell.isGranted}
-                  onChange={() => onToggle(row, cell)}
-                />
-                {cell.remark && <small className={cell.isGranted ? 'withheld' : undefined}>{cell.remark}</small>}
-              </label>
-            </td>
-          ))}
-        </tr>
-      ))}
-    </tbody>
-  );
+function LeftOut({ shown }: { shown: string[] }) {
+  const { project } = useWorkspace();
+  if (!project.readable) return <p className="empty">The manifest cannot be read. Edit shows why.</p>;
+  const notes = project
+    .agents()
+    .filter(({ name }) => !shown.includes(name))
+    .map(({ name, stopped }) => `\`${name}\` is left out. ${stopped ?? 'The manifest does not set its grants.'}`);
+  return <Notes of={{ certain: true, notes }} />;
 }

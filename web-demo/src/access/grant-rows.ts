@@ -46,8 +46,9 @@ export function grantRows(project: Project, options: AgentOptions): { agents: st
         meaning,
       })),
     ...connectors.map(({ name, builtIn }) =>
-      row('connectors', name, !builtIn, ({ access }) => ({
-        isGranted: access.connectors === 'all' || access.connectors.includes(name),
+      row('connectors', name, !builtIn, ({ agent }) => ({
+        isGranted:
+          agent.explainConnector({ connector: name, tool: 'any', risk: 'read' }).code !== 'connector_not_assigned',
       })),
     ),
     ...secrets.map(({ name }) =>

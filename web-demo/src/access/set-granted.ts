@@ -3,30 +3,27 @@ import { type GrantKey, grantRows } from './grant-rows';
 
 /** Adds one name to an agent's grant or takes it away, and keeps the other entries as their author wrote them. */
 export function setGranted(project: Project, agent: string, key: GrantKey, name: string, isGranted: boolean): void {
-  const value = project.agentBlock(agent)[key];
-  const written: string[] = Array.isArray(value) ? value : [];
-  const entries = isGranted ? [...written, name] : without(name, written, project, agent, key);
-  project.apply(project.edits.setGrant(agent, key, entries));
-}
-
-/** An entry may be another spelling of the name, or stand for several as `*` does, so each is tried on a copy. */
-function without(name: string, written: string[], project: Project, agent: string, key: GrantKey): string[] {
-  const copy = openProject(project.files());
-  const granted = () =>
-    grantRows(copy, {})
+  const grantedIn = (side: Project) =>
+    grantRows(side, {})
       .rows.filter((row) => row.key === key && row.cells.some((cell) => cell.agent === agent && cell.isGranted))
       .map((row) => row.name);
-  const grantedBy = (entries: string[]) => {
-    copy.apply(copy.edits.setGrant(agent, key, entries));
-    return granted();
-  };
 
-  try {
-    const wanted = granted().filter((other) => other !== name);
-    const kept = written.filter((entry) => !grantedBy([entry]).includes(name));
-    const covered = grantedBy(kept);
-    return [...kept, ...wanted.filter((other) => !covered.includes(other))];
-  } finally {
-    copy.dispose();
+  // An entry may be another spelling of a name, or stand for several as `*` does, so entries are tried on a copy.
+  function grantedBy(entries: string[]): string[] {
+    if (entries.length === 0) return [];
+    const copy = openProject(project.files());
+    try {
+      copy.apply(copy.edits.setGrant(agent, key, entries));
+      return grantedIn(copy);
+    } finally {
+      copy.dispose();
+    }
   }
+
+  const written = project.agentBlock(agent)[key];
+  let kept: string[] = Array.isArray(written) ? written.filter((entry) => entry !== name) : [];
+  if (grantedBy(kept).includes(name)) kept = kept.filter((entry) => !grantedBy([entry]).includes(name));
+  const covered = [name, ...grantedBy(kept)];
+  const spelledOut = grantedIn(project).filter((other) => !covered.includes(other));
+  project.apply(project.edits.setGrant(agent, key, [...kept, ...spelledOut, ...(isGranted ? [name] : [])]));
 }
