@@ -1,18 +1,9 @@
 // `agent-remit` without the module inside, for those who serve `agent-remit/remit.wasm` themselves.
 import { Project } from './core/project.js';
 import { checkPersonalAccess, listPermissions, validateFile } from './core/standalone.js';
-import type {
-  Files,
-  Format,
-  OpenOptions,
-  PermissionInfo,
-  Report,
-  SessionFacts,
-  ValidateOptions,
-  Verdict,
-} from './core/types.js';
 import { RemitError } from './error.js';
 import { createGlue, type Glue } from './generated/core.js';
+import type * as full from './index.js';
 import { WasmModule } from './wasm/module.js';
 
 export { applyEdits } from './core/apply-edits.js';
@@ -51,22 +42,7 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await source.arrayBuffer());
 }
 
-/** Checks one file alone. Bad text is a diagnostic, never an exception. */
-export function validate(text: string, options?: ValidateOptions): Report {
-  return validateFile(core, text, options);
-}
-
-/** Opens a project. List every file, since one that is not listed does not exist; most can be `null`. */
-export function openProject(files: Readonly<Files>, options?: OpenOptions): Project {
-  return new Project(core, files, options);
-}
-
-/** Kortix's permissions, for a form: the 49 of versions 1 to 3, or those of the format given. */
-export function permissions(format?: Format): PermissionInfo[] {
-  return listPermissions(core, format);
-}
-
-/** Whether a session can use what belongs to `owner` alone: connector accounts, secrets, provider keys, a computer. */
-export function personalAccess(session: SessionFacts, owner: string): Verdict {
-  return checkPersonalAccess(core, session, owner);
-}
+export const validate: typeof full.validate = (text, options) => validateFile(core, text, options);
+export const openProject: typeof full.openProject = (files, options) => new Project(core, files, options);
+export const permissions: typeof full.permissions = (format) => listPermissions(core, format);
+export const personalAccess: typeof full.personalAccess = (session, owner) => checkPersonalAccess(core, session, owner);

@@ -76,7 +76,7 @@ pub fn compile(
 }
 
 /// The module's memory, and the inbox's address and length in it.
-#[wasm_bindgen(unchecked_return_type = "[WebAssembly.Memory, number, number]")]
+#[wasm_bindgen(unchecked_return_type = "[{ buffer: ArrayBuffer }, number, number]")]
 pub fn inbox() -> JsValue {
     let address = INBOX.with(|inbox| inbox.as_ptr().expose_provenance() as u32);
     js_sys::Array::of3(&wasm_bindgen::memory(), &address.into(), &(INBOX_BYTES as u32).into()).into()

@@ -28,9 +28,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof RemitError)
+  if (error instanceof RemitError) {
     for (const line of error.message.split('\n')) console.error(`remit: ${printable(line)}`);
-  // Left to Node, a fault would exit 1 and pass for a verdict.
-  else if (!(error instanceof CommanderError)) console.error(error);
+  } else if (!(error instanceof CommanderError)) {
+    // Left to Node, a fault would exit 1 and pass for a verdict.
+    console.error(error);
+  }
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_UNUSABLE;
 }

@@ -4,7 +4,7 @@ const LAST_ASCII = 0x7f;
 
 /** A buffer in the module's memory, through which a short call passes with nothing allocated on either side. */
 export class Inbox {
-  readonly #memory: WebAssembly.Memory;
+  readonly #memory: { buffer: ArrayBuffer };
   readonly #address: number;
   readonly #length: number;
   #bytes = new Uint8Array(0);

@@ -39,6 +39,8 @@ import type {
   Verdict,
 } from './types.js';
 
+const CHECK_OPTIONS = { strict: 'boolean', skipDockerfiles: 'boolean', repository: 'object' };
+
 const handles = new WeakMap<object, Handle>();
 
 /** @internal */
@@ -247,5 +249,3 @@ export class Project {
     for (const listener of [...this.#listeners]) listener();
   }
 }
-
-const CHECK_OPTIONS = { strict: 'boolean', skipDockerfiles: 'boolean', repository: 'object' };

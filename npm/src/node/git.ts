@@ -5,12 +5,19 @@ import { RemitError } from '../error.js';
 export function git(dir: string, args: string[], input = ''): Promise<Buffer> {
   // A checkout's own settings could otherwise name a program to run.
   const command = ['-C', dir, '-c', 'core.fsmonitor=false', ...args];
+  // In a git hook these are set, and would make `dir` pass for the top of the repository.
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...env } = process.env;
   return new Promise((resolve, reject) => {
-    const child = execFile('git', command, { encoding: 'buffer', maxBuffer: Infinity }, (cause, stdout, stderr) => {
-      if (!cause) return resolve(stdout);
-      const problem = cause.code === 'ENOENT' ? 'it is not installed' : stderr.toString().trim();
-      reject(new RemitError('git-failed', `git ${args[0]} failed: ${problem}`, { cause }));
-    });
+    const child = execFile(
+      'git',
+      command,
+      { env, encoding: 'buffer', maxBuffer: Infinity },
+      (cause, stdout, stderr) => {
+        if (!cause) return resolve(stdout);
+        const problem = cause.code === 'ENOENT' ? 'it is not installed' : stderr.toString().trim();
+        reject(new RemitError('git-failed', `git ${args[0]} failed: ${problem}`, { cause }));
+      },
+    );
     // A git that fails stops reading, and its exit says why.
     child.stdin?.on('error', () => {}).end(input);
   });

@@ -44,6 +44,8 @@ export function onDisk(root: string, paths: string[]): Source {
 /** `folder` is empty or ends in a slash. `inherited` has the nearest `.gitignore` first. */
 async function walk(root: string, folder: string, inherited: Rules[], paths: Set<string>): Promise<void> {
   const entries = await readdir(join(root, folder), { withFileTypes: true });
+  // Git stores none of the files of a repository inside another.
+  if (folder !== '' && entries.some((entry) => entry.name === '.git')) return;
   const rules = inherited.map((outer) => admit(folder, outer));
   if (entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
     const text = await readFile(join(root, folder, '.gitignore'), 'utf8');

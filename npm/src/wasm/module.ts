@@ -27,11 +27,21 @@ export class WasmModule<Glue extends object> {
   /** The live instance's bindings. An object made by one instance must never be used with, or freed in, another. */
   get glue(): Glue {
     if (this.#glue) return this.#glue;
-    this.#compiled ??= this.#compile();
+    this.#compiled ??= this.#compileOrExplain();
     const glue = this.#createGlue();
     glue.initSync({ module: this.#compiled });
     this.#glue = glue;
     return glue;
+  }
+
+  #compileOrExplain(): WebAssembly.Module {
+    try {
+      return this.#compile();
+    } catch (cause) {
+      if (cause instanceof RemitError) throw cause;
+      const advice = "A Content Security Policy needs 'wasm-unsafe-eval' in script-src.";
+      throw new RemitError('wasm-unavailable', `WebAssembly cannot be compiled here (${cause}). ${advice}`, { cause });
+    }
   }
 
   /** Whether `glue` still belongs to the live instance. */

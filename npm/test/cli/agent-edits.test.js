@@ -32,7 +32,7 @@ test('scope prints, previews and writes, and reports a name that is not declared
 test('config writes each key to its own file, and takes back the block that it prints', (t) => {
   const dir = folder(t, FILES);
   remit(dir, ['agents', 'config', 'support', '--set', 'behavior.description=Says a=b', '--set', 'skills=all']);
-  assert.equal(read(dir, 'agents/support.md'), SUPPORT.replace('Answers tickets', 'Says a=b'));
+  assert.equal(read(dir, 'agents/support.md'), SUPPORT.replace('Answers tickets', '"Says a=b"'));
   assert.equal(read(dir, 'kortix.yaml'), MANIFEST.replace('  billing', '    skills: all\n  billing'));
   const { stdout, json } = remit(dir, ['agents', 'config', 'support']);
   assert.equal(remit(dir, ['agents', 'config', 'twin', '--file', '-'], { input: `\ufeff${stdout}` }).status, 0);

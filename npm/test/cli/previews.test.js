@@ -76,6 +76,11 @@ test('a broken manifest shows no grants, and says why', (t) => {
   assert.equal(remit(dir, ['agents', 'ls', '--json']).json.valid, false);
 });
 
+test('an agent that an error hides is reported with that error', (t) => {
+  const dir = folder(t, { ...FILES, 'kortix.yaml': MANIFEST.replace('version: 2', 'version: "2"') });
+  assert.match(remit(dir, ['agents', 'show', 'support']).stderr, /No agent is named .* Run `remit validate`/);
+});
+
 test('a denial is read from standard input', (t) => {
   const input = '{"ok":false,"status":"denied","reason":"connector_not_assigned","connector":"crm","agent":"billing"}';
   const { json } = remit('.', ['explain-denial', '-C', folder(t, PROJECT), '--json'], { input });

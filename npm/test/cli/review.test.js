@@ -41,6 +41,14 @@ test("it finds a clone's default branch, or a pull request's target, from a subf
   );
 });
 
+test('it finds the same base from a git hook', (t) => {
+  const dir = repository(t, Object.fromEntries(Object.entries(FILES).map(([path, text]) => [`bot/${path}`, text])));
+  assert.deepEqual(
+    directions(remit(dir, ['review', '-C', 'bot', '--json'], { env: { GIT_DIR: join(dir, '.git') } })),
+    [],
+  );
+});
+
 test('code counts only when it changes, and line endings never', (t) => {
   const files = {
     ...FILES,

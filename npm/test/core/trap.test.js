@@ -18,6 +18,15 @@ function trap(t, call) {
   mock.restore();
 }
 
+test('a module that may not be compiled is an error that says what to allow', (t) => {
+  const { mock } = t.mock.method(WebAssembly, 'Module', function refuse() {
+    throw new WebAssembly.CompileError('refused');
+  });
+  assert.throws(() => validate(MANIFEST), { code: 'wasm-unavailable', message: /wasm-unsafe-eval/ });
+  mock.restore();
+  assert.equal(validate(MANIFEST).valid, true);
+});
+
 test('after a trap the next call works, and open projects and agents carry on', (t) => {
   const project = openProject(FILES);
   project.set('agents/support.md', SUPPORT.replace('deny', 'ask'));

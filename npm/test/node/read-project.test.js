@@ -56,6 +56,13 @@ test('a tracked file counts though it is ignored, and a deleted one does not', a
   assert.deepEqual(await readProject(dir), { ...PROJECT, '.gitignore': null });
 });
 
+test('a repository inside the project is left out', async (t) => {
+  const dir = repository(t, PROJECT);
+  write(dir, { 'vendor/lib/index.js': '' });
+  git(join(dir, 'vendor/lib'), 'init');
+  assert.deepEqual(await readProject(dir), PROJECT);
+});
+
 test('it follows no symbolic link', async (t) => {
   const outside = folder(t, { 'scout.md': 'Not in the project.' });
   const dir = repository(t, PROJECT);

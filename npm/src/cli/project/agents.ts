@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { AgentSummary, Ceiling, ModelSettings, Project } from '../../index.js';
+import type { AgentSummary, Ceiling, ModelSettings } from '../../index.js';
 import { type AgentCard, agentCardText, marksOf } from './agent-card.js';
 import { addAgentEdits } from './agent-edits.js';
 import { printAnswer } from './answers.js';
@@ -14,7 +14,7 @@ import {
   withSessionFlags,
 } from './flags.js';
 import { addReach } from './reach.js';
-import { bold, count, dim, paragraphs, prose, type Text, table } from './terminal.js';
+import { bold, dim, paragraphs, prose, type Text, table } from './terminal.js';
 
 export function addAgents(program: Command): void {
   const agents = program.command('agents').description("list, show and change a project's agents");
@@ -28,19 +28,14 @@ export function addAgents(program: Command): void {
 }
 
 async function list(flags: ProjectFlags): Promise<void> {
-  const { project } = await Checkout.open(flags);
+  const checkout = await Checkout.open(flags);
+  const { project } = checkout;
   const summaries = project.agents();
   // `path` and `model` are as `kortix agents ls` names them.
   const agents = summaries.map((agent) => ({ ...agent, path: agent.file ?? null, model: agent.model ?? null }));
   printAnswer(flags, { agents, valid: project.validate().valid }, () =>
-    paragraphs([listText(summaries), errorsText(project)]),
+    paragraphs([listText(summaries), checkout.errorNotice().map(prose)]),
   );
-}
-
-/** An error elsewhere may hide an agent, or stop Kortix from taking the project at all. */
-function errorsText(project: Project): Text[] {
-  const { length } = project.validate().diagnostics.filter(({ severity }) => severity === 'error');
-  return length > 0 ? [prose(`The project has ${count(length, 'error')}. Run \`remit validate\`.`)] : [];
 }
 
 function listText(agents: AgentSummary[]): Text[] {
@@ -58,8 +53,9 @@ async function show(
   name: string,
   flags: ProjectFlags & SessionFlags & { ceiling?: Ceiling; models?: ModelSettings },
 ): Promise<void> {
-  const { project } = await Checkout.open(flags);
-  const agent = project.agent(name, { ...sessionOf(flags), ceiling: flags.ceiling });
+  const checkout = await Checkout.open(flags);
+  const { project } = checkout;
+  const agent = checkout.agent(name, { ...sessionOf(flags), ceiling: flags.ceiling });
   const summary = project.agents().find((other) => other.name === name);
   const card: AgentCard = {
     name,
@@ -68,5 +64,5 @@ async function show(
     toolbox: agent.toolbox(),
     model: agent.model(flags.models),
   };
-  printAnswer(flags, card, () => paragraphs([agentCardText(card), errorsText(project)]));
+  printAnswer(flags, card, () => paragraphs([agentCardText(card), checkout.errorNotice().map(prose)]));
 }

@@ -74,6 +74,8 @@ function question(
     .addOption(roleOption('ask for a person, or with --as name the one behind it'))
     .option('--person <json>', 'more about that person: { id, permissions, groups }', jsonValue)
     .option('--assignments <json>', 'who is assigned which agent: [{ agent, user | group | everyone }]', jsonValue)
+    .option('--requires-declared-agents', 'the project starts only agents that are declared')
+    .option('--no-requires-declared-agents', 'it starts others too, with no grants')
     .action(async (argument: string, flags: Flags) => {
       const checkout = await Checkout.open(flags);
       const verdict = ask(checkout.project, argument, flags);
@@ -86,6 +88,10 @@ function personIn({ role, person }: Flags): Person | undefined {
   return role ? { ...person, role } : person;
 }
 
+function accountOf({ assignments, requiresDeclaredAgents }: Flags): Account {
+  return { assignments, requiresDeclaredAgents };
+}
+
 function callerOf(project: Project, flags: Flags): Caller {
   if (flags.as !== undefined) return agentOf(project, flags);
   if (personIn(flags)) return personOf(project, flags);
@@ -93,13 +99,13 @@ function callerOf(project: Project, flags: Flags): Caller {
 }
 
 function agentOf(project: Project, flags: Flags): Agent {
-  const { as, ceiling, assignments } = flags;
+  const { as, ceiling } = flags;
   if (as === undefined) throw new RemitError('usage', 'Name the agent with `--as`.');
-  return project.agent(as, { ceiling, assignments, person: personIn(flags) });
+  return project.agent(as, { ...accountOf(flags), ceiling, person: personIn(flags) });
 }
 
 function personOf(project: Project, flags: Flags): ProjectPerson {
   const person = personIn(flags);
   if (!person) throw new RemitError('usage', 'Describe the person with `--role` or `--person`.');
-  return project.person(person, { assignments: flags.assignments });
+  return project.person(person, accountOf(flags));
 }

@@ -1,8 +1,9 @@
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { type Location, openProject, type Project, RemitError } from '../../index.js';
+import { type Agent, type AgentOptions, type Location, openProject, type Project, RemitError } from '../../index.js';
 import { readOneFile, readProject } from '../../node/read-project.js';
 import type { ProjectFlags } from './flags.js';
+import { count } from './terminal.js';
 
 export class MissingManifest extends RemitError {
   readonly path: string;
@@ -58,6 +59,21 @@ export class Checkout {
     const manifest = relative(root, path).replaceAll(sep, '/');
     const text = await readOneFile(root, manifest);
     return new Checkout(root, openProject({ [manifest]: text }, { manifest }), text);
+  }
+
+  /** An error elsewhere may hide an agent, or stop Kortix from taking the project at all. */
+  errorNotice(): string[] {
+    const { length } = this.project.validate().diagnostics.filter(({ severity }) => severity === 'error');
+    return length > 0 ? [`The project has ${count(length, 'error')}. Run \`remit validate\`.`] : [];
+  }
+
+  agent(name: string, options?: AgentOptions): Agent {
+    try {
+      return this.project.agent(name, options);
+    } catch (error) {
+      if (!(error instanceof RemitError && error.code === 'unknown-agent')) throw error;
+      throw new RemitError(error.code, [error.message, ...this.errorNotice()].join(' '));
+    }
   }
 
   requireManifest(): void {

@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import type { CallOptions, Ceiling, Check, ConnectorCall, Explanation, ToolRule } from '../../index.js';
 import { doubt, inColourOf, notesText, printAnswer, verdictText } from './answers.js';
 import { Checkout } from './checkout.js';
+import { diffText } from './diff.js';
 import {
   ceilingOption,
   jsonValue,
@@ -48,7 +49,7 @@ export function addExplain(program: Command): void {
 async function explain(name: string, tool: string, input: string | undefined, flags: Flags): Promise<void> {
   const { subagent, directory, fromScript } = flags;
   const checkout = await Checkout.open(flags);
-  const agent = checkout.project.agent(name, sessionOf(flags));
+  const agent = checkout.agent(name, sessionOf(flags));
   const rules = subagent === undefined ? agent : agent.subagent(subagent);
   const call = [subagent === undefined ? name : `${subagent}, started by ${name},`, 'calls', tool].join(' ');
   printAnswer(flags, rules.explain(tool, input, { directory, fromScript }), (explanation) =>
@@ -64,7 +65,7 @@ async function explainConnector(
 ): Promise<void> {
   const { risk, args, channel } = flags;
   const checkout = await Checkout.open(flags);
-  const decision = checkout.project.agent(agent).explainConnector({ connector, tool, risk, args, channel });
+  const decision = checkout.agent(agent).explainConnector({ connector, tool, risk, args, channel });
   printAnswer(flags, decision, () => verdictText(checkout, decision));
 }
 
@@ -75,7 +76,9 @@ async function explainDenial(
   const checkout = await Checkout.open(flags);
   const options = { agent: flags.as, ceiling: flags.ceiling };
   const verdict = checkout.project.explainDenial(body ?? (await text(process.stdin)), options);
-  printAnswer(flags, verdict, () => verdictText(checkout, verdict));
+  printAnswer(flags, verdict, () =>
+    paragraphs([verdictText(checkout, verdict), diffText(checkout, verdict.fix?.edits ?? [])]),
+  );
 }
 
 function explanationText(checkout: Checkout, call: string, explanation: Explanation): Text[] {
