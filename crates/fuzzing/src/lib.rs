@@ -1,0 +1,28 @@
+//! What must hold for any input, as functions from bytes that panic when it does not.
+//!
+//! `fuzz/` hands each one to libFuzzer. This crate's own test runs them on seeded mutations of `seeds/<target>/`.
+
+#![expect(clippy::expect_used, clippy::indexing_slicing, clippy::panic, reason = "a panic is how a target reports")]
+
+mod header;
+mod host;
+mod project;
+mod tools;
+mod tree;
+
+pub use header::header;
+pub use host::host;
+pub use project::project;
+pub use tools::{pattern, shell};
+pub use tree::{frontmatter, jsonc, toml, yaml};
+
+/// The input's first `N - 1` lines, and then the rest. What it lacks is empty.
+fn fields<const N: usize>(text: &str) -> [&str; N] {
+    let mut parts = text.splitn(N, '\n');
+    std::array::from_fn(|_| parts.next().unwrap_or_default())
+}
+
+/// For the choices that an input does not spell out. The same input always gives the same ones.
+fn choices(data: &[u8]) -> fastrand::Rng {
+    fastrand::Rng::with_seed(data.iter().fold(0, |seed: u64, byte| seed.wrapping_mul(31).wrapping_add((*byte).into())))
+}
