@@ -1,0 +1,20 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { root } from '../../scripts/shell.js';
+import { bin, run, tarball } from './support.js';
+
+test('publint finds nothing', () => {
+  run(root, bin(root, 'publint'), 'run', '--strict', tarball);
+});
+
+test('Are the Types Wrong finds nothing', () => {
+  // The package is ES modules alone, which Node 20.19 can also `require`. The wasm file has no types.
+  const exceptions = ['--ignore-rules', 'cjs-resolves-to-esm', '--exclude-entrypoints', './remit.wasm'];
+  run(root, bin(root, 'attw'), tarball, ...exceptions);
+});
+
+test('the tarball holds the build and the licence, and nothing of the workshop', () => {
+  const files = run(root, 'tar', '-tzf', tarball).split('\n');
+  const beside = files.filter((file) => !/^package\/(npm\/dist\/.*\.(js|d\.ts|wasm)|README\.md)$/.test(file));
+  assert.deepEqual(beside.sort(), ['package/LICENSE', 'package/package.json']);
+});

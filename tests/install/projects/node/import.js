@@ -1,0 +1,4 @@
+import * as remit from 'agent-remit';
+import { ask } from './ask.js';
+
+console.log(ask(remit));

@@ -1,0 +1,4 @@
+kortix_version: 2
+default_agent: support
+agents:
+  support: {}
