@@ -102,7 +102,7 @@ impl Builder<'_> {
                 Fault { span: self.part.with(at..at), cause: Cause::Scan { kind: error.kind().clone(), read_to } }
             })?;
             let span = self.part.with(self.offset(&place.start)..self.offset(&place.end));
-            read_to = span.end();
+            let previous_end = std::mem::replace(&mut read_to, span.end());
             match event {
                 Event::DocumentStart { version, .. } => {
                     self.documents += 1;
@@ -114,8 +114,8 @@ impl Builder<'_> {
                     }
                 }
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
-                    let (span, written) = self.scalar_place(style, &place, span);
-                    let value = if self.masked.is_some() { Masked::unmask(&value) } else { value.as_ref().into() };
+                    let (span, written) = self.scalar_place(style, span, previous_end);
+                    let value = if self.masked.is_some() { Masked::unmask(&value).into() } else { value };
                     let value = self.resolve(if style.is_omitted() { "" } else { &value }, written, tag.as_deref());
                     self.add(Node::new(value, span, written), Extent { weight: 1, depth: 0, nodes: 1 }, anchor_id);
                 }
@@ -150,15 +150,11 @@ impl Builder<'_> {
         self.open.last()?.block_column
     }
 
-    fn scalar_place(&mut self, style: ScalarStyle, place: &granit_parser::Span, span: Span) -> (Span, Style) {
-        if let Some(syntax) = style.block_syntax() {
+    fn scalar_place(&mut self, style: ScalarStyle, span: Span, read_to: usize) -> (Span, Style) {
+        if style.is_literal() || style.is_folded() {
             // The scanner's span leaves out the header, and runs on over blank lines.
-            let header = match self.masked {
-                Some(masked) => syntax.header_char_range(place).map(|header| masked.offset(header.start)),
-                None => syntax.header_byte_range(place).map(|header| header.start),
-            };
-            let header = header.map_or(span.start(), |at| self.part.start() + at);
-            let length = lines::slice(self.text, header, span.end()).trim_end().len();
+            let header = self.block_header(read_to).unwrap_or(span.start());
+            let length = lines::slice(self.text, header, span.end().max(header + 1)).trim_end().len();
             return (span.with(header..header + length), Style::BlockScalar);
         }
         if style.is_omitted() {
@@ -172,6 +168,15 @@ impl Builder<'_> {
             self.block_column().and_then(|column| indentation::shallow_line_in_quotes(self.text, span, column));
         self.note(shallow, Cause::UnderIndentedQuote);
         (span, if style.is_single_quoted() { Style::SingleQuoted } else { Style::DoubleQuoted })
+    }
+
+    /// The first `|` or `>` from `start` on that is not in a comment or a tag.
+    fn block_header(&self, start: usize) -> Option<usize> {
+        lines::lines_from(self.text, start).find_map(|(offset, line)| {
+            let words = line.split_inclusive([' ', '\t']).take_while(|word| !word.starts_with('#'));
+            let mut starts = words.scan(offset, |next, word| Some((std::mem::replace(next, *next + word.len()), word)));
+            starts.find(|(_, word)| word.starts_with(['|', '>'])).map(|(at, _)| at)
+        })
     }
 
     /// Just after the colon or the dash that an omitted value belongs to.

@@ -2,8 +2,6 @@
 //!
 //! They are swapped for private-use characters before the scan, and back in each value after it.
 
-use std::borrow::Cow;
-
 use crate::BOM;
 
 /// The start of a private-use plane.
@@ -39,7 +37,7 @@ impl Masked {
         self.offsets.get(index).or(self.offsets.last()).copied().unwrap_or_default()
     }
 
-    pub(super) fn unmask(value: &str) -> Cow<'_, str> {
+    pub(super) fn unmask(value: &str) -> String {
         let original = |masked: char| u32::from(masked).checked_sub(MASK_BASE).and_then(char::from_u32).filter(|&character| is_special(character));
         value.chars().map(|character| original(character).unwrap_or(character)).collect()
     }
