@@ -68,6 +68,9 @@ fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
     let fence_from = |start| lines::lines_from(text, start).find(|(_, line)| looks_like_fence(line)).map(span_of);
 
     let first = lines::lines_from(text, whole.start()).next()?;
+    if first.1.starts_with("---\r") {
+        return yaml::lone_returns(text, whole);
+    }
     if looks_like_field(first.1) && fence_from(whole.start()).is_some_and(|fence| only_fields(text, top.start(), fence))
     {
         let error = SyntaxError::invalid(span_of(first), "The opening `---` line is missing above these fields.");

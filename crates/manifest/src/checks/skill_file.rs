@@ -113,6 +113,12 @@ pub(super) fn advise(checker: &mut Checker, file: &File) {
     }
     let absent = Node::made(Value::Null);
     let root = Place::root(&fields.root, &file.path, &absent);
+    if fields.root.is_null() {
+        let message =
+            "A skill starts with frontmatter that gives its `name` and `description`, between two `---` lines.";
+        checker.risk(INCOMPLETE_SKILL, &root, message.into()).add(consequence);
+        return;
+    }
     let (name, description) = (root.key("name"), root.key("description"));
     let folder = Some(names::last_segment(names::parent_folder(&file.path))).filter(|folder| !folder.is_empty());
     let is_well_named = name

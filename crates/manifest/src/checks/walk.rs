@@ -148,7 +148,7 @@ impl Checker<'_> {
             _ => None,
         };
         let elsewhere = object.all_keys().find(|key| key.name == name && !key.doc.is_empty());
-        let formats = [Format::V3, Format::V2, Format::V1, Format::Current];
+        let formats = [Format::V1, Format::V2, Format::V3, Format::Current];
         let home = elsewhere.and_then(|key| formats.into_iter().find(|other| key.formats.has(*other)));
         let guess = home.is_none().then(|| self.guess_key(&place, object)).flatten();
         let advice = match home {
@@ -158,13 +158,16 @@ impl Checker<'_> {
             _ if name.starts_with(ecma::is_space) => {
                 "The line is indented with a space that is not a plain one.".into()
             }
-            Some(home) => format!("It belongs to {}, and this is {}.", home.label(), format.label()),
+            Some(home) if home < format => format!("It belongs to {}, and this is {}.", home.label(), format.label()),
+            Some(home) => format!("It came with {}, and this is {}.", home.label(), format.label()),
             None => String::new(),
         };
         let is_known_to_do_nothing = matches!(object.others, Others::RefusedFromV3);
         let is_for_other_readers = name.starts_with("x-") || place.node.anchored;
         let is_about_access =
             name.contains("permission") || (home.is_some() && place.parent().is_some_and(|map| map.parent().is_some()));
+        let is_unexplained = severity.is_some() && guess.is_none() && advice.is_empty();
+        let advice = if is_unexplained { list_keys(object, format) } else { advice };
         let (severity, code, problem) = match severity {
             Some(severity) => (severity, UNKNOWN_KEY, "is not a key of"),
             None if is_for_other_readers && guess.is_none() => return,
@@ -205,6 +208,16 @@ impl Checker<'_> {
                 .map(|key| self.offer_instead(place, key));
         }
         self.guess(place, name, &mut offered)
+    }
+}
+
+/// A sentence on what could stand in place of an unknown key. The commonest keys come first in each table.
+fn list_keys(object: &Object, format: Format) -> String {
+    const MOST_LISTED: usize = 10;
+    let names: Vec<&str> = object.offered(format).map(|key| key.name).collect();
+    match names.get(..MOST_LISTED).filter(|_| names.len() > MOST_LISTED) {
+        Some(first) => format!("Remove it, or use one such as {}.", mend::one_of(first)),
+        None => format!("Remove it, or use {}.", mend::one_of(&names)),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     Change, Code, Finding, Fixer, Format, builtin,
     catalog::{self, Class},
     checks::{OLD_SPELLING, RETIRED_NAME},
-    schema::{RENAMED_PERMISSION, respell_permission},
+    schema::{RENAMED_PERMISSION, has_both_keys, respell_permission},
     suggest::Names,
 };
 
@@ -161,6 +161,7 @@ fn replace_renamed_permissions(rewriter: &mut Rewriter) -> Option<()> {
     for item in grant.value.items() {
         if let Some(names) = replacements(item) {
             let (message, fix) = respell_permission(rewriter.fixer, &grant.value, item, names);
+            let fix = fix.filter(|_| !has_both_keys(rewriter.fixer, rewriter.written));
             rewriter.warn(RENAMED_PERMISSION, PERMISSIONS, item.span, message).offer(fix);
             items.extend(names.iter().filter(|name| seen.insert(name)).map(|name| Node::string(name).at(item.span)));
         } else if item.as_str().is_none_or(|name| seen.insert(name)) {

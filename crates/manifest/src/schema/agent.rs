@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub(crate) const BEHAVIOR_IN_MANIFEST: Code = Code("behavior-in-manifest");
-const UNKNOWN_AGENT: Code = Code("unknown-agent");
+pub(super) const UNKNOWN_AGENT: Code = Code("unknown-agent");
 const UNENFORCED_EGRESS: Code = Code("unenforced-egress");
 
 const LONGEST_COMMAND: usize = 4096;

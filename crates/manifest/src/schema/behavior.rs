@@ -16,6 +16,17 @@ const GRANT_IN_AGENT_FILE: Code = Code("grant-in-agent-file");
 const RULE_NEEDS_GRANT: Code = Code("rule-needs-grant");
 
 const THEME_COLORS: &[&str] = &["primary", "secondary", "accent", "success", "warning", "error", "info"];
+/// Names that other tools' agent files use, with their values in CSS.
+const COLOR_NAMES: &[(&str, &str)] = &[
+    ("red", "ff0000"),
+    ("orange", "ffa500"),
+    ("yellow", "ffff00"),
+    ("green", "008000"),
+    ("cyan", "00ffff"),
+    ("blue", "0000ff"),
+    ("purple", "800080"),
+    ("pink", "ffc0cb"),
+];
 
 pub(crate) const FIELDS: [Key; 11] = [
     key("description", Shape::Text, "What the agent is for. Other agents read it when they pick a subagent.")
@@ -123,8 +134,9 @@ fn check_color(checker: &mut Checker, place: &Place) {
     }
     let short = written.strip_prefix('#').filter(|digits| digits.len() == 3);
     let doubled = short.map(|digits| digits.chars().flat_map(|digit| [digit, digit]).collect::<String>());
-    let meant = doubled
-        .as_deref()
+    let named = COLOR_NAMES.iter().find(|(name, _)| place.node.folds_to(&[name])).map(|(_, digits)| *digits);
+    let meant = named
+        .or(doubled.as_deref())
         .or(Some(written))
         .filter(|digits| is_hex(digits))
         .map(|digits| Node::string(&format!("#{digits}")));

@@ -27,7 +27,7 @@ mod workspace;
 pub(crate) use agent::{AGENT_BLOCK, BEHAVIOR_IN_MANIFEST};
 pub(crate) use behavior::{AGENT_FILE, FIELDS as BEHAVIOR_FIELDS};
 pub(crate) use grants::UNREGISTERED_NAME;
-pub(crate) use permissions::{RENAMED_PERMISSION, respell_permission};
+pub(crate) use permissions::{RENAMED_PERMISSION, has_both_keys, respell_permission};
 pub(crate) use policies::{INVALID_CONNECTOR_RULE, SKIPPED_CONNECTOR_RULE};
 use remit_syntax::Node;
 pub(crate) use root::ROOT;

@@ -17,7 +17,7 @@ pub(super) const GRANT: Shape = Shape::Then(&grants::GRANT, check_names);
 pub(super) const OLD_GRANT: Shape = Shape::Custom(&grants::GRANT, check_old_key);
 
 fn check_names(checker: &mut Checker, grant: &Place) {
-    let format = checker.format;
+    let (format, fixer) = (checker.format, checker.fixer);
     for place in grant.items() {
         let Some(name) = place.node.non_blank() else { continue };
         let (severity, code, problem) = match catalog::classify(name, format) {
@@ -38,7 +38,9 @@ fn check_names(checker: &mut Checker, grant: &Place) {
             ),
             Class::Renamed(names) => {
                 let (message, fix) = respell_permission(checker.fixer, grant.node, place.node, names);
-                checker.warning(RENAMED_PERMISSION, &place, message).offer(fix.filter(|_| !has_both_keys(grant)));
+                checker
+                    .warning(RENAMED_PERMISSION, &place, message)
+                    .offer(fix.filter(|_| !has_both_keys(fixer, grant.holder())));
                 continue;
             }
             Class::Unknown => {
@@ -52,14 +54,15 @@ fn check_names(checker: &mut Checker, grant: &Place) {
             .fixer
             .remove_item(grant.node, place.node.span)
             .map(|edit| Change::new("Remove it", is_safe, vec![edit]));
-        let fix = fix.filter(|_| !has_both_keys(grant));
+        let fix = fix.filter(|_| !has_both_keys(fixer, grant.holder()));
         checker.report(severity, code, &place, format!("`{name}` {problem}. Remove it.")).offer(fix);
     }
 }
 
 /// The old key and the new must agree, so a fix may not change just one.
-fn has_both_keys(grant: &Place) -> bool {
-    ["kortix_cli", "kortix_permissions"].iter().all(|key| grant.holder().get_set(key).is_some())
+pub(crate) fn has_both_keys(fixer: Fixer, agent: &Node) -> bool {
+    let has_both = |(_, written): (_, &Node)| written.has("kortix_cli") && written.has("kortix_permissions");
+    fixer.written(agent).is_some_and(has_both)
 }
 
 fn report_unknown(checker: &mut Checker, place: &Place, name: &str) {

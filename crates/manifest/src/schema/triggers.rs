@@ -146,6 +146,11 @@ fn check_agent(checker: &mut Checker, written: &Place) {
     let is_current = checker.format == Format::Current;
     let check = |checker: &mut Checker, place: &Place| match place.node.trimmed() {
         Some(name) if is_current && (name == "default" || builtin::RESERVED_AGENT_NAMES.contains(&name)) => {}
+        Some("default") if !checker.root.get("agents").is_some_and(|agents| agents.has("default")) => {
+            let edit = place.removal(checker.fixer);
+            let message = "No agent is named `default`. To run the `default_agent`, leave `agent` out.";
+            checker.unless_imported(agent::UNKNOWN_AGENT, place, message.into()).fix("Remove it", edit);
+        }
         Some(name) => _ = agent::require_declared(checker, place, name),
         None if place.node.is_null() => {}
         None => _ = checker.invalid(place, "an agent's name"),

@@ -5,7 +5,10 @@ const DECLARED: &str = "connectors:\n  - { slug: crm, provider: mcp, url: u }\ne
 
 /// The project, and the file and the offset of the `¦` in it.
 fn marked(fixture: &str) -> (Project, &str, usize) {
-    let (path, text) = testing::files(fixture).into_iter().find_map(|(path, text)| Some((path, text.filter(|text| text.contains('¦'))?))).unwrap();
+    let (path, text) = testing::files(fixture)
+        .into_iter()
+        .find_map(|(path, text)| Some((path, text.filter(|text| text.contains('¦'))?)))
+        .unwrap();
     (testing::project(&fixture.replace('¦', "")), path, text.split('¦').next().unwrap().encode_utf16().count())
 }
 
@@ -23,7 +26,11 @@ fn offers(fixture: &str, present: &[&str], absent: &[&str]) {
 
 #[test]
 fn keys_depend_on_the_format_and_on_what_is_there() {
-    offers(&format!("{V2}agents:\n  scout:\n    con¦\n    secrets: none\n"), &["connectors: ", "file: "], &["secrets: ", "model: ", "kortix_cli: "]);
+    offers(
+        &format!("{V2}agents:\n  scout:\n    con¦\n    secrets: none\n"),
+        &["connectors: ", "file: "],
+        &["secrets: ", "model: ", "kortix_cli: "],
+    );
     offers("kortix_version: 3\nagents:\n  scout:\n    ¦", &["model: ", "subagents: "], &["file: ", "run: "]);
     offers("agents:\n  scout: { ¦ }", &["run: "], &["file: "]);
     offers("kortix_version: 1\nagents:\n  - name: scout\n    ¦", &["env: "], &["name: ", "secrets: "]);
@@ -43,7 +50,11 @@ fn values_and_names_come_from_the_project_even_past_a_broken_line() {
     offers(&agent("tools: { exclude: [¦] }"), &["bash", "web_search"], &[]);
     offers(&agent("file: ¦"), &["agents/scout.md"], &["kortix.yaml"]);
     offers(&agent("enabled:¦"), &[" true", " false"], &[]);
-    offers(&agent("kortix_permissions: [\"proj¦"), &["project.session.read"], &["project.credentials.issue", "account.read"]);
+    offers(
+        &agent("kortix_permissions: [\"proj¦"),
+        &["project.session.read"],
+        &["project.credentials.issue", "account.read"],
+    );
     offers("agents:\n  scout:\n    kortix_permissions: [¦]", &["workspace.account.read"], &["workspace.delete"]);
     offers("kortix_version: 3\nagents:\n  a:\n    subagents: [¦]\n  b: {}", &["b"], &["a"]);
 }
@@ -75,7 +86,10 @@ fn hover_explains_keys_names_and_permissions() {
     assert!(hover("sec¦rets: none").unwrap().1.contains("secrets that its sessions receive"));
     assert_eq!(hover("secrets: [TO¦KEN]").unwrap().1, "In `env.required`.");
     let (title, text, note) = hover("kortix_permissions: [project.gitops.m¦erge]").unwrap();
-    assert_eq!((&*title, &*text, note.as_deref()), ("project.gitops.merge", "Merge change requests.", Some("scout project.gitops.merge")));
+    assert_eq!(
+        (&*title, &*text, note.as_deref()),
+        ("project.gitops.merge", "Merge change requests.", Some("scout project.gitops.merge"))
+    );
     assert_eq!(hover("kortix_cli: [project.cr.o¦pen]").unwrap().2.as_deref(), Some("scout project.gitops.push"));
     assert_eq!(hover("no¦nsense: 1"), None);
 }

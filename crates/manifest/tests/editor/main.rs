@@ -1,4 +1,5 @@
 //! What an editor or a form calls: completion, hover and edits.
+#![cfg(test)]
 
 mod assist;
 mod edits;
@@ -13,7 +14,8 @@ fn value(text: &str) -> Node {
 
 /// A file's text after the edits to it.
 fn edited(project: &Project, path: &str, edits: &[Edit]) -> String {
-    let mut units: Vec<u16> = project.files().get(path).and_then(|file| file.text()).unwrap_or_default().encode_utf16().collect();
+    let mut units: Vec<u16> =
+        project.files().get(path).and_then(|file| file.text()).unwrap_or_default().encode_utf16().collect();
     for edit in edits.iter().rev().filter(|edit| &*edit.file == path) {
         units.splice(edit.start..edit.end, edit.text.encode_utf16());
     }

@@ -21,7 +21,8 @@ fn grant(rng: &mut Rng) -> Node {
 fn write_grant(rng: &mut Rng, agent: &str, key: &str) -> String {
     let grant = grant(rng);
     let items = |mark: &str, end: &str| {
-        let line = |item: &Node| format!("{mark}{}{end} # {agent}.{key}={}\n", emit::flow(item), item.as_str().unwrap());
+        let line =
+            |item: &Node| format!("{mark}{}{end} # {agent}.{key}={}\n", emit::flow(item), item.as_str().unwrap());
         grant.items().iter().map(line).collect::<String>()
     };
     match rng.u8(..4) {
@@ -37,7 +38,8 @@ fn write_agent(rng: &mut Rng, name: &str) -> String {
     if rng.u8(..4) == 0 {
         return format!("  {name}: {{ tools: all, secrets: {} }} # {name}\n", emit::flow(&grant(rng)));
     }
-    let grants: String = GRANTS.iter().map(|key| if rng.bool() { write_grant(rng, name, key) } else { String::new() }).collect();
+    let grants: String =
+        GRANTS.iter().map(|key| if rng.bool() { write_grant(rng, name, key) } else { String::new() }).collect();
     format!("  {name}:\n    # above\n    tools: 'all'\n{grants}\n")
 }
 
@@ -46,7 +48,10 @@ fn the_value_is_set_and_nothing_else_changes() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..600 {
         let version = ["kortix_version: 2\n", "kortix_version: 3\n", ""][rng.usize(..3)];
-        let (head, entry) = (format!("# top\n{version}default_agent: a\nagents:\n{}", write_agent(&mut rng, "a")), write_agent(&mut rng, "b"));
+        let (head, entry) = (
+            format!("# top\n{version}default_agent: a\nagents:\n{}", write_agent(&mut rng, "a")),
+            write_agent(&mut rng, "b"),
+        );
         let tail = write_agent(&mut rng, "c") + "project: { name: x }  # end";
         let newline = if rng.bool() { "\r\n" } else { "\n" };
         let [head, entry, tail] = [head, entry, tail].map(|part| part.replace('\n', newline));
@@ -54,11 +59,23 @@ fn the_value_is_set_and_nothing_else_changes() {
 
         let (project, key) = (testing::project(&text), GRANTS[rng.usize(..3)]);
         let wanted = (rng.u8(..6) > 0).then(|| grant(&mut rng));
-        let result = edited(&project, "kortix.yaml", &edits::set_grant(&project, "b", key, wanted.as_ref()).unwrap_or_else(|refusal| panic!("{refusal:?}\n{text}")));
+        let result = edited(
+            &project,
+            "kortix.yaml",
+            &edits::set_grant(&project, "b", key, wanted.as_ref())
+                .unwrap_or_else(|refusal| panic!("{refusal:?}\n{text}")),
+        );
 
         let [before, after] = [&text, &result].map(|text| value(text).get("agents").unwrap().get("b").unwrap().clone());
         assert_eq!(after.get(key).map(emit::json), wanted.as_ref().map(emit::json), "{text}\n{result}");
-        let others = |agent: &Node| agent.entries().iter().filter(|entry| *entry.key != *key).map(|entry| emit::json(&entry.value)).collect::<Vec<_>>();
+        let others = |agent: &Node| {
+            agent
+                .entries()
+                .iter()
+                .filter(|entry| *entry.key != *key)
+                .map(|entry| emit::json(&entry.value))
+                .collect::<Vec<_>>()
+        };
         assert_eq!(others(&before), others(&after));
         assert!(result.starts_with(&head) && result.ends_with(&tail), "{text}\n{result}");
         assert!(!result.replace(newline, "").contains(['\r', '\n']), "{result:?}");
@@ -68,7 +85,10 @@ fn the_value_is_set_and_nothing_else_changes() {
                 Some(None) => wanted.is_none(),
                 None => false,
             };
-            assert!(is_gone || result.contains(&format!("# {comment}{newline}")), "{comment} is lost\n{text}\n{result}");
+            assert!(
+                is_gone || result.contains(&format!("# {comment}{newline}")),
+                "{comment} is lost\n{text}\n{result}"
+            );
         }
     }
 }

@@ -36,6 +36,8 @@ fn ungoverned_sessions(governance: &Governance) -> Option<Finding> {
     let root = governance.root;
     let (path, message) = match governance.format {
         Format::V2 | Format::V3 => return None,
+        // An `agents` of the wrong type has its own error.
+        Format::Current if root.get_set("agents").is_some_and(|agents| !agents.is_map()) => return None,
         _ if governance.is_ungoverned() && !governance.has_built_in_agent() => (
             "agents",
             "No agents are declared, so a session acts as the person who starts it, with every connector and secret; \

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, rc::Rc};
 
-use remit_manifest::{Agent, Behavior, Format, ManifestState, Project, Severity};
+use remit_manifest::{Agent, Behavior, Finding, Format, ManifestState, Project, Severity};
 use remit_syntax::Node;
 
 use super::{
@@ -227,7 +227,10 @@ fn file_obstacle(project: &Project, agent: &Agent) -> Option<Obstacle> {
         Behavior::Dropped(_) => fails_open("has frontmatter that cannot be read."),
         Behavior::Frontmatter { file, .. } => {
             let mut errors = project.file_findings().iter().filter(|finding| finding.severity == Severity::Error);
-            let error = errors.find(|error| error.span.file == *file && error.path.contains('#'))?;
+            // An error in another field is like one in another agent's file: the rules can be read, and `explain` doubts them.
+            let is_in_rules =
+                |error: &Finding| ["permission", "tools"].iter().any(|field| error.is_within(&agent.field_path(field)));
+            let error = errors.find(|error| error.span.file == *file && is_in_rules(error))?;
             Obstacle::Unreadable(format!("`{}` is not valid. {}", error.path, compile_failure(agent.format)))
         }
     })

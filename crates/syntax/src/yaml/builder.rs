@@ -135,7 +135,8 @@ impl Builder<'_> {
     }
 
     fn offset(&self, marker: &Marker) -> usize {
-        let within = self.masked.map_or(marker.byte_offset().unwrap_or_default(), |masked| masked.offset(marker.index()));
+        let within =
+            self.masked.map_or(marker.byte_offset().unwrap_or_default(), |masked| masked.offset(marker.index()));
         (self.part.start() + within).min(self.part.end())
     }
 

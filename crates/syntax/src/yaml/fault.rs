@@ -43,7 +43,9 @@ impl Fault {
         let start = self.span.start();
         let span = if self.span.is_empty() { self.span.with(start..lines::line_end(text, start)) } else { self.span };
         let message = match &self.cause {
-            Cause::TooDeep | Cause::Scan { kind: Scan::RecursionLimitExceeded, .. } => return SyntaxError::too_deep(self.span),
+            Cause::TooDeep | Cause::Scan { kind: Scan::RecursionLimitExceeded, .. } => {
+                return SyntaxError::too_deep(self.span);
+            }
             Cause::ExpandsTooFar => {
                 let message = "Aliases expand this file to more than 2 million values, the most that Remit reads.";
                 return SyntaxError::new(ErrorKind::Limit, span, message);

@@ -3,7 +3,10 @@
 //! A scanner stops some way after the slip, and speaks of tokens. So each nearby line is tested for the slips that
 //! people make, and a guess is believed only if mending it lets the parse get further.
 
-use super::{builder, fault::{Cause, Fault}};
+use super::{
+    builder,
+    fault::{Cause, Fault},
+};
 use crate::{Repair, Span, SyntaxError, TextEdit, emit, lines};
 
 /// How many lines above a fault may hold its cause.
@@ -20,6 +23,9 @@ struct Draft {
 }
 
 pub(super) fn explain(text: &str, part: Span, fault: &Fault) -> SyntaxError {
+    if let Some(error) = lone_returns(text, part) {
+        return error;
+    }
     // The size of a file does not decide whether its one slip is explained.
     let mut budget = REPARSE_BUDGET.max(2 * part.of(text).len());
     let Some((mut error, mut draft)) = mend_one(text, part, fault, &mut budget) else { return fault.describe(text) };
@@ -34,6 +40,17 @@ pub(super) fn explain(text: &str, part: Span, fault: &Fault) -> SyntaxError {
         error.repair = Some(Repair { title: "Mend this and the slips after it", edits });
     }
     error
+}
+
+/// Line endings of the classic Mac, which YAML readers in JavaScript take for text.
+pub(crate) fn lone_returns(text: &str, part: Span) -> Option<SyntaxError> {
+    let written = Some(part.of(text)).filter(|written| !written.trim_end().contains('\n'))?;
+    let first = part.start() + written.trim_end().find('\r')?;
+    let error = SyntaxError::invalid(
+        part.with(first..first + 1),
+        "These lines end in CR alone. Save the file with LF or CRLF.",
+    );
+    Some(error.repaired_by("End the lines with LF", TextEdit::new(part, written.replace('\r', "\n"))))
 }
 
 fn mend_one(text: &str, part: Span, fault: &Fault, budget: &mut usize) -> Option<(SyntaxError, Draft)> {

@@ -8,6 +8,8 @@ mod mask;
 mod mistakes;
 pub(crate) mod scalar;
 
+pub(crate) use mistakes::lone_returns;
+
 use crate::{FileId, Parsed, Span, SyntaxError, lines};
 
 /// Parses a whole file.

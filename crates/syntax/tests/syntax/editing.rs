@@ -79,10 +79,15 @@ fn a_random_edit_gives_the_wanted_tree_and_keeps_the_line_endings() {
         let tree = random::map(&mut rng, 3);
         let text = random::write(&mut rng, &tree);
         let (edit, wanted) = change(&mut rng, Editor::new(&text), &parse(&text).root);
-        let edited = TextEdit::apply(&text, &[edit.unwrap_or_else(|| panic!("no edit of\n{text}\ngives {}", json(&wanted)))]);
+        let edited =
+            TextEdit::apply(&text, &[edit.unwrap_or_else(|| panic!("no edit of\n{text}\ngives {}", json(&wanted)))]);
         let parsed = parse(&edited);
         assert!(parsed.error.is_none(), "{text}\n---\n{edited}");
-        assert_eq!(json(&parsed.root).replace("null", "{}"), json(&wanted).replace("null", "{}"), "\n{text}\n---\n{edited}");
+        assert_eq!(
+            json(&parsed.root).replace("null", "{}"),
+            json(&wanted).replace("null", "{}"),
+            "\n{text}\n---\n{edited}"
+        );
         assert!(!text.contains('\r') || !edited.replace("\r\n", "").contains(['\r', '\n']), "{edited:?}");
     }
 }

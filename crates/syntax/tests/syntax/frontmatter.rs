@@ -7,7 +7,11 @@ fn the_block_ends_at_the_next_line_that_starts_with_dashes() {
         ("\u{feff}---\r\na: 1\r\n--- \r\nBody", r#"{"a":1}"#, "Body"),
         ("---\na: 1\n----Body", r#"{"a":1}"#, "-Body"),
         ("---\n---\nBody", "null", "---\n---\nBody"),
-        ("Title\n---\n\nNote: a rule is not a fence.\n\n---\n", "null", "Title\n---\n\nNote: a rule is not a fence.\n\n---\n"),
+        (
+            "Title\n---\n\nNote: a rule is not a fence.\n\n---\n",
+            "null",
+            "Title\n---\n\nNote: a rule is not a fence.\n\n---\n",
+        ),
         ("", "null", ""),
     ];
     for (text, fields, body) in cases {
@@ -28,6 +32,7 @@ fn frontmatter_that_does_not_count_is_named_and_repaired() {
         ("---\nmode: all\n ---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("mode: all\n---\nBody", "opening `---`", "---\nmode: all\n---\nBody"),
         ("---\nmode: all\n\nBody", "never closed", "---\nmode: all\n---\n\nBody"),
+        ("---\rmode: all\r---\r", "CR alone", "---\nmode: all\n---\n"),
         ("---\nmode:all\n---\n", "space is missing", "---\nmode: all\n---\n"),
     ];
     for (text, phrase, repaired) in cases {

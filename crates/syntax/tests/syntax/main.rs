@@ -1,4 +1,5 @@
 //! The parsers and the editor, from the outside.
+#![cfg(test)]
 
 mod cursor;
 mod dialects;

@@ -20,15 +20,26 @@ const SLIPS: &[(&str, &str, &str, &str)] = &[
     ("a: \"Say \"hi\" now\"", "\"Say \"hi\" now\"", "double quote", "a: \"Say \\\"hi\\\" now\""),
     ("a: \"Quoted\" and more", "\"Quoted\" and more", "follows the closing quote", "a: \"\\\"Quoted\\\" and more\""),
     ("a: \"C:\\dir\"", "\"C:\\dir\"", "backslash", "a: \"C:\\\\dir\""),
-    ("a: \"open\nb:\n  c: 1\n  d: 1\n  e: 1\n  \"f\": 1", "\"open", "never closed", "a: \"open\"\nb:\n  c: 1\n  d: 1\n  e: 1\n  \"f\": 1"),
+    (
+        "a: \"open\nb:\n  c: 1\n  d: 1\n  e: 1\n  \"f\": 1",
+        "\"open",
+        "never closed",
+        "a: \"open\"\nb:\n  c: 1\n  d: 1\n  e: 1\n  \"f\": 1",
+    ),
     ("a:\n  \"rm *: deny\n  b: 1", "\"rm *", "never closed", "a:\n  \"rm *\": deny\n  b: 1"),
     ("a: [b, c\nd: 1", "[b, c", "never closed", "a: [b, c]\nd: 1"),
     ("a: 1\nmode:primary\nb: 1", "mode:primary", "space is missing", "a: 1\nmode: primary\nb: 1"),
     ("mode:primary\nb: 1", "mode:primary", "space is missing", "mode: primary\nb: 1"),
     ("a:\n  \"*\": ask\n  \"rm *\":deny", "\"rm *\":deny", "space is missing", "a:\n  \"*\": ask\n  \"rm *\": deny"),
     ("a: Sorts mail\nby date.\nb: 1", "by date.", "indent it", "a: Sorts mail\n  by date.\nb: 1"),
+    ("a:\r  b: 1\rc: 2", "\r", "CR alone", "a:\n  b: 1\nc: 2"),
     ("a: 1\nb: 2\na: 1\nc: 3", "a", "written twice", "a: 1\nb: 2\nc: 3"),
-    ("a: x: y\nb:\n  *: ask\n  *.env: deny", "x: y", "holds a colon", "a: \"x: y\"\nb:\n  \"*\": ask\n  \"*.env\": deny"),
+    (
+        "a: x: y\nb:\n  *: ask\n  *.env: deny",
+        "x: y",
+        "holds a colon",
+        "a: \"x: y\"\nb:\n  \"*\": ask\n  \"*.env\": deny",
+    ),
 ];
 
 #[test]

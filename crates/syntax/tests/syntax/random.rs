@@ -4,8 +4,30 @@ use fastrand::Rng;
 use remit_syntax::{Entry, Node, emit};
 
 const WORDS: &[&str] = &[
-    "a", "b", "bash", "git *", "*", "true", "no", "12", "", " x", "a: b", "# c", "it's", "say \"hi\"", "é😀", "a,b", "[x]", "- y",
-    "one\ntwo", "c:\\d", "null", "x:", "@me", "a/b.md",
+    "a",
+    "b",
+    "bash",
+    "git *",
+    "*",
+    "true",
+    "no",
+    "12",
+    "",
+    " x",
+    "a: b",
+    "# c",
+    "it's",
+    "say \"hi\"",
+    "é😀",
+    "a,b",
+    "[x]",
+    "- y",
+    "one\ntwo",
+    "c:\\d",
+    "null",
+    "x:",
+    "@me",
+    "a/b.md",
 ];
 
 pub(crate) fn word(rng: &mut Rng) -> &'static str {
@@ -50,7 +72,10 @@ fn block(rng: &mut Rng, node: &Node, column: usize) -> String {
         });
     }
     for item in node.items() {
-        lines.push(format!("- {}", if item.is_map() && rng.bool() { block(rng, item, column + 2) } else { flow(rng, item, column) }));
+        lines.push(format!(
+            "- {}",
+            if item.is_map() && rng.bool() { block(rng, item, column + 2) } else { flow(rng, item, column) }
+        ));
     }
     lines.join(&margin)
 }
@@ -60,7 +85,14 @@ fn flow(rng: &mut Rng, node: &Node, column: usize) -> String {
         Some(text) if rng.u8(..3) == 0 => emit::single_quoted(text),
         _ if !node.items().is_empty() && rng.bool() => {
             let (margin, last, last_comma) = (" ".repeat(column + 2), node.items().len() - 1, rng.bool());
-            let line = |(at, item)| format!("{margin}{}{}{}\n", emit::flow(item), if at < last || last_comma { "," } else { "" }, comment(rng));
+            let line = |(at, item)| {
+                format!(
+                    "{margin}{}{}{}\n",
+                    emit::flow(item),
+                    if at < last || last_comma { "," } else { "" },
+                    comment(rng)
+                )
+            };
             format!("[\n{}{margin}]", node.items().iter().enumerate().map(line).collect::<String>())
         }
         _ => emit::flow(node),

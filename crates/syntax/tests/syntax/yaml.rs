@@ -44,7 +44,10 @@ fn only_a_directive_brings_in_yaml_1_1() {
 
 #[test]
 fn control_characters_are_text() {
-    reads_as("a: b\u{7}c\nd: \"\u{1b}[1m\"\ne: \u{feff}f\ng: |\n  \u{0}\n", r#"{"a":"b\u0007c","d":"\u001b[1m","e":"\ufefff","g":"\u0000\n"}"#);
+    reads_as(
+        "a: b\u{7}c\nd: \"\u{1b}[1m\"\ne: \u{feff}f\ng: |\n  \u{0}\n",
+        r#"{"a":"b\u0007c","d":"\u001b[1m","e":"\ufefff","g":"\u0000\n"}"#,
+    );
     reads_as("a: b\rc", r#"{"a":"b\u000dc"}"#);
     let text = "a: \u{7}é\nb: >\n  x\n";
     assert_eq!(parse(text).root.get("b").unwrap().span.of(text), ">\n  x");
@@ -71,7 +74,8 @@ fn aliases_are_limited_by_weight_and_by_size() {
     assert_eq!(error_kind(&uses(99)), None);
     assert_eq!(error_kind(&uses(100)), Some(ErrorKind::Invalid));
     assert_eq!(error_kind("a: &a [*a]"), Some(ErrorKind::Invalid));
-    let weightless: String = (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{}, ", n - 1).repeat(9))).collect();
+    let weightless: String =
+        (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{}, ", n - 1).repeat(9))).collect();
     assert_eq!(error_kind(&format!("k0: &k0 []\n{weightless}")), Some(ErrorKind::Limit));
 }
 
