@@ -204,7 +204,7 @@ pub(super) fn turn_on_repository(project: &Project, agent: &Agent) -> Option<Tex
     let (block, on) = (&agent.block, Node::made(Value::Bool(true)));
     let (path, value): (&[&str], _) = match block.get("workspace") {
         Some(word) if word.as_str().is_some() => (&["workspace"], Node::string("branch")),
-        None if block.has("repository_access") => (&["repository_access"], on),
+        None if agent.format == Format::V2 && block.has("repository_access") => (&["repository_access"], on),
         _ => (&["workspace", "project_repository"], on),
     };
     project.fixer().set(block, path, &value).filter(|_| !is_shared(project, block, path))

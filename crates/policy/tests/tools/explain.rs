@@ -65,7 +65,7 @@ fn rules_that_cannot_be_read_are_unknown_with_the_reason() {
         (fixture("", "{ *: deny }"), "no `permission` at all"),
         (fixture("", "{ bash: never }"), "fails to compile every agent"),
         (fixture("", "{ question: { a: deny } }"), "fails to compile every agent"),
-        (fixture("", "deny\nmode: main"), "fails to compile every agent"),
+        (fixture("", "deny\ntools: { read: true }"), "fails to compile every agent"),
         (fixture("skills: null", "deny"), "`skills`"),
         (fixture("tools: '*'", "deny"), "`tools`"),
         ("agents: [".into(), "does not parse"),
@@ -98,6 +98,10 @@ fn an_error_elsewhere_leaves_the_verdict() {
 
     workspace.project.set("agents/scout.md", Some("---\npermission: ask\n---\n".into()));
     assert_eq!(explain(&workspace).action, Action::Ask);
+
+    let explained = explain(&open(&fixture("", "deny\nmode: main")));
+    assert!(explained.action == Action::Deny && !explained.sure.certain);
+    assert!(explained.sure.notes.concat().contains("fails to compile every agent"));
     workspace.project.set("kortix.yaml", Some(manifest.replace("secrets: [KEY]", "tools: none")));
     assert_eq!(explain(&workspace).action, Action::Deny);
 }
