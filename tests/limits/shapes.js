@@ -31,7 +31,7 @@ export const SHAPES = {
   'blank lines and comments': (size) => section(fill(size, () => '\n# c\n')),
   'unclosed quotes and stray tabs': (size) => section(fill(size, (id) => `\tk${id}: "x\n`)),
   'one key, repeated': (size) => section(fill(size, () => 'env: {}\n')),
-  'unknown keys': (size) => section(fill(size, (id) => `agent${id}: 1\n`)),
+  'unknown keys': (size) => section(fill(size, (id) => `agent_${id}: 1\n`)),
   'anchors and aliases': (size) => section(`evals:\n${fill(size, (id) => `- [&a${id} x, *a${id}]\n`)}`),
   'deep lists, side by side': (size) =>
     section(`evals:\n${fill(size, () => `- ${'['.repeat(99)}${']'.repeat(99)}\n`)}`),
