@@ -71,6 +71,32 @@ export const SHAPES = {
   'shell rules': (size) => frontmatter(`permission:\n  bash:\n${fill(size, (id) => `    "git ${id} *": deny\n`)}`),
   'shell rules that all overlap': (size) =>
     frontmatter(`permission:\n  bash:\n${fill(size, (id) => `    "*${id}*": ${id.endsWith('0') ? 'deny' : 'ask'}\n`)}`),
+  'rules without wildcards': (size) => {
+    const rules = fill(size / 2, (id) => `    "git ${id}": deny\n    "git ${id} *": ask\n`);
+    return frontmatter(`permission:\n  bash:\n${rules}  edit:\n${rules}`);
+  },
+  'path rules under any folder': (size) =>
+    frontmatter(
+      `permission:\n  edit:\n    "*": ask\n${fill(size, (id) => `    "**/${id}": deny\n    "*${id}": deny\n`)}`,
+    ),
+  'broken skills, and grants of others': (size) => {
+    const [names, registered] = [(id) => `other${id}, `, (id) => `  s${id}: skills/s\n`].map((piece) =>
+      fill(size / 2, piece),
+    );
+    return manifest(`${V3}    permission: {bash: ask}\n    skills: [${names}]\nskills:\n${registered}`);
+  },
+  'agents with rules, and skills that they all hold': (size) => {
+    const agents = fill(size / 2, (id) => `  b${id}: {prompt: x, skills: all, permission: {bash: ask}}\n`);
+    return manifest(`${V3}${agents}skills:\n${fill(size / 2, (id) => `  s${id}: skills/s\n`)}`);
+  },
+  'agents with rules, and rules of the project': (size) => {
+    const [agents, rules] = [SHAPES['agents with files'], SHAPES['JSONC rules']].map((shape) => shape(size));
+    return { ...rules, ...agents };
+  },
+  'agents that share a file of rules': (size) => ({
+    ...SHAPES['shell rules'](size),
+    'kortix.yaml': HEAD + AGENT + fill(size, (id) => `  b${id}: {file: agents/a.md}\n`),
+  }),
   'tool keys': (size) => frontmatter(`permission:\n${fill(size, (id) => `  "tool_${id}*": deny\n`)}`),
   'a pattern of stars': (size) => frontmatter(`permission:\n  bash:\n    ? "${fill(size, () => '*a?')}"\n    : deny`),
   'a tools map': (size) => frontmatter(`tools:\n${fill(size, (id) => `  tool_${id}: false\n`)}`),

@@ -136,13 +136,12 @@ fn check_registered(checker: &mut Checker, grant: &Place, list: &Place) {
                 )
             }
             None => {
-                let registered = registry
-                    .map(Node::entries)
-                    .unwrap_or_default()
-                    .iter()
-                    .filter(|entry| is_usable(&entry.key, &entry.value));
+                // An unusable entry is an empty candidate, so that passing over it counts against the suggester's budget.
+                let entries = registry.map(Node::entries).unwrap_or_default().iter();
+                let registered =
+                    entries.map(|entry| if is_usable(&entry.key, &entry.value) { &*entry.key } else { "" });
                 let managed = builtin::managed_skills(format).filter(|_| kind == "skills").map(|name| name as &str);
-                let guess = checker.guess(&item, name, &mut registered.map(|entry| &*entry.key).chain(managed));
+                let guess = checker.guess(&item, name, &mut registered.chain(managed));
                 report_unregistered(checker, &place, kind, name, guess);
             }
         }

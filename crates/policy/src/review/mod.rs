@@ -166,7 +166,7 @@ impl Comparison<'_> {
             }
         }
         if pairs(self.base.project, self.head.project) > MOST_PAIRS {
-            let message = "Nothing can be compared: the agents times the manifest's entries come to more than 1 million, \
+            let message = "Nothing can be compared: the agents times the project's entries come to more than 1 million, \
                            the most that Remit reviews.";
             self.add((None, ChangeKind::Project), Direction::Unknown, message.into(), None);
         }
@@ -203,11 +203,17 @@ fn lacking_from<'a>(names: &[&'a str], others: &Names) -> Vec<&'a str> {
 
 const MOST_PAIRS: usize = 1_000_000;
 
-/// A bound on a review's work. A grant of `all` sets one agent against each agent, skill or connector that is declared.
+/// A bound on a review's work. A grant of `all` sets one agent against each agent, skill or connector that is declared,
+/// and rules that agents share are compiled for each of them.
 fn pairs(base: &Project, head: &Project) -> usize {
-    let sections = [base, head].map(|project| project.manifest().root.entries());
     let size = |section: &Entry| section.value.entries().len() + section.value.items().len();
-    let [before, after] = sections.map(|sections| sections.iter().map(size).sum::<usize>());
+    let [before, after] = [base, head].map(|project| {
+        let rules = |fields: &Node| fields.entries_of("permission").iter().map(size).sum::<usize>();
+        let in_settings = project.opencode_config().and_then(|file| file.tree()).map(|settings| rules(&settings.root));
+        let may_share = project.agents().iter().filter(|agent| agent.block.has("file"));
+        let in_a_file = may_share.filter_map(|agent| agent.fields().map(rules)).max();
+        project.manifest().root.entries().iter().map(size).chain(in_settings).chain(in_a_file).sum::<usize>()
+    });
     base.agents().len().max(head.agents().len()).saturating_mul(before.max(after))
 }
 

@@ -27,6 +27,8 @@ use crate::{Action, Workspace, pattern::Budget};
 const BUDGET: (usize, usize) = (20_000, 1000);
 /// Past this many findings for one agent, the rest would not be read.
 const MOST_FINDINGS: usize = 100;
+/// Rules that agents share are compiled again for each of them. Past this much text in all, the advice is left out.
+const MOST_BYTES_REREAD: usize = 2 << 20;
 
 pub(crate) fn advise(workspace: &Workspace, findings: &mut Vec<Finding>) {
     let project = &workspace.project;
@@ -36,8 +38,14 @@ pub(crate) fn advise(workspace: &Workspace, findings: &mut Vec<Finding>) {
     if matches!(project.manifest().state, ManifestState::Unparsable | ManifestState::TooLarge) {
         return;
     }
-    let start = findings.len();
+    let (start, mut bytes_read) = (findings.len(), 0);
     for agent in project.agents().iter().filter(|agent| agent.format != Format::V1) {
+        if agent.block.has("file") {
+            if bytes_read > MOST_BYTES_REREAD {
+                continue;
+            }
+            bytes_read += agent.fields().map_or(0, |fields| fields.span.end() - fields.span.start());
+        }
         let earlier = findings.len();
         workspace.tools.advise(project, agent, findings, advise_agent);
         // Agents that share a file share its faults.

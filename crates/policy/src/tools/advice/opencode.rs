@@ -52,6 +52,10 @@ impl Advisor<'_> {
         if runtime != Some("opencode") && (self.agent.format.is_inline() || self.project.opencode_config().is_none()) {
             return;
         }
+        let settings = self.project.opencode_config().and_then(|file| file.text()).unwrap_or_default();
+        if settings.len().saturating_mul(self.project.agents().len()) > super::MOST_BYTES_REREAD {
+            return;
+        }
         let setup = Setup { harness: Harness::OpenCode, ..self.rules.setup.clone() };
         let rules = &Rules::compile(self.project, &self.agent.name, Some(self.agent), setup);
         if rules.obstacle.is_some() {

@@ -34,7 +34,7 @@ fn joined(a: &Pattern, b: &Pattern) -> Option<String> {
 impl<'a> Advisor<'a> {
     /// Stops quietly when the budget runs out.
     pub(super) fn check_ranking(&mut self, key: &'a Key) {
-        if key.rules.iter().any(|rule| !key.is_only(rule.action)) {
+        if key.rules.first().is_some_and(|rule| !key.is_only(rule.action)) {
             self.check_ranked_rules(key).ok();
         }
     }

@@ -93,8 +93,10 @@ fn unmatchable_folder(pattern: &str) -> Option<Fault> {
 
 impl<'a> Advisor<'a> {
     pub(super) fn check_spelling(&mut self, key: &'a Key) {
+        // Trying one pattern can take a pass over all the others.
+        const MOST_TRIED: usize = 1000;
         let (tool, kind) = self.tool_of(key);
-        for rule in key.rules.iter().filter(|rule| !rule.pattern.is_star()) {
+        for rule in key.rules.iter().filter(|rule| !rule.pattern.is_star()).take(MOST_TRIED) {
             if self.is_full() {
                 return;
             }
