@@ -68,7 +68,11 @@ fn mend_one(text: &str, part: Span, fault: &Fault, budget: &mut usize) -> Option
         // A line can hold two slips, so getting past the edit on the same line is progress too.
         let edit_end = edits.first().map_or(0, |edit| edit.span.start() + edit.text.len());
         let is_further = |next: &Fault| match line_number(&mended, next.span.start()).cmp(&fault_line) {
-            std::cmp::Ordering::Equal => guess.span.touches(fault.span.start()) && next.span.start() > edit_end,
+            std::cmp::Ordering::Equal => {
+                // A fault that the edit has only pushed along is the same one.
+                let is_another = mended.len() - next.span.start() != text.len() - fault.span.start();
+                is_another && guess.span.touches(fault.span.start()) && next.span.start() > edit_end
+            }
             order => order.is_gt(),
         };
         if next.as_ref().is_none_or(is_further) {

@@ -59,3 +59,10 @@ fn no_repair_is_offered_where_the_intent_is_unclear() {
         assert!(parse(text).error.unwrap().repair.is_none(), "{text:?}");
     }
 }
+
+#[test]
+fn an_indent_that_only_moves_the_fault_along_is_no_repair() {
+    let text = "a:\n  b:\n    c:\n      d: { e: 1 }\n  word\n";
+    let error = remit_syntax::yaml::parse(remit_syntax::FileId(0), text).error.unwrap();
+    assert!(error.repair.is_none(), "{error:?}");
+}
