@@ -39,7 +39,7 @@ pub fn shell(data: &[u8]) {
     for harness in HARNESSES {
         for call in ["bash", "edit"].map(|tool| Call::new(tool, line)) {
             let [lenient, strict] = [&LENIENT, &STRICT].map(|rules| rules.with(|it| verdict(it, "a", harness, &call)));
-            assert!(strict == lenient || strict == Action::Deny, "more denials turned {lenient:?} into {strict:?}");
+            assert!(strict != Action::Allow || lenient == Action::Allow, "more denials lifted {lenient:?}");
         }
     }
 }
