@@ -243,3 +243,10 @@ await capped('the host reads a request of 16 MiB, and refuses one byte more', as
   for (const piece of ['[', '{"a":', '0,', '{},', '"",']) assert.equal(await post('['.padEnd(16 * MiB, piece)), 400);
   assert.equal(await post('{}'), 201);
 });
+
+await capped('when memory runs out, that call fails clearly and an open project carries on', () => {
+  const agent = openProject(RULES).agent('a');
+  const data = 'x'.repeat(64 * MiB);
+  assert.throws(() => range(64, () => openProject({ 'data.txt': data })), { code: 'internal-error' });
+  assert.equal(agent.decide('bash', 'rm x'), 'deny');
+});
