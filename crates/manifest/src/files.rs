@@ -116,7 +116,8 @@ impl Files {
 
     /// The file that a path written in the project leads to, as a file system would follow it.
     pub fn find(&self, written: &str) -> Option<&File> {
-        self.get(written).or_else(|| self.get(&names::normalize_path(written)?))
+        let is_plain = || !written.contains("./") && !written.contains("//") && !written.ends_with(['/', '.']);
+        self.get(written).or_else(|| if is_plain() { None } else { self.get(&names::normalize_path(written)?) })
     }
 
     /// Whether a path written in the project leads to a file or a folder.

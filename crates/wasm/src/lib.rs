@@ -11,3 +11,8 @@ mod platform;
 pub mod project;
 pub mod review;
 pub mod tools;
+
+/// Smaller and quicker than the standard library's allocator, and a validation makes thousands of allocations.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,6 +1,6 @@
 //! A copy of a project under edit, which checks each step by parsing its result.
 
-use remit_syntax::{BOM, FileId, Map, Node, Span, Style, TextEdit, edit::Editor};
+use remit_syntax::{BOM, FileId, MAX_FILE_BYTES, Map, Node, Span, Style, TextEdit, edit::Editor};
 
 use super::{Outcome, Refusal, assign, refuse};
 use crate::{
@@ -98,7 +98,8 @@ impl<'a> Draft<'a> {
             .files()
             .get(path)
             .filter(|_| !matches!(agent.behavior, Behavior::Dropped(_) | Behavior::TooLarge(_)));
-        let found = file.and_then(|file| Some((file.id, file.text()?.to_string())));
+        let found =
+            file.and_then(|file| Some((file.id, file.text().filter(|text| text.len() <= MAX_FILE_BYTES)?.to_string())));
         found.map_or_else(
             || {
                 refuse(

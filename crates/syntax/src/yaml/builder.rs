@@ -41,7 +41,13 @@ enum KeyType {
 
 enum Contents {
     List(Vec<Node>),
-    Map { map: Map, key: Option<Node>, key_types: Vec<KeyType> },
+    Map {
+        map: Map,
+        /// The key whose value comes next.
+        key: Option<Node>,
+        /// The positions of the keys that are not strings.
+        odd_keys: Vec<(usize, KeyType)>,
+    },
 }
 
 /// A collection whose end has not come yet.
@@ -124,7 +130,7 @@ impl Builder<'_> {
                     self.start(Contents::List(Vec::new()), style, anchor_id, span, place.start.col())?;
                 }
                 Event::MappingStart { style, anchor_id, .. } => {
-                    let contents = Contents::Map { map: Map::default(), key: None, key_types: Vec::new() };
+                    let contents = Contents::Map { map: Map::default(), key: None, odd_keys: Vec::new() };
                     self.start(contents, style, anchor_id, span, place.start.col())?;
                 }
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(Some(span)),
@@ -294,16 +300,20 @@ impl Builder<'_> {
         };
         match &mut open.contents {
             Contents::List(items) => items.push(node),
-            Contents::Map { map, key, key_types } => {
-                let Some(key) = key.take().or_else(|| key.replace(node.clone())) else { return };
+            Contents::Map { key: waiting @ None, .. } => *waiting = Some(node),
+            Contents::Map { map, key, odd_keys } => {
+                let Some(key) = key.take() else { return };
                 let (name, key_type) = key_name(self.text, &key);
-                let entry = Entry { key: name.clone(), key_span: key.span, value: node };
-                let Some(first) = map.insert(entry) else { return key_types.push(key_type) };
-                let first_type = map.position(&name).and_then(|at| key_types.get(at));
-                if key_type != KeyType::Unique && first_type == Some(&key_type) && self.fault.is_none() {
+                let Some(first) = map.insert(Entry { key: name, key_span: key.span, value: node }) else {
+                    return odd_keys.extend((key_type != KeyType::String).then(|| (map.entries().len() - 1, key_type)));
+                };
+                let odd = odd_keys.binary_search_by_key(&map.position(&first.key), |(at, _)| Some(*at));
+                let first_type = odd.ok().and_then(|at| odd_keys.get(at)).map_or(KeyType::String, |(_, odd)| *odd);
+                if key_type != KeyType::Unique && key_type == first_type && self.fault.is_none() {
                     let is_redundant =
                         |repeat: &&Entry| open.style == Style::Block && repeat.value.same_value(&first.value);
-                    let removal = map.entry(&name).filter(is_redundant).map(|repeat| whole_lines(self.text, repeat));
+                    let removal =
+                        map.entry(&first.key).filter(is_redundant).map(|repeat| whole_lines(self.text, repeat));
                     self.note(Some(key.span), Cause::RepeatedKey { first: first.key_span, removal });
                 }
             }
