@@ -43,12 +43,15 @@ function cedar(rules) {
   assert.equal(preparsePolicySet(id, { staticPolicies: rules.map(policy).join('\n') }).type, 'success');
   const entity = { type: 'Thing', id: 'a' };
   const call = { principal: entity, action: { type: 'Action', id: 'bash' }, resource: entity, entities: [] };
-  return (text) => statefulIsAuthorized({ ...call, context: { line: text }, preparsedPolicySetId: id }).response.decision;
+  return (text) =>
+    statefulIsAuthorized({ ...call, context: { line: text }, preparsedPolicySetId: id }).response.decision;
 }
 
 async function casbin(rules) {
   const enforcer = await newEnforcer(newModelFromString(CASBIN_MODEL));
-  await enforcer.addPolicies(longestFirst(rules).map(([pattern, action]) => [pattern, action === 'deny' ? action : 'allow']));
+  await enforcer.addPolicies(
+    longestFirst(rules).map(([pattern, action]) => [pattern, action === 'deny' ? action : 'allow']),
+  );
   return (text) => (enforcer.enforceSync(text) ? 'allow' : 'deny');
 }
 
@@ -64,5 +67,8 @@ for (const count of [20, 200]) {
   for (const decide of Object.values(deciders)) {
     assert.deepEqual([decide('git status -s'), decide('git build all')], ['allow', 'deny']);
   }
-  report(`${count} rules`, Object.fromEntries(Object.entries(deciders).map(([name, decide]) => [name, (n) => decide(line(n))])));
+  report(
+    `${count} rules`,
+    Object.fromEntries(Object.entries(deciders).map(([name, decide]) => [name, (n) => decide(line(n))])),
+  );
 }

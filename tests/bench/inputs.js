@@ -1,5 +1,6 @@
 // Made-up projects, shaped like real ones: comments, block and flow styles, prompts, rules and schedules.
-const PROGRAMS = 'git npm cargo docker kubectl gh make pnpm go pip terraform aws helm psql curl yarn deno uv bun gcloud';
+const PROGRAMS =
+  'git npm cargo docker kubectl gh make pnpm go pip terraform aws helm psql curl yarn deno uv bun gcloud';
 const VERBS = 'status diff log test build push install deploy delete run';
 const ACTIONS = ['allow', 'allow', 'ask', 'allow', 'deny'];
 

@@ -5,7 +5,8 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
 
 const kilobytes = (bytes) => `${(bytes.length / 1000).toFixed(0)} kB`;
-const print = (name, bytes) => console.log(`  ${name}: ${kilobytes(gzipSync(bytes, { level: 9 }))} gzipped, of ${kilobytes(bytes)}`);
+const print = (name, bytes) =>
+  console.log(`  ${name}: ${kilobytes(gzipSync(bytes, { level: 9 }))} gzipped, of ${kilobytes(bytes)}`);
 
 for (const name of ['core', 'client', 'server']) {
   print(`${name}.wasm`, readFileSync(new URL(`../../npm/src/generated/${name}.wasm`, import.meta.url)));
