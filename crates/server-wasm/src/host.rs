@@ -6,10 +6,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::{from_js, refusal, to_js};
 
-// The core module's own, which cannot be a dependency without bringing its exports along.
-#[path = "../../wasm/src/platform.rs"]
-mod platform;
-
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
@@ -33,7 +29,7 @@ impl HostCore {
     ) -> Result<HostCore, JsValue> {
         let records = keys.into_iter().zip(values).map(|(key, value)| HostRecord { key, value }).collect();
         let settings = from_js(settings, "host options")?;
-        Host::open(read_files(files), settings, records, now as u64, Box::new(fill_random), platform::engine())
+        Host::open(read_files(files), settings, records, now as u64, Box::new(fill_random), remit_js_platform::engine())
             .map(Self)
             .map_err(|error| refusal(error.code(), error))
     }

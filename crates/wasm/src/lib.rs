@@ -7,7 +7,6 @@ pub mod caller;
 mod convert;
 pub mod editor;
 mod handles;
-mod platform;
 pub mod project;
 pub mod review;
 pub mod tools;

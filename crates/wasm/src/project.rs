@@ -1,12 +1,13 @@
 //! Opening, changing and validating a project.
 
+use remit_js_platform::engine;
 use remit_manifest::{CheckOptions, ManifestState, Project};
 use remit_policy::Workspace;
 use wasm_bindgen::prelude::*;
 
 use crate::{
     convert::{Answer, from_js, to_js},
-    handles, platform,
+    handles,
 };
 
 #[wasm_bindgen(js_name = maxFileBytes)]
@@ -16,15 +17,15 @@ pub fn max_file_bytes() -> usize {
 
 #[wasm_bindgen(js_name = validateFile, unchecked_return_type = "Report")]
 pub fn validate_file(path: &str, text: String, strict: bool) -> Answer {
-    let workspace = Workspace::new(Project::of_one_file(platform::engine(), path, text));
+    let workspace = Workspace::new(Project::of_one_file(engine(), path, text));
     to_js(&workspace.validate(&CheckOptions { strict, ..CheckOptions::default() }))
 }
 
 #[wasm_bindgen]
 pub fn open(manifest: Option<String>) -> usize {
     handles::insert(match manifest {
-        Some(path) => Project::with_manifest(platform::engine(), &path),
-        None => Project::new(platform::engine()),
+        Some(path) => Project::with_manifest(engine(), &path),
+        None => Project::new(engine()),
     })
 }
 

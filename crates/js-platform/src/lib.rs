@@ -29,7 +29,8 @@ struct Engine {
     zones: RefCell<Vec<(String, bool)>>,
 }
 
-pub(crate) fn engine() -> Rc<dyn Platform> {
+/// The platform that all of a module's projects share.
+pub fn engine() -> Rc<dyn Platform> {
     thread_local! {
         static ENGINE: Rc<Engine> = Rc::default();
     }
