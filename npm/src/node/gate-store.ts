@@ -26,6 +26,7 @@ const FORMAT: StoreFormat = {
      CREATE INDEX actions_by_state ON actions (state);
      CREATE INDEX actions_falling_due ON actions (position, dueAt) WHERE dueAt IS NOT NULL;`,
   ],
+  lockWaitMs: 5000,
 };
 
 const COLUMNS = 'id, requestId, reference, exposure, personId, action, createdAt, revision, state, dueAt, data';

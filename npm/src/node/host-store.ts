@@ -8,6 +8,8 @@ const FORMAT: StoreFormat = {
   name: 'host store',
   applicationId: 0x526d7448, // "RmtH"
   migrations: ['CREATE TABLE records (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT'],
+  // Enough for a host that is shutting down. One that is running never lets go.
+  lockWaitMs: 500,
 };
 
 /**

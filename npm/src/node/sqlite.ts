@@ -12,6 +12,8 @@ export interface StoreFormat {
   applicationId: number;
   /** SQL, where entry `n` takes a file from format `n` to `n + 1`. The first creates the tables. Only ever append. */
   migrations: readonly string[];
+  /** How long to wait for another process that has the file locked. */
+  lockWaitMs: number;
 }
 
 /**
@@ -26,7 +28,7 @@ export function openDatabase(path: string, format: StoreFormat): Database {
   const Driver = loadDriver();
   let database: Database | undefined;
   try {
-    database = new Driver(path);
+    database = new Driver(path, { timeout: format.lockWaitMs });
     database.pragma('synchronous = FULL');
     database.transaction(migrate).immediate(database, format);
     preferWriteAheadLog(database);
