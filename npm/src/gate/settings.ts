@@ -22,7 +22,7 @@ export function readSettings(options: GateOptions) {
     executors,
     beforeAct = [],
     store = createMemoryGateStore(),
-    now = Date.now,
+    now = () => Date.now(),
     expiresAfterMs = 24 * 60 * 60 * 1000,
     leaseMs = 5 * 60 * 1000,
     hookTimeoutMs = 5000,

@@ -195,3 +195,10 @@ describe('setting up', () => {
     assert.deepEqual((await gate.list()).records, []);
   });
 });
+
+test('the default clock follows fake timers that start after the gate', async (t) => {
+  const { gate, act } = setUp({ now: undefined });
+  const { pending } = await act(ticket());
+  t.mock.timers.enable({ apis: ['Date'], now: pending.expiresAt });
+  assert.equal((await gate.confirm(pending, yes)).state, 'expired');
+});
