@@ -1,6 +1,7 @@
 // Takes what callers pass, and makes it fit to hand to the rules.
 import { RemitError } from '../error.js';
 import type { GateConversation, GateDraft, GatePerson, GatePolicy } from '../generated/server.js';
+import { toJson } from '../to-text.js';
 import { server } from '../wasm/server.js';
 import type { GateModes, Proposal } from './types.js';
 
@@ -49,21 +50,6 @@ export function readProposal(proposal: Proposal): GateDraft {
 
 export function argsAsJson(args: unknown): string | undefined {
   return (typeof args === 'string' ? args : toJson(args))?.slice(0, MAX_CROSSING_LENGTH);
-}
-
-/** `undefined` for what JSON cannot hold, such as a cycle. */
-export function toJson(value: unknown): string | undefined {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    return undefined;
-  }
-}
-
-/** What was thrown, as short, well-formed text for a record. */
-export function describeThrown(thrown: unknown): string {
-  const text = thrown instanceof Error ? String(thrown.message) : typeof thrown === 'string' ? thrown : toJson(thrown);
-  return (text ?? 'An unknown error.').slice(0, 2000).replace(/\p{Surrogate}/gu, '\ufffd');
 }
 
 /** Throws for a zone that the platform does not know. */

@@ -1,7 +1,7 @@
 import { RemitError } from '../error.js';
 import type { ActionRequest, GateDecision, GatePolicy } from '../generated/server.js';
+import { describeThrown } from '../to-text.js';
 import { server } from '../wasm/server.js';
-import { describeThrown } from './input.js';
 import type { Settings } from './settings.js';
 import { TOO_LATE, within } from './time-limit.js';
 import type { BeforeAct, ProposedAction } from './types.js';

@@ -1,7 +1,8 @@
 import { RemitError } from '../error.js';
 import type { ActionRecord, GateDraft, GateEvent, GateListFilter, GatePerson, GateRow } from '../generated/server.js';
+import { describeThrown } from '../to-text.js';
 import { server } from '../wasm/server.js';
-import { describeThrown, ensure } from './input.js';
+import { ensure } from './input.js';
 import type { GateRowField, GateRowQuery, GateStore } from './store.js';
 import type { GatePage } from './types.js';
 

@@ -1,6 +1,6 @@
 import type { ActionRecord, ActionRequest, GateEvent, GateRow } from '../generated/server.js';
+import { describeThrown, toJson } from '../to-text.js';
 import { type Effect, type EffectContext, type LookUp, NoEffectError } from './executor.js';
-import { describeThrown, toJson } from './input.js';
 import type { Judge } from './judge.js';
 import { type Ledger, toRecord } from './ledger.js';
 import type { Settings } from './settings.js';

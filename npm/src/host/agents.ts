@@ -1,5 +1,4 @@
 import { createKortix, type Kortix } from '../client/index.js';
-import { describeThrown } from '../gate/input.js';
 import type {
   HostAuthor,
   HostEvent,
@@ -8,6 +7,7 @@ import type {
   HostPermissionRequest,
   HostTurnStart,
 } from '../generated/server.js';
+import { describeThrown } from '../to-text.js';
 import type { Engine } from './engine.js';
 import { fetchFrom } from './fetch.js';
 

@@ -1,7 +1,7 @@
 import { checkFile, checkRecord } from '../core/arguments.js';
 import { RemitError } from '../error.js';
-import { describeThrown } from '../gate/input.js';
 import type { Glue, HostCore, HostEvent, HostRecord, HostSettings } from '../generated/server.js';
+import { describeThrown } from '../to-text.js';
 import { server } from '../wasm/server.js';
 import type { HostStore } from './store.js';
 

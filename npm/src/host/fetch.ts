@@ -1,5 +1,5 @@
-import { describeThrown } from '../gate/input.js';
 import type { HostResponse } from '../generated/server.js';
+import { describeThrown } from '../to-text.js';
 import type { Engine } from './engine.js';
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;

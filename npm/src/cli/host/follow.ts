@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { describeThrown } from '../../gate/input.js';
 import type { Files } from '../../host/engine.js';
 import { readProject } from '../../node/index.js';
+import { describeThrown } from '../../to-text.js';
 
 const SHORTEST_PAUSE_MS = 300;
 /** Keeps the reading of a large project to a twentieth of the time. */
