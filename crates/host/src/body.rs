@@ -4,7 +4,7 @@ use remit_messages::text::trim;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::http::{Reply, envelope, invalid, plain};
+use crate::http::{Reply, check_size, envelope, invalid, plain};
 
 pub(crate) type Object = Map<String, Value>;
 
@@ -86,12 +86,10 @@ impl Fields {
     /// As [`Self::take_text`], but short and trimmed.
     pub(crate) fn take_name(&mut self, spellings: &[&str]) -> Reply<Option<String>> {
         let name = self.take_text(spellings)?.map(|name| trim(&name).to_owned());
-        match (spellings.first(), &name) {
-            (Some(key), Some(name)) if length(name) > MAX_NAME => {
-                Err(invalid(key, &format!("`{key}` may have at most {MAX_NAME} characters.")))
-            }
-            _ => Ok(name),
+        if let (Some(key), Some(name)) = (spellings.first(), &name) {
+            check_size(key, length(name), 0..=MAX_NAME, &format!("`{key}` may have at most {MAX_NAME} characters."))?;
         }
+        Ok(name)
     }
 
     pub(crate) fn take_labels(&mut self) -> Reply<Option<Vec<String>>> {
@@ -101,9 +99,9 @@ impl Fields {
 
     /// A field that is kept in the session's own record, which every prompt writes again.
     pub(crate) fn take_small<T: DeserializeOwned>(&mut self, key: &str) -> Reply<Option<T>> {
-        if self.0.get(key).is_some_and(|value| length(&value.to_string()) > MAX_SMALL_FIELD) {
-            return Err(invalid(key, &format!("`{key}` may be at most {MAX_SMALL_FIELD} characters of JSON.")));
-        }
+        let size = self.0.get(key).map_or(0, |value| length(&value.to_string()));
+        let rule = format!("`{key}` may be at most {MAX_SMALL_FIELD} characters of JSON.");
+        check_size(key, size, 0..=MAX_SMALL_FIELD, &rule)?;
         self.take(key)
     }
 
@@ -153,9 +151,9 @@ pub(crate) fn length(text: &str) -> usize {
 /// The labels, trimmed and without repeats.
 pub(crate) fn check_labels<'a>(field: &str, labels: impl Iterator<Item = &'a str>) -> Reply<Vec<String>> {
     let labels: Vec<&str> = labels.map(trim).collect();
-    if labels.len() > MAX_LABELS || labels.iter().any(|label| !(1..=MAX_LABEL).contains(&length(label))) {
-        return Err(invalid(field, &format!("Give at most {MAX_LABELS} labels, each of 1 to {MAX_LABEL} characters.")));
-    }
+    let rule = format!("Give at most {MAX_LABELS} labels, each of 1 to {MAX_LABEL} characters.");
+    check_size(field, labels.len(), 0..=MAX_LABELS, &rule)?;
+    labels.iter().try_for_each(|label| check_size(field, length(label), 1..=MAX_LABEL, &rule))?;
     Ok(without_repeats(labels.into_iter().map(str::to_owned)))
 }
 

@@ -1,5 +1,7 @@
 //! Requests and responses, and the shapes that Kortix gives its errors.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tsify::Tsify;
@@ -31,12 +33,7 @@ impl HostRequest {
     }
 
     /// A whole number within `range`, or `default` when absent. The `Err` says what is wrong.
-    pub(crate) fn count(
-        &self,
-        name: &str,
-        range: std::ops::RangeInclusive<usize>,
-        default: usize,
-    ) -> Result<usize, String> {
+    pub(crate) fn count(&self, name: &str, range: RangeInclusive<usize>, default: usize) -> Result<usize, String> {
         let Some(text) = self.param(name) else { return Ok(default) };
         let wrong = || format!("`{name}` must be a whole number from {} to {}.", range.start(), range.end());
         text.parse().ok().filter(|count| range.contains(count)).ok_or_else(wrong)
@@ -88,7 +85,19 @@ pub(crate) fn envelope(status: u16, text: &str) -> HostResponse {
 
 /// A body or a query that fails its schema at `field`.
 pub(crate) fn invalid(field: &str, text: &str) -> HostResponse {
-    let issue = json!({ "code": "custom", "path": [field], "message": text });
+    schema_failure("custom", field, text)
+}
+
+/// Refuses a `field` whose value, length or count is outside `range`.
+pub(crate) fn check_size(field: &str, size: usize, range: RangeInclusive<usize>, text: &str) -> Reply<()> {
+    if range.contains(&size) {
+        return Ok(());
+    }
+    Err(schema_failure(if size < *range.start() { "too_small" } else { "too_big" }, field, text))
+}
+
+fn schema_failure(code: &str, field: &str, text: &str) -> HostResponse {
+    let issue = json!({ "code": code, "path": [field], "message": text });
     HostResponse::json(400, &json!({ "error": true, "message": text, "status": 400, "issues": [issue] }))
 }
 

@@ -162,7 +162,9 @@ impl Session {
 
     /// What headers, author records and notifications call it.
     pub(crate) fn title(&self) -> &str {
-        remit_messages::session_title(self.custom_name.as_deref(), self.name.as_deref())
+        // Kortix keeps a rename in `metadata.custom_name`, which a client may also write itself.
+        let custom_name = self.custom_name.as_deref().or_else(|| self.metadata.get("custom_name")?.as_str());
+        remit_messages::session_title(custom_name, self.name.as_deref())
     }
 
     pub(crate) fn agent_name(&self) -> &str {

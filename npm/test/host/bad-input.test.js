@@ -120,3 +120,23 @@ test('no two hosts make the same token', async () => {
   assert.equal(new Set(tokens).size, 2 * MEMBERS.length);
   for (const token of tokens) assert.match(token, /^kortix_pat_[A-Za-z0-9]{43}$/);
 });
+
+test('a size out of range names its field, and which bound it passed', async () => {
+  const { owner } = await start();
+  const session = await owner.create();
+  const issueOf = ({ body }) => body.issues.map(({ path, code }) => `${path} ${code}`).join();
+  const list = (query) => owner.call('GET', `/sessions?${query}`);
+  const update = (body) => owner.call('PATCH', at(session), body);
+  for (const [response, issue] of [
+    [await list('limit=201'), 'limit too_big'],
+    [await list('limit=0'), 'limit too_small'],
+    [await list(`q=${'q'.repeat(201)}`), 'q too_big'],
+    [await list('label='), 'label too_small'],
+    [await update({ labels: Array(21).fill('a') }), 'labels too_big'],
+    [await update({ metadata: { note: 'n'.repeat(16_384) } }), 'metadata too_big'],
+    [await owner.post(session, '', { parts: [] }), 'parts too_small'],
+    [await owner.post(session, 'Hello', { client_message_id: 'i'.repeat(129) }), 'client_message_id too_big'],
+  ]) {
+    assert.deepEqual([response.status, issueOf(response)], [400, issue]);
+  }
+});

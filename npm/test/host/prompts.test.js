@@ -175,3 +175,16 @@ test("the client pages through the harness's own messages", async () => {
   const { messages, hasMore } = await owner.kortix.session(host.projectId, session.session_id).messages({ limit: 300 });
   assert.deepEqual([messages.map((message) => message.parts[0].text), hasMore], [texts, false]);
 });
+
+test('a sender is titled by `metadata.custom_name`, whether a rename or the client wrote it', async () => {
+  const { owner, agentOf } = await start();
+  const sender = await owner.create({ name: 'Given', metadata: { custom_name: 'Written' } });
+  const child = await agentOf(sender).create();
+  await agentOf(sender).say(child, 'One');
+  for (const name of ['Renamed', null]) {
+    await owner.expect(200, 'PATCH', at(sender), { name });
+    await agentOf(sender).say(child, 'One');
+  }
+  const titled = (title) => `${fromSession(sender, title)}One`;
+  assert.deepEqual(await owner.texts(child), ['Written', 'Renamed', 'Given'].map(titled));
+});

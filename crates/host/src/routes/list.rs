@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::{Call, SESSION_READ};
 use crate::body::{check_labels, length};
 use crate::host::Host;
-use crate::http::{HostRequest, HostResponse, Reply, invalid, plain};
+use crate::http::{HostRequest, HostResponse, Reply, check_size, invalid, plain};
 use crate::index::{Place, Shelf};
 use crate::session::{Caller, Session};
 use crate::views::{SOURCE, View, set};
@@ -42,7 +42,7 @@ struct Filters<'a> {
 pub(super) fn list(host: &Host, call: Call<'_>, project: &str) -> Reply {
     let (caller, request) = (call.caller, call.request);
     call.enter_project(host, project, SESSION_READ)?;
-    let limit = request.count("limit", 1..=200, 50).map_err(|text| invalid("limit", &text))?;
+    let limit = read_limit(request)?;
     let filters = read_filters(request)?;
     if filters.with_deleted && !host.is_manager(caller) {
         return Err(plain(403, "Only a project manager may list with `scope=project`."));
@@ -70,6 +70,12 @@ pub(super) fn list(host: &Host, call: Call<'_>, project: &str) -> Reply {
     })
 }
 
+fn read_limit(request: &HostRequest) -> Reply<usize> {
+    const RULE: &str = "`limit` must be a whole number from 1 to 200.";
+    let limit = request.param("limit").map_or(Ok(50), str::parse).map_err(|_| invalid("limit", RULE))?;
+    check_size("limit", limit, 1..=200, RULE).map(|()| limit)
+}
+
 fn read_filters(request: &HostRequest) -> Reply<Filters<'_>> {
     let one_of = |name: &'static str, allowed: &[&str]| match request.param(name) {
         Some(value) if !allowed.contains(&value) => {
@@ -77,11 +83,9 @@ fn read_filters(request: &HostRequest) -> Reply<Filters<'_>> {
         }
         value => Ok(value),
     };
-    let text = |name: &'static str, max: usize| match request.param(name).map(trim) {
-        Some(text) if !(1..=max).contains(&length(text)) => {
-            Err(invalid(name, &format!("`{name}` has 1 to {max} characters.")))
-        }
-        text => Ok(text),
+    let text = |name: &'static str, max: usize| {
+        let Some(text) = request.param(name).map(trim) else { return Ok(None) };
+        check_size(name, length(text), 1..=max, &format!("`{name}` has 1 to {max} characters.")).map(|()| Some(text))
     };
     Ok(Filters {
         asked: one_of("participant", &["me"])?.is_some(),

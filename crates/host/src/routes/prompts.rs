@@ -8,7 +8,7 @@ use super::{Call, SESSION_READ, SESSION_START, Target, no_such_session};
 use crate::body::{Fields, Object, length};
 use crate::governance::{AgentChoice, stays_behind};
 use crate::host::Host;
-use crate::http::{HostResponse, Reply, invalid, ok, plain};
+use crate::http::{HostResponse, Reply, check_size, invalid, ok, plain};
 use crate::session::{Author, Caller, Session};
 use crate::settings::Flag;
 use crate::thread::{Prompt, PromptKind, part_text, part_type, text_part};
@@ -129,13 +129,10 @@ pub(super) fn from_host(host: &Host, kind: PromptKind, parts: Vec<Object>, autho
 
 pub(super) fn check_parts(parts: Vec<Value>) -> Reply<Vec<Object>> {
     let wrong = |text: &str| invalid("parts", text);
-    if !(1..=MAX_PARTS).contains(&parts.len()) {
-        return Err(wrong(&format!("A prompt has 1 to {MAX_PARTS} parts.")));
-    }
+    check_size("parts", parts.len(), 1..=MAX_PARTS, &format!("A prompt has 1 to {MAX_PARTS} parts."))?;
     let parts = Value::Array(parts);
-    if parts.to_string().len() > MAX_PARTS_BYTES {
-        return Err(wrong("The parts of a prompt may be at most 12 MiB of JSON."));
-    }
+    let bytes = parts.to_string().len();
+    check_size("parts", bytes, 0..=MAX_PARTS_BYTES, "The parts of a prompt may be at most 12 MiB of JSON.")?;
     let is_known = |part: &Object| part_text(part).is_some() || matches!(part_type(part), Some("file" | "agent"));
     let parts = serde_json::from_value(parts).ok().filter(|parts: &Vec<Object>| parts.iter().all(is_known));
     let parts = parts.ok_or_else(|| wrong("A part's `type` is `file`, `agent`, or `text` with a string `text`."))?;
@@ -156,9 +153,8 @@ fn may_answer(host: &Host, caller: Caller, target: &Session) -> bool {
 fn read_body(body: &[u8]) -> Reply<Body> {
     let mut fields = Fields::parse(body)?;
     let client_message_id = trim(&fields.require::<String>("client_message_id")?).to_owned();
-    if !(1..=MAX_CLIENT_ID).contains(&length(&client_message_id)) {
-        return Err(invalid("client_message_id", &format!("`client_message_id` has 1 to {MAX_CLIENT_ID} characters.")));
-    }
+    let rule = format!("`client_message_id` has 1 to {MAX_CLIENT_ID} characters.");
+    check_size("client_message_id", length(&client_message_id), 1..=MAX_CLIENT_ID, &rule)?;
     let message_id: String = fields.require("message_id")?;
     if MessageClock::of(&message_id).is_none() {
         return Err(invalid("message_id", "`message_id` is `msg_`, 12 hex digits, and 14 letters or digits."));

@@ -27,6 +27,7 @@ pub(super) fn update(host: &mut Host, call: Call<'_>, target: Target<'_>) -> Rep
     host.state.edit_session(id, |session| {
         if renames {
             session.custom_name = name;
+            session.metadata.shift_remove("custom_name");
         }
         if let Some(labels) = labels {
             session.labels = labels;
