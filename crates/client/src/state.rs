@@ -31,9 +31,11 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = sessionProbed)]
     pub(crate) fn session_probed(this: &Connection, session: &str, capabilities: &JsValue) -> Result<(), JsValue>;
 
-    /// Token refreshes under way, by the rejected token.
+    /// Token refreshes, by the rejected token. The map is replaced when one ends.
     #[wasm_bindgen(method, getter)]
     pub(crate) fn refreshes(this: &Connection) -> Map;
+    #[wasm_bindgen(method, setter)]
+    pub(crate) fn set_refreshes(this: &Connection, refreshes: Map);
     /// Other work that concurrent calls share, by the path or URL that it requests.
     #[wasm_bindgen(method, getter)]
     pub(crate) fn running(this: &Connection) -> Map;

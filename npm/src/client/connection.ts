@@ -34,7 +34,7 @@ export class Connection {
   /** Tells this client's cache entries from another's. */
   readonly id = ++connections;
   readonly activeRuntime = new Store<ActiveRuntime>({});
-  readonly refreshes = new Map<string, Promise<unknown>>();
+  refreshes = new Map<string, Promise<unknown>>();
   readonly running = new Map<string, Promise<unknown>>();
   readonly runtimes = new Map<string, object>();
   readonly daemons = new Map<string, object>();

@@ -60,6 +60,26 @@ test('concurrent 401s share one refresh', async (t) => {
   assert.deepEqual([invalidate.mock.callCount(), getToken.mock.callCount(), host.requests.length], [1, 6, 10]);
 });
 
+test('a 401 that comes after the refresh has ended shares it too, unless its request began later', async (t) => {
+  let token = 'stale';
+  const invalidate = t.mock.fn(() => {
+    token = 'fresh';
+  });
+  let firstIsDone = false;
+  const late = (request) => until(() => firstIsDone).then(() => onlyFresh(request));
+  const getToken = Object.assign(async () => token, { invalidate });
+  const host = scripted([onlyFresh, late, onlyFresh], { getToken });
+  const [first, second] = [host.session.get(), host.session.get()];
+  await first;
+  firstIsDone = true;
+  assert.deepEqual(await second, { ok: true });
+  assert.deepEqual([invalidate.mock.callCount(), tokensOf(host)], [1, ['stale', 'stale', 'fresh', 'fresh']]);
+
+  token = 'stale';
+  await host.session.get();
+  assert.equal(invalidate.mock.callCount(), 2);
+});
+
 test('a refresh that hangs does not hold up the next one', async (t) => {
   const time = controlTime(t);
   const hanging = new Promise(() => {});

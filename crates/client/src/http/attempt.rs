@@ -73,13 +73,14 @@ impl Request {
     }
 
     async fn exchange(&self, watch: &Watch, secrets: &mut Secrets) -> Result<JsValue, Failure> {
+        let refreshes = self.connection.refreshes();
         let token = Token::get(&self.connection, watch).await?;
         secrets.add(&token);
         let response = self.fetch(&token, watch).await?;
         if response.at("status") != 401 || !self.repeats_after_401 {
             return Ok(response);
         }
-        let Some(fresh) = token.replacement(&self.connection, watch).await? else { return Ok(response) };
+        let Some(fresh) = token.replacement(&self.connection, &refreshes, watch).await? else { return Ok(response) };
         Reply::discard(&response);
         secrets.add(&fresh);
         self.fetch(&fresh, watch).await

@@ -1,12 +1,13 @@
 //! Gets the bearer token, gets another after a 401, and keeps both out of errors.
 
+use js_sys::Map;
 use remit_messages::text::trim;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::attempt::{Failure, TIMEOUT_MS};
 use super::headers::is_header_value;
 use super::watch::{Watch, pause};
-use crate::js::{Loose, Record, share};
+use crate::js::{Loose, Record, promise};
 use crate::state::Connection;
 
 const SECOND_ASK_MS: f64 = 200.0;
@@ -40,11 +41,23 @@ impl Token {
         trim(&self.0)
     }
 
-    /// A different token to try after this one got a 401. Concurrent calls share one refresh.
-    pub(crate) async fn replacement(&self, connection: &Connection, watch: &Watch) -> Result<Option<Self>, Failure> {
-        let (owner, rejected) = (connection.clone(), self.clone());
-        let refresh = async move { Ok(rejected.refresh(&owner).await.ok().map(|token| token.0).into()) };
-        let fresh = watch.wait(share(connection.refreshes(), &self.0, refresh)).await?;
+    /// A different token to try after this one got a 401. `refreshes` is the connection's map from when the attempt
+    /// began, so all attempts that began before a refresh ended share it, however late their own 401 comes.
+    pub(crate) async fn replacement(
+        &self,
+        connection: &Connection,
+        refreshes: &Map,
+        watch: &Watch,
+    ) -> Result<Option<Self>, Failure> {
+        let (owner, rejected, key) = (connection.clone(), self.clone(), JsValue::from(&self.0));
+        let refresh = async move {
+            let fresh = rejected.refresh(&owner).await;
+            owner.set_refreshes(Map::new());
+            Ok(fresh.ok().map(|token| token.0).into())
+        };
+        let shared = refreshes.get(&key).present().unwrap_or_else(|| promise(refresh));
+        refreshes.set(&key, &shared);
+        let fresh = watch.wait(shared).await?;
         Ok(fresh.as_string().map(Self).filter(|fresh| fresh.value() != self.value()))
     }
 
