@@ -50,9 +50,11 @@ impl Suggester {
     }
 }
 
-/// Case and word separators are not counted as slips.
+/// Case, word separators and invisible characters are not counted as slips.
 fn fold(name: &str) -> Option<Vec<u8>> {
-    let letters = name.bytes().filter(|byte| !b"_- ".contains(byte)).map(|byte| byte.to_ascii_lowercase());
+    let is_skipped =
+        |character| matches!(character, '_' | '-' | ' ' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+    let letters = name.split(is_skipped).flat_map(str::bytes).map(|byte| byte.to_ascii_lowercase());
     (name.len() <= LONGEST_NAME).then(|| letters.collect())
 }
 
@@ -85,6 +87,7 @@ mod tests {
         assert_eq!(nearest("bsah"), Some("bash"));
         assert_eq!(nearest("Conectors"), Some("connectors"));
         assert_eq!(nearest("topP"), Some("top_p"));
+        assert_eq!(nearest("\u{200b}bash"), Some("bash"));
         assert_eq!(nearest("real"), None);
         assert_eq!(nearest("model"), None);
     }

@@ -3,7 +3,7 @@
 //! The very first line is exactly `---`, and the block ends at the next line, from the third on, that starts with
 //! `---`. A leading BOM is skipped.
 
-use crate::{FileId, Node, Parsed, Span, Style, SyntaxError, TextEdit, Value, lines, yaml};
+use crate::{FileId, Node, Parsed, Repair, Span, Style, SyntaxError, TextEdit, Value, lines, yaml};
 
 const FENCE: &str = "---";
 /// How far down a block may start and still be taken for misplaced frontmatter.
@@ -50,7 +50,7 @@ pub fn split(text: &str, whole: Span) -> Option<(Span, usize)> {
 
 fn looks_like_fence(line: &str) -> bool {
     let line = line.trim();
-    line.len() >= 2 && line.chars().all(|mark| matches!(mark, '-' | '–' | '—'))
+    line.len() >= 2 && line.chars().all(|mark| matches!(mark, '-' | '–' | '—' | '+'))
 }
 
 fn looks_like_field(line: &str) -> bool {
@@ -68,6 +68,9 @@ fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
     let fence_from = |start| lines::lines_from(text, start).find(|(_, line)| looks_like_fence(line)).map(span_of);
 
     let first = lines::lines_from(text, whole.start()).next()?;
+    if first.1.contains("-\0-\0-") {
+        return Some(SyntaxError::invalid(top, "This file is saved as UTF-16. Save it as UTF-8."));
+    }
     if first.1.starts_with("---\r") {
         return yaml::lone_returns(text, whole);
     }
@@ -96,10 +99,14 @@ fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
         }
         return Some(error);
     }
-    if let Some(odd) = [Some(opening), closing].into_iter().flatten().find(|fence| fence.of(text) != FENCE) {
-        let error =
-            SyntaxError::invalid(odd, "This line must be exactly `---`: three dashes, and no space before or after.");
-        return Some(error.repaired_by("Write `---`", TextEdit::new(odd, FENCE)));
+    let odd_fences = [Some(opening), closing].into_iter().flatten().filter(|fence| fence.of(text) != FENCE);
+    let edits: Vec<TextEdit> = odd_fences.map(|fence| TextEdit::new(fence, FENCE)).collect();
+    if let Some(odd) = edits.first() {
+        let error = SyntaxError::invalid(
+            odd.span,
+            "This line must be exactly `---`: three dashes, and no space before or after.",
+        );
+        return Some(SyntaxError { repair: Some(Repair { title: "Write `---`", edits }), ..error });
     }
     let is_yaml = |(_, line): &(usize, &str)| looks_like_field(line) || line.starts_with([' ', '\t']);
     let last_field = lines::lines_from(text, fields_start).filter(is_content).take_while(is_yaml).last().map(span_of);

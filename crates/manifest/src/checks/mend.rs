@@ -11,6 +11,11 @@ const COSMETIC: &[&str] = &["description", "color", "temperature", "top_p", "ste
 const SYNONYMS: &[(&str, &[&str])] = &[
     ("true", &["allow", "on", "always_run"]),
     ("false", &["deny", "off", "block"]),
+    ("yes", &["allow"]),
+    ("no", &["deny"]),
+    ("allowed", &["allow"]),
+    ("denied", &["deny"]),
+    ("never", &["deny", "block"]),
     ("allow", &["always_run"]),
     ("ask", &["require_approval"]),
     ("deny", &["block"]),
@@ -105,11 +110,16 @@ pub(super) fn typing_slip(checker: &Checker, place: &Place) -> Option<(String, O
 }
 
 /// Replaces the no-break spaces that a key seems to be indented with, as text copied from a web page has.
-pub(super) fn plain_spaces(checker: &Checker, key: &Place) -> Option<TextEdit> {
-    let written = key.span().of(checker.fixer.text(key.span())?);
-    let name = written.trim_start_matches(ecma::is_space);
-    let indentation = written.strip_suffix(name).filter(|indentation| !indentation.is_empty())?;
-    Some(TextEdit::new(key.span(), " ".repeat(indentation.chars().count()) + name))
+pub(super) fn plain_spaces(checker: &Checker, key: &Place) -> Option<Change> {
+    const MOST_LINES: usize = 256;
+    let text = checker.fixer.text(key.span()).filter(|_| key.name().starts_with(ecma::is_space))?;
+    let edits = key.holder().entries().iter().take(MOST_LINES).filter_map(|entry| {
+        let written = entry.key_span.of(text);
+        let name = written.trim_start_matches(ecma::is_space);
+        let indentation = written.strip_suffix(name).filter(|indentation| !indentation.is_empty())?;
+        Some(TextEdit::new(entry.key_span, " ".repeat(indentation.chars().count()) + name))
+    });
+    Some(Change::needs_review("Indent with plain spaces", edits.collect())).filter(|change| !change.edits.is_empty())
 }
 
 impl Checker<'_> {

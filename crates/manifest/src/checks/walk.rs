@@ -4,7 +4,7 @@ use remit_syntax::{Node, Value, ecma};
 
 use super::{Checker, INVALID_NAME, MISSING_KEY, Place, UNUSED_KEY, mend};
 use crate::{
-    Change, Code, Format, Severity,
+    Code, Format, Severity,
     finding::Guess,
     schema::{Compare, Dict, Object, Others, Shape},
 };
@@ -35,7 +35,15 @@ impl Checker<'_> {
             }
             Shape::Object(object) => self.check_object(place, object),
             Shape::Dict(dict) => self.check_dict(place, dict),
-            Shape::OrMap(other, map) => self.check(place, if node.is_map() { map } else { other }),
+            Shape::OrMap(_, map) if node.is_map() => self.check(place, map),
+            Shape::OrMap(other, _) => {
+                let before = self.findings.len();
+                let fits = self.check(place, other);
+                if let Some(finding) = self.findings.get_mut(before).filter(|_| node.is_null() || node.is_list()) {
+                    finding.add("It can also be a map: `key: value` lines, indented below it, with no dashes.");
+                }
+                fits
+            }
             Shape::Then(first, rule) => {
                 let fits = self.check(place, first);
                 if fits {
@@ -164,8 +172,9 @@ impl Checker<'_> {
         };
         let is_known_to_do_nothing = matches!(object.others, Others::RefusedFromV3);
         let is_for_other_readers = name.starts_with("x-") || place.node.anchored;
-        let is_about_access =
-            name.contains("permission") || (home.is_some() && place.parent().is_some_and(|map| map.parent().is_some()));
+        let is_about_access = name.contains("permission")
+            || place.node.folds_to(&["ask", "deny"])
+            || (home.is_some() && place.parent().is_some_and(|map| map.parent().is_some()));
         let is_unexplained = severity.is_some() && guess.is_none() && advice.is_empty();
         let advice = if is_unexplained { list_keys(object, format) } else { advice };
         let (severity, code, problem) = match severity {
@@ -178,8 +187,7 @@ impl Checker<'_> {
             }
             None => return,
         };
-        let spacing =
-            mend::plain_spaces(self, &place).map(|edit| Change::needs_review("Indent with plain spaces", vec![edit]));
+        let spacing = mend::plain_spaces(self, &place);
         self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun))
             .add(&advice)
             .suggest(guess)

@@ -1,18 +1,19 @@
 //! An agent's behaviour: in its file's frontmatter in version 2, and in its manifest entry after that.
 
-use remit_syntax::Node;
+use remit_syntax::{Entry, Node, Style, TextEdit, ecma};
 
 use super::{
     Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key,
     values::{COUNT, MAP, NUMBER},
 };
 use crate::{
-    Change, Code, Format,
+    Change, Code, Format, builtin,
     checks::{Checker, Place, convert_tools_map},
 };
 
 const OLD_TOOLS_MAP: Code = Code("old-tools-map");
 const GRANT_IN_AGENT_FILE: Code = Code("grant-in-agent-file");
+const STRAY_RULE: Code = Code("stray-rule");
 const RULE_NEEDS_GRANT: Code = Code("rule-needs-grant");
 
 const THEME_COLORS: &[&str] = &["primary", "secondary", "accent", "success", "warning", "error", "info"];
@@ -69,7 +70,9 @@ const MANIFEST_KEY: Shape = Shape::Custom(&Shape::Any, |checker, place| {
     checker.risk(GRANT_IN_AGENT_FILE, &place.on_key(), message);
 });
 
-pub(crate) static AGENT_FILE: Shape = Shape::Object(&Object {
+pub(crate) static AGENT_FILE: Shape = Shape::Then(&FRONTMATTER, check_stray_rules);
+
+const FRONTMATTER: Shape = Shape::Object(&Object {
     noun: "an agent file",
     others: Others::Ignored,
     keys: &[
@@ -144,6 +147,40 @@ fn check_color(checker: &mut Checker, place: &Place) {
     checker
         .invalid(place, "`\"#rrggbb\"`, `primary`, `secondary`, `accent`, `success`, `warning`, `error` or `info`")
         .offer(fix);
+}
+
+/// Tool rules that are not indented below `permission`, and so are fields that nothing reads.
+fn check_stray_rules(checker: &mut Checker, fields: &Place) {
+    let is_action = |value: &Node| value.folds_to(&["allow", "ask", "deny"]);
+    let is_stray = |field: &Entry| {
+        let is_rule =
+            is_action(&field.value) || field.value.entries().first().is_some_and(|rule| is_action(&rule.value));
+        let is_for_a_tool = PERMISSION.key(&field.key, checker.format).is_some()
+            || field.key.contains('*')
+            || builtin::is_harness_tool(&field.key, checker.format);
+        is_rule && is_for_a_tool && !field.key.starts_with(ecma::is_space)
+    };
+    let entries = fields.node.entries();
+    let Some((before, rest)) = entries.iter().position(is_stray).map(|at| entries.split_at(at)) else { return };
+    let (Some(first), Some(last)) = (rest.first(), rest.iter().take_while(|field| is_stray(field)).last()) else {
+        return;
+    };
+    let lines = first.key_span.with(first.key_span.start()..last.value.span.end());
+    let edit =
+        checker.fixer.written(fields.node).filter(|(_, map)| map.style == Style::Block).and_then(|(editor, _)| {
+            let heading = match before.last() {
+                Some(above) if &*above.key == "permission" && above.value.is_null() => String::new(),
+                _ if fields.node.has("permission") => return None,
+                _ => format!("permission:{}", editor.block().newline),
+            };
+            Some(TextEdit::new(
+                lines,
+                format!("{heading}  {}", lines.of(checker.fixer.text(lines)?).replace('\n', "\n  ")),
+            ))
+        });
+    let message =
+        format!("`{}` does nothing here. A tool rule holds only when it is indented below `permission`.", first.key);
+    checker.risk(STRAY_RULE, &fields.key(&first.key).on_key(), message).fix("Put it below `permission`", edit);
 }
 
 fn refuse_tools(checker: &mut Checker, place: &Place) {

@@ -36,6 +36,11 @@ fn fields() {
         2 | tools: | E #tools
         2 | tools:↵  bash: false | E #tools (old-tools-map) | review permission:↵  bash: deny
         2 | permissions:↵  bash: deny | R #permissions (misspelt-key) | review permission:↵  bash: deny
+        2 | permission:↵edit: ask # why↵bash:↵  rm *: deny↵mode: all | R #edit (stray-rule) «edit» | review permission:↵  edit: ask # why↵  bash:↵    rm *: deny↵mode: all
+        2 | mode: all↵bash: deny | R #bash (stray-rule) | review mode: all↵permission:↵  bash: deny
+        2 | permission:↵  bash:↵    "*": ask↵"rm *": deny | R #rm * (stray-rule)
+        2 | permission: {bash: never} | E #permission.bash | review permission: {bash: deny}
+        2 | color: green | E #color | safe color: "#008000"
         2 | permission: ;; permission: ask ;; permission: {} ;; permission: {"*": deny, bash: {}, my_tool: {"a *": ask}, skill: deny, task: {a: allow}} | ok
         2 | permission: Allow ;; permission: " ask" ;; permission: [] ;; permission: true | E #permission
         2 | permission: {todowrite: {}, question: {}, webfetch: {}, websearch: {}, doom_loop: {}} | E #permission.todowrite, E #permission.question, E #permission.webfetch, E #permission.websearch, E #permission.doom_loop

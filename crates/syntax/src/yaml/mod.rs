@@ -7,6 +7,7 @@ mod indentation;
 mod mask;
 mod mistakes;
 pub(crate) mod scalar;
+mod slips;
 
 pub(crate) use mistakes::lone_returns;
 
@@ -28,5 +29,5 @@ pub fn parse_part(text: &str, part: Span) -> Parsed {
 
 /// For text that parsed as one string where a map was meant: the `key:value` in it that lacks its space.
 pub fn missing_space(text: &str, scalar: Span) -> Option<SyntaxError> {
-    mistakes::missing_spaces(text, scalar)
+    slips::missing_spaces(text, scalar)
 }

@@ -28,6 +28,7 @@ fn frontmatter_that_does_not_count_is_named_and_repaired() {
         ("# Scout\n\n---\nmode: all\n---\nBody", "line ahead", "---\nmode: all\n---\n# Scout\nBody"),
         (" ---\nmode: all\n---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("--- \r\nmode: all\r\n---\r\n", "exactly `---`", "---\r\nmode: all\r\n---\r\n"),
+        ("+++\nmode: all\n+++\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("—\nmode: all\n---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("---\nmode: all\n ---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("mode: all\n---\nBody", "opening `---`", "---\nmode: all\n---\nBody"),
@@ -41,4 +42,10 @@ fn frontmatter_that_does_not_count_is_named_and_repaired() {
         assert_eq!(TextEdit::apply(text, &error.repair.unwrap().edits), repaired);
         assert_eq!(json(&parse(FileId(0), repaired).fields.root), r#"{"mode":"all"}"#);
     }
+}
+
+#[test]
+fn utf_16_that_was_read_as_utf_8_is_named() {
+    let text: String = "---\nmode: all\n---\n".chars().flat_map(|unit| [unit, '\0']).collect();
+    assert!(parse(FileId(0), &format!("\u{fffd}\u{fffd}{text}")).fields.error.unwrap().message.contains("UTF-16"));
 }

@@ -32,6 +32,17 @@ const SLIPS: &[(&str, &str, &str, &str)] = &[
     ("mode:primary\nb: 1", "mode:primary", "space is missing", "mode: primary\nb: 1"),
     ("a:\n  \"*\": ask\n  \"rm *\":deny", "\"rm *\":deny", "space is missing", "a:\n  \"*\": ask\n  \"rm *\": deny"),
     ("a: Sorts mail\nby date.\nb: 1", "by date.", "indent it", "a: Sorts mail\n  by date.\nb: 1"),
+    ("a:\n  b:\n\tc: 1", "\t", "tab", "a:\n  b:\n    c: 1"),
+    (
+        "a: Sorts mail\n  Use when: \"asked\"\nb: 1",
+        "Sorts mail\n  Use when: \"asked\"",
+        "holds a colon",
+        "a: \"Sorts mail\n  Use when: \\\"asked\\\"\"\nb: 1",
+    ),
+    ("a: \"b\",\nc: 1", ",", "no comma", "a: \"b\"\nc: 1"),
+    ("a：\n  b: 1", "a：", "not a plain colon", "a:\n  b: 1"),
+    ("a: 1\nb:\u{a0}2\nc: 3", "b:\u{a0}2", "space is missing", "a: 1\nb: 2\nc: 3"),
+    ("a: 1\nrm *:deny\nc: 3", "rm *:deny", "space is missing", "a: 1\nrm *: deny\nc: 3"),
     ("a:\r  b: 1\rc: 2", "\r", "CR alone", "a:\n  b: 1\nc: 2"),
     ("a: 1\nb: 2\na: 1\nc: 3", "a", "written twice", "a: 1\nb: 2\nc: 3"),
     (
@@ -55,7 +66,9 @@ fn each_slip_is_named_on_its_line_and_repaired() {
 
 #[test]
 fn no_repair_is_offered_where_the_intent_is_unclear() {
-    for text in ["a: allow\na: deny", "a:\n    b: 1\n  c: 2", "a: 1\nbash deny\nb: 2"] {
+    for text in
+        ["a: allow\na: deny", "a:\n    b: 1\n  c: 2", "a: 1\nbash deny\nb: 2", "a: Sorts mail\n  permission: deny"]
+    {
         assert!(parse(text).error.unwrap().repair.is_none(), "{text:?}");
     }
 }
