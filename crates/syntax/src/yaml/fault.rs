@@ -71,6 +71,9 @@ impl Fault {
             Cause::TooManyAliases => {
                 "This anchor is used too often. The limit is 99 uses, and fewer when aliases nest."
             }
+            Cause::Scan { .. } if span.of(text).starts_with("```") => {
+                "This is a Markdown code fence, not YAML. Remove it, and the one that closes it."
+            }
             Cause::Scan { kind, .. } => scan_message(kind),
         };
         SyntaxError::invalid(span, message)

@@ -79,3 +79,8 @@ fn an_indent_that_only_moves_the_fault_along_is_no_repair() {
     let error = remit_syntax::yaml::parse(remit_syntax::FileId(0), text).error.unwrap();
     assert!(error.repair.is_none(), "{error:?}");
 }
+
+#[test]
+fn a_pasted_code_fence_is_named() {
+    assert!(parse("```yaml\na: 1\n```\n").error.unwrap().message.contains("Markdown code fence"));
+}
