@@ -23,7 +23,7 @@ impl Parser<'_> {
             }
             "case" => {
                 self.case()?;
-                return require(!self.rest().starts_with(b"|"));
+                return require(self.rest().iter().find(|byte| **byte != b')') != Some(&b'|'));
             }
             "for" => {
                 require(!self.name().is_empty() && self.blanks() && self.eat("in") && self.blanks())?;
@@ -55,7 +55,7 @@ impl Parser<'_> {
                 return Ok(());
             }
             loop {
-                let label = self.skip(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'*' | b'.' | b'_'));
+                let label = self.skip(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'*' | b'.' | b'_' | b'-'));
                 require(!label.is_empty())?;
                 if !self.eat("|") {
                     break;
@@ -88,10 +88,10 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self) -> Parsed {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._/-".contains(&byte);
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._/-~".contains(&byte);
         match self.rest() {
             [b'"' | b'\'' | b'$', ..] => self.word_part()?,
-            [first, ..] => require(*first != b'-' && !matches!(self.skip(is_plain), "" | "/"))?,
+            [first, ..] => require(*first != b'-' && !matches!(self.skip(is_plain), "" | "/" | "~"))?,
             [] => {}
         }
         require(self.blanks())

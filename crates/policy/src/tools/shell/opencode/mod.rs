@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
     fn command(&mut self, keeps_redirections: bool, is_negated: bool) -> Parsed {
         let start = self.at;
         let keyword = self.skip(|byte| byte.is_ascii_lowercase() || matches!(byte, b'{' | b'[' | b'}' | b'!'));
-        let is_whole = self.rest().first().is_none_or(|next| b" \t\n;&|()<>`".contains(next));
+        let is_whole = self.rest().first().is_none_or(|next| b" \t\n;&|()<>`$'\"".contains(next));
         match keyword {
             "" if self.eat("((") => {
                 self.arithmetic()?;
@@ -265,7 +265,7 @@ impl<'a> Parser<'a> {
             }
             self.blanks();
         }
-        require(!is_negated || redirections == 0)?;
+        require(redirections == 0 || (!is_negated && assignments == 0))?;
         if !self.is_at_word() {
             // The grammar takes the next line's first word for this command's name.
             require(!is_negated)?;

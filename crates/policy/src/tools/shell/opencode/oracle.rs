@@ -66,7 +66,7 @@ const COMMANDS: &[&str] = &[
     "ls", "git W", "cat W W", "cat W", "rm W W W", "cd W", "A=W make W", "A=W", "export A=W B", "unset A", "./run W",
     "cat W > W", "make 2>&1", "ls >>W W", "> W ls", "cat <W", "cat <<< W", "ls &>W", "time ls", "(L)", "(L) > W",
     "{ L; }", "{ L; } 2>W", "if L; then L; fi", "if L\nthen L\nelif L; then L; else L; fi", "while L; do L; done < W",
-    "for n in W W; do L; done", "case W in a|b) L;; *) L;; esac", "f() { L; }", "function f { L; }", "[ -f W ]",
+    "for n in W W; do L; done", "case W in a|b) L;; *) L;; esac", "case W in -f|--a-b) L;; esac", "[ ! -d ~/a ]", "f() { L; }", "function f { L; }", "[ -f W ]",
     "[[ W == W && ! -d W ]]", "(( n + 1 ))", "cat <<E\nhi $x\n  there\nE\nC", "cat > W <<'E'\n$(id)\nE\nC",
     "cat <<E | C\na $(C) b\nE\nC", "cat <<-E > out\n\thi\n\tE\nC", "W W", "ls \\\n  W",
 ];
@@ -74,7 +74,9 @@ const COMMANDS: &[&str] = &[
 const WORDS: &[&str] = &[
     "a", "x.txt", "-rf", "--out=b", "/etc/hosts", "../b", "~/c", "*.rs", "7", "'a; b'", "\"a | b\"", "\"$x\"", "$x", "${x}",
     "${x:-a}", "$(L)", "\"a $(L) b\"", "`C`", "<(L)", "$((1+2))", "WW", "{}", "\\;", "{a,b}", "[ab]", "é", "a@b:c", "$?",
-    "http://a/b#c", "\"\"", "done", "a\\\"b",
+    "http://a/b#c", "\"\"", "done", "a\\\"b", "a#b", "a\\ b", "'a'\\''b'", "$'a\\n'", "$$", "$#", "$0", "$*", "$!",
+    "{1..3}", "a@{0}", "${1}", "${#x}", "${x%.*}", "${x##*/}", "${x:-$(C)}", "${x:-$y}", "$(( (1+$x) % 2 ))", "$(($(C) ** 2))",
+    "$((x += 1))", "$((x == 1))",
 ];
 #[rustfmt::skip]
 const NOISE: &[&str] = &[
@@ -160,6 +162,12 @@ fn reads_the_lines_that_people_write() {
         "g++ -O2 a.cc && rm\ta.out",
         "while read -r l; do echo \"$l\"; done < f",
         "cat app/[id]/page.tsx <<< hi",
+        "cat my\\ notes.txt a#b",
+        "git commit -m 'it'\\''s' && git stash show stash@{0}",
+        "printf $'a\\n' $$ $# $0 ${1} ${#a}",
+        "mv $f \"${f%.*}.bak\" ${dir:-$(pwd)}",
+        "for n in {1..3}; do echo $(( ($n + $(id -u)) % 2 )); done",
+        "case $1 in -f|--force) rm a;; esac",
     ];
     let mut parser = grammar();
     for line in lines {
@@ -169,9 +177,23 @@ fn reads_the_lines_that_people_write() {
 
 #[test]
 fn stops_where_the_grammar_goes_its_own_way() {
-    for line in
-        ["! A= >a b", "! unset A", "! f() { a; }", "a | b | c d\nls && e", "cat -<<E\nE", "make _2>a", "(( n ))"]
-    {
+    for line in [
+        "! A= >a b",
+        "! unset A",
+        "! f() { a; }",
+        "a | b | c d\nls && e",
+        "cat -<<E\nE",
+        "make _2>a",
+        "(( n ))",
+        "cat =`a`",
+        "a | A=1 >f b || c",
+        "cat <<'E'\n\\a\nE\nb",
+        "(case a in a) b;; esac)|c",
+        "then$a",
+        "[ -d ~ ]",
+        "a ${x:-$((b))}",
+        "a 2> 1#",
+    ] {
         assert_eq!(by_scanner(line), None, "{line:?}");
     }
 }

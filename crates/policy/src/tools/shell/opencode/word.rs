@@ -56,11 +56,24 @@ impl<'a> Parser<'a> {
             }
             match self.rest() {
                 [b'`', ..] if self.in_backticks => break,
+                [b'`', ..] if self.at > start && !self.since(start).contains(char::is_alphanumeric) => {
+                    return Err(Stop::Unparsable);
+                }
                 [b'#', ..] => {
-                    require(self.since(start).bytes().all(is_ordinary) && self.since(start).contains(['/', '.', '-']))?;
+                    let ahead = self.since(start);
+                    let is_name = ahead.starts_with(char::is_alphabetic) || ahead.contains(['/', '.', '-']);
+                    require(is_name && ahead.bytes().all(is_ordinary))?;
                     self.at += 1;
                 }
                 [] | [b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>', ..] => break,
+                [b'\\', b'\'', ..] if self.since(start).ends_with('\'') && !self.in_backticks => self.at += 2,
+                [b'\\', b' ', ..]
+                    if self.since(start).ends_with(char::is_alphanumeric)
+                        && !self.since(start).contains('$')
+                        && !self.in_backticks =>
+                {
+                    self.at += 2
+                }
                 [b'\\' | b'{' | b'[', ..] if self.since(start).ends_with(['"', '\'', '`', ')', '}', ']']) => {
                     return Err(Stop::Unparsable);
                 }
@@ -93,12 +106,21 @@ impl<'a> Parser<'a> {
                 self.at += 2;
                 Ok(())
             }
+            [b'$', b'\'', ..] => {
+                self.at += 2;
+                let text = self.skip(|byte| !matches!(byte, b'\'' | b'`' | 0));
+                require(!text.ends_with('\\') && self.eat("'"))
+            }
             [b'$' | b'`', ..] => self.expansion(),
             [open @ (b'{' | b'['), ..] => {
                 self.at += 1;
                 let inside = self.skip(|byte| byte.is_ascii_alphanumeric() || b",._-/".contains(&byte));
-                let is_range = inside.starts_with(|first: char| first == '.' || first.is_ascii_digit());
-                require(if *open == b'{' { !is_range && self.eat("}") } else { self.eat("]") })
+                let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+                let is_range = inside.split_once("..").is_some_and(|(from, to)| is_number(from) && is_number(to));
+                let is_broken_range = !is_range
+                    && inside.starts_with(|first: char| first == '.' || first.is_ascii_digit())
+                    && inside.contains('.');
+                require(if *open == b'{' { !is_broken_range && self.eat("}") } else { self.eat("]") })
             }
             _ => Err(Stop::Unparsable),
         }
@@ -139,28 +161,56 @@ impl<'a> Parser<'a> {
             return self.list(&[")"]).map(drop);
         }
         if self.eat("${") {
-            require(!self.name().is_empty())?;
-            if self.eat(":-") || self.eat(":=") {
-                self.skip(|byte| byte.is_ascii_alphanumeric() || b"._/".contains(&byte));
-            }
-            return require(self.eat("}"));
+            return self.parameter();
         }
         self.at += 1;
-        if let [b'?' | b'@' | b'1'..=b'9', after @ ..] = self.rest() {
+        if let [b'?' | b'@' | b'$' | b'#' | b'*' | b'!' | b'0'..=b'9', after @ ..] = self.rest() {
             self.at += 1;
             return require(matches!(after, [] | [b' ' | b'"' | b'\n' | b';' | b')', ..]));
         }
         require(!self.name().is_empty() && !matches!(self.rest(), [b'\\' | b'[' | b'{' | b'#' | b'$', ..]))
     }
 
-    /// Names and numbers between operators.
+    /// One within another, where the grammar takes `$((` to start a subshell.
+    fn inner_expansion(&mut self) -> Parsed {
+        require(!self.rest().starts_with(b"$(("))?;
+        self.nested(Self::expansion)
+    }
+
+    /// What follows `${`: a variable, perhaps with a default or an affix to cut off.
+    fn parameter(&mut self) -> Parsed {
+        let is_length = self.eat("#");
+        require(!self.name().is_empty() || !self.skip(|byte| byte.is_ascii_digit()).is_empty())?;
+        if !is_length && (self.eat(":-") || self.eat(":=")) {
+            if self.rest().starts_with(b"$") {
+                self.inner_expansion()?;
+            } else {
+                self.skip(|byte| byte.is_ascii_alphanumeric() || b"._/".contains(&byte));
+            }
+        } else if !is_length && (self.eat("%") || self.eat("#")) {
+            self.skip(|byte| byte.is_ascii_alphanumeric() || b"._/*%#".contains(&byte));
+        }
+        require(self.eat("}"))
+    }
+
+    /// Names, numbers, expansions and brackets between operators.
     pub(super) fn arithmetic(&mut self) -> Parsed {
         loop {
             self.skip(|byte| byte == b' ');
-            require(!self.name().is_empty() || !self.skip(|byte| byte.is_ascii_digit()).is_empty())?;
-            self.eat("++");
+            if self.eat("(") {
+                self.nested(Self::arithmetic)?;
+                require(self.eat(")"))?;
+            } else if self.rest().starts_with(b"$") {
+                self.inner_expansion()?;
+            } else {
+                require(!self.name().is_empty() || !self.skip(|byte| byte.is_ascii_digit()).is_empty())?;
+                self.eat("++");
+            }
             self.skip(|byte| byte == b' ');
-            if !["+", "- ", "*", "/", "<", ">"].into_iter().any(|operator| self.eat(operator)) {
+            if !["+= ", "== ", "= ", "% ", "+", "- ", "**", "*", "/", "<", ">"]
+                .into_iter()
+                .any(|operator| self.eat(operator))
+            {
                 return Ok(());
             }
         }
@@ -169,6 +219,7 @@ impl<'a> Parser<'a> {
     /// The rest of one line of a here-document, with its line break. `expands` is the delimiter, if it is not quoted.
     pub(super) fn document_line(&mut self, expands: Option<&str>, is_indented: bool) -> Parsed {
         let start = self.at;
+        require(!self.rest().starts_with(b"\\"))?;
         loop {
             self.skip(|byte| !matches!(byte, b'\n' | b'$' | b'`' | b'\\' | b'\r' | 0));
             match self.rest() {
