@@ -14,7 +14,7 @@ use super::{
     inventory::{is_offered, supplied_tools},
     profile::{Input, OUTSIDE},
 };
-use crate::{Action, Sure, Workspace};
+use crate::{Action, Sure, Workspace, authority::governance::Governance};
 
 const MOST_OUTRANKED: usize = 20;
 
@@ -213,6 +213,7 @@ impl AgentTools {
         if format == Format::V1 {
             sure.doubt("How Kortix compiles a version 1 agent is unconfirmed. Its file is read as in version 2.");
         }
+        let governance = Governance::of(project);
         for rules in [Some(&self.own), self.parent.as_ref()].into_iter().flatten() {
             let Some(agent) = project.agent(&rules.agent) else { continue };
             if let Behavior::Frontmatter { has_bom: true, .. } = agent.behavior {
@@ -223,10 +224,14 @@ impl AgentTools {
             }
             if !agent.is_enabled() {
                 sure.note(&format!("`{}` is disabled, so no session runs it.", agent.name));
+            } else if let Some((reason, _)) = governance.stopped(agent) {
+                sure.doubt(&format!("`{}` cannot run, because {reason}. This is what its rules say.", agent.name));
             }
         }
         let own_error = || {
-            project.errors().find(|error| agent.is_some_and(|agent| format.is_inline() && error.is_within(&agent.path)))
+            project
+                .errors()
+                .find(|error| agent.is_some_and(|agent| format == Format::V3 && error.is_within(&agent.path)))
         };
         if let Some(path) = fault_for_all(project).or_else(|| Some(own_error()?.path.clone())) {
             sure.doubt(&format!("`{path}` is not valid. {}", compile_failure(format)));

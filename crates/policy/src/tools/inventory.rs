@@ -13,7 +13,7 @@ use super::{
     evaluate::strictness,
     profile::{Input, MCP_RESOURCE_TOOLS},
 };
-use crate::{Action, Sure, Workspace};
+use crate::{Action, Sure, Workspace, authority::governance::Governance};
 
 /// What a session of one agent is given.
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -162,13 +162,21 @@ impl AgentTools {
         }
         let shared = ["AGENTS.md", "CLAUDE.md"].iter().find_map(|path| project.files().get(path));
         let own_file = agent.and_then(|agent| project.files().find(agent.file.as_ref()?));
+        let (governance, mut skills, mut subagents) =
+            (Governance::of(project), self.skills(project), self.subagents(project));
+        if rules.format == Format::Current {
+            let is_stopped = |name: &str| project.agent(name).and_then(|agent| governance.stopped(agent)).is_some();
+            tools.retain(|tool| tool.source != ToolSource::Project || !governance.drops_entry("tools", &tool.name));
+            skills.retain(|skill| skill.folder.is_none() || !governance.drops_entry("skills", &skill.name));
+            subagents.retain(|subagent| !is_stopped(&subagent.name));
+        }
         Toolbox {
             sure,
             harness,
             capabilities: harness.capabilities(),
             tools,
-            skills: self.skills(project),
-            subagents: self.subagents(project),
+            skills,
+            subagents,
             codemode,
             instructions: own_file.into_iter().chain(shared).map(|file| file.path.clone()).collect(),
         }

@@ -107,6 +107,28 @@ fn an_error_elsewhere_leaves_the_verdict() {
 }
 
 #[test]
+fn the_current_format_takes_out_what_has_an_error() {
+    let explain = |fixture: &str| {
+        let workspace = open(fixture);
+        let explained = on(&workspace, "scout", Pi).explain(&workspace, &Call::new("bash", "ls"));
+        assert_eq!(explained.action, Action::Allow);
+        (explained.sure.certain, explained.sure.notes.concat().contains("`scout` cannot run"))
+    };
+    assert_eq!(explain("agents: {scout: {prompt_file: gone.md}}\n=== README.md\n"), (false, true));
+    assert_eq!(explain("agents: {scout: {steps: many}}"), (false, true));
+    assert_eq!(explain("agents: {scout: {}}\npolicy: 5"), (false, true));
+    assert_eq!(explain("agents: {scout: {colour: red}}"), (true, false));
+
+    let workspace = open(
+        "agents: {scout: {subagents: all}, aide: {steps: many}, clerk: {}}\ntools: {broken: 5, lookup: lookup.ts}",
+    );
+    let toolbox = on(&workspace, "scout", Pi).toolbox(&workspace);
+    assert_eq!(toolbox.subagents.iter().map(|agent| &agent.name).collect::<Vec<_>>(), ["clerk"]);
+    let has = |name| toolbox.tools.iter().any(|tool| tool.name == name);
+    assert!(has("lookup") && !has("broken"));
+}
+
+#[test]
 fn the_toolbox_lists_what_the_model_is_given() {
     let workspace = open(
         "
