@@ -1,6 +1,7 @@
 //! Which agents run, and how each one's behaviour and settings differ.
 
-use remit_manifest::{Agent, Behavior, Format, Mode};
+use remit_manifest::{Agent, Behavior, Format, GrantKind, Mode};
+use remit_syntax::Span;
 
 use super::{
     ChangeKind, Comparison,
@@ -41,8 +42,6 @@ const COMPARED: &[&str] = &[
     "kortix_permissions",
     "kortix_cli",
     "connectors",
-    "secrets",
-    "env",
     "apps",
     "tools",
     "policy_sets",
@@ -122,6 +121,7 @@ impl<'a> Comparison<'a> {
             self.compare_tool_rules(&after.name);
         }
         self.compare_mode(before, after);
+        self.compare_byte_order_mark(before, after);
         if let (Behavior::Dropped(error), Some(_)) = (&after.behavior, before.fields()) {
             let loses_a_limit = self.changes.iter().skip(first).any(ReviewChange::counts_as_wider);
             let message = "Its frontmatter no longer parses, so Kortix drops all of it, `permission` included.".into();
@@ -137,6 +137,7 @@ impl<'a> Comparison<'a> {
             match field.key {
                 key if WORDING.contains(&key) => reworded.push(key),
                 key if COMPARED_INLINE.contains(&key) && after.format.is_inline() => {}
+                key if key == GrantKind::Secrets.key(after.format) => {}
                 "skills" if after.format != Format::V1 => {}
                 "workspace" if differing(field.before, field.after, &["project_repository"]).is_empty() => {}
                 "codemode" if after.format.is_inline() => self.compare_codemode(name, field.before, field.after),
@@ -182,6 +183,30 @@ impl<'a> Comparison<'a> {
                 change.example = difference.example;
             }
         }
+    }
+
+    /// The rules are compared as written, but behind a byte order mark Kortix may see none of them.
+    fn compare_byte_order_mark(&mut self, before: &Agent, after: &Agent) {
+        let has_bom = |agent: &Agent| matches!(agent.behavior, Behavior::Frontmatter { has_bom: true, .. });
+        let sets = |agent: &Agent, key| agent.fields().is_some_and(|fields| fields.has(key));
+        let message = match (has_bom(before), has_bom(after)) {
+            (false, true) if ["permission", "mode", "disable"].into_iter().any(|key| sets(before, key)) => {
+                "Its file now starts with a byte order mark, so Kortix may drop its frontmatter, rules included."
+            }
+            // On pi, an agent with no frontmatter may call anything, and is no subagent.
+            (true, false)
+                if match self.harness {
+                    Harness::Pi => after.mode().is_some_and(|mode| mode != Mode::Primary),
+                    Harness::OpenCode => sets(after, "permission"),
+                } =>
+            {
+                "Its file loses its byte order mark, so frontmatter that Kortix may have dropped now takes effect."
+            }
+            _ => return,
+        };
+        let file = after.file.as_ref().and_then(|path| self.head.project.files().find(path));
+        let span = file.map(|file| Span::new(file.id, 0..0));
+        self.add((Some(&after.name), ChangeKind::Frontmatter), Unknown, message.into(), span);
     }
 
     fn compare_mode(&mut self, before: &Agent, after: &Agent) {

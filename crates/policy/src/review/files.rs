@@ -1,7 +1,7 @@
 //! How the files that sessions load differ: code, which may do anything, and instructions, which grant nothing.
 
 use remit_manifest::{File, Format, GrantKind, Project, Scope, SkillSource, names, suggest::Names};
-use remit_syntax::{Node, Span, ecma};
+use remit_syntax::{BOM, Node, Span, ecma};
 
 use super::{
     ChangeKind, Comparison,
@@ -178,8 +178,11 @@ fn loaded_skills<'a>(side: &Governance<'a>, harness: Harness) -> Vec<&'a str> {
     skills.iter().map(|skill| skill.name).filter(|name| !side.drops_entry("skills", name)).collect()
 }
 
-fn frontmatter(file: Option<&File>) -> Option<&Node> {
-    file?.tree().filter(|tree| tree.error.is_none()).map(|tree| &tree.root)
+/// Whether Kortix is sure to read the same fields from both.
+fn same_frontmatter(files: [&File; 2]) -> bool {
+    let [old, new] = files.map(|file| file.tree().filter(|tree| tree.error.is_none()).map(|tree| &tree.root));
+    let [had_bom, has_bom] = files.map(|file| file.text().is_some_and(|text| text.starts_with(BOM)));
+    same(old, new) && had_bom == has_bom
 }
 
 /// Line endings and a byte order mark do not count.
@@ -200,7 +203,8 @@ impl Comparison<'_> {
                 match before.zip(after).map(|(before, after)| before.text().zip(after.text())) {
                     Some(None) if role != Role::Instructions => drop(missing.insert(&file.path)),
                     Some(None) => {}
-                    Some(Some((old, new))) if same_text(old, new) => {}
+                    // White space ahead of frontmatter makes Kortix drop it.
+                    Some(Some((old, new))) if old == new || (role != Role::StrayAgent && same_text(old, new)) => {}
                     _ => self.add_file(&file.path, role, before, after),
                 }
             }
@@ -221,9 +225,7 @@ impl Comparison<'_> {
     fn add_file(&mut self, path: &str, role: Role, before: Option<&File>, after: Option<&File>) {
         let (kind, direction, remark) = match role {
             Role::Code => (ChangeKind::Code, Unknown, ", and Remit cannot tell what that lets sessions do"),
-            Role::StrayAgent
-                if before.is_none() || after.is_none() || !same(frontmatter(before), frontmatter(after)) =>
-            {
+            Role::StrayAgent if !before.zip(after).is_some_and(|files| same_frontmatter(files.into())) => {
                 (ChangeKind::Agent, Unknown, ". No entry declares it, but a harness may load it as an agent")
             }
             _ => (ChangeKind::Instructions, Neutral, ""),

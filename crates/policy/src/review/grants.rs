@@ -160,7 +160,8 @@ impl<'a> Comparison<'a> {
             self.add(subject, Narrower, format!("It {verb} {}.", describe(kind, &lost)), span);
         }
         if kind == GrantKind::Secrets && had == Grant::All && has != Grant::All && !has.is_empty() {
-            let message = "It gains any of the listed secrets that is egress-enforced, since `all` leaves those out.";
+            let message = "`all` leaves out egress-enforced secrets, and a list delivers them. So it gains any listed \
+                           secret that Kortix has as egress-enforced, which the manifest does not show.";
             self.add(subject, Unknown, message.into(), span);
         }
     }

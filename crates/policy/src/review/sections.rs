@@ -12,7 +12,7 @@ use crate::{
     authority::{
         Authority, Ceiling,
         access::{SERVER_GRANTS, beyond},
-        governance::{Governance, is_off},
+        governance::{Governance, is_off, schema_errors},
         permissions::APP_READ,
         quoted,
     },
@@ -58,6 +58,12 @@ fn loaded_tools(side: &Governance) -> Node {
         }
     }
     Node::map(tools)
+}
+
+fn has_error(side: &Governance, trigger: &Node) -> bool {
+    let at = side.root.items_of("triggers").iter().position(|other| other.span == trigger.span);
+    let path = format!("triggers[{}]", at.unwrap_or_default());
+    schema_errors(side.project).any(|error| error.is_within(&path))
 }
 
 fn verb(change: &Differing) -> &'static str {
@@ -135,6 +141,7 @@ impl Comparison<'_> {
                         && same_but_for_wording(old.get("run"), new.get("run"))
                     {
                         _ if agent(old) != agent(new) => (Wider, "now runs it in place of another agent"),
+                        true if has_error(&self.base, old) => (Unknown, "had an error, and may run only now"),
                         true => (Neutral, "is worded differently"),
                         false => (Unknown, "changes in when or how it runs"),
                     }

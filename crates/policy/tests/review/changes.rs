@@ -53,6 +53,47 @@ fn respelling_is_no_change() {
 }
 
 #[test]
+fn a_fault_that_stays_as_it_was_is_no_change() {
+    let settings = |text| v2("", &format!("=== harnesses/opencode/opencode.jsonc\n{text}"));
+    check(&[
+        (agent_file("---\npermission: never\n---\n«Help|Assist»."), "a neutral instructions"),
+        (agent_file("---\ntools: {bash: false}\n---"), ""),
+        (agent_file("---\ntools: {bash: «false|true»}\n---"), "a unknown toolrules; a unknown settings"),
+        (v2("tools: 5", "«|# A comment»"), ""),
+        (v3("permission: 5", ""), ""),
+        (v3("permission: «5|6»", ""), "a unknown toolrules"),
+    ]);
+    check_on(Harness::OpenCode, &[(settings("{,,"), ""), (settings("{,,«|,»"), "a unknown toolrules")]);
+}
+
+#[test]
+fn what_comes_ahead_of_frontmatter_can_drop_it() {
+    let undeclared =
+        |ahead| format!("kortix_version: 1\n=== .kortix/opencode/agents/a.md\n{ahead}---\npermission: deny\n---\n");
+    check(&[
+        (agent_file("«|\u{feff}»---\npermission: deny\n---"), "a unknown frontmatter"),
+        (agent_file("«|\u{feff}»---\ndescription: Helps.\n---"), ""),
+        (agent_file("«\u{feff}|»---\npermission: deny\n---"), ""),
+        (agent_file("«\u{feff}|»---\nmode: all\n---"), "a unknown frontmatter"),
+        (undeclared("«|\u{feff}»"), "unknown agent"),
+        (undeclared("«|\n»"), "unknown agent"),
+    ]);
+    check_on(Harness::OpenCode, &[(agent_file("«\u{feff}|»---\npermission: allow\n---"), "a unknown frontmatter")]);
+}
+
+#[test]
+fn gains_that_only_some_sessions_or_servers_see() {
+    check(&[
+        (v2("«|env: all»", ""), "a unknown settings"),
+        (v3("«|env: all»", ""), "a unknown settings"),
+        (v2("", "triggers: [{slug: t, type: cron, cron: '0 0 9 * * 1'«|, prompt: Go.»}]"), "a unknown triggers"),
+    ]);
+    let settings = r#"=== harnesses/opencode/opencode.jsonc
+{"permission": {"*": "allow"«|, "question": "allow"»}}"#;
+    check_on(Harness::OpenCode, &[(v2("", settings), "a wider toolrules")]);
+}
+
+#[test]
 fn grants() {
     let everything = "kortix_permissions: all, connectors: all, secrets: all, apps: all";
     check(&[

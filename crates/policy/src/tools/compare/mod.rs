@@ -11,7 +11,7 @@ mod tool_names;
 
 use std::rc::Rc;
 
-use remit_manifest::Location;
+use remit_manifest::{File, Location, ManifestState};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -92,13 +92,19 @@ fn undecided(message: String) -> Vec<Difference> {
     vec![Difference { shift: Shift::Unknown, tools: Vec::new(), message, location: None, example: None }]
 }
 
-/// Every difference between an agent's verdicts in two projects that both declare it, in a session that is not from
-/// Slack. An empty result is a proof that no call's verdict changes, and one with only [`Shift::Narrower`] that none
-/// becomes more lenient.
+/// Every difference between an agent's verdicts in two projects that both declare it. An empty result is a proof that
+/// no call's verdict changes, and one with only [`Shift::Narrower`] that none becomes more lenient. For a session from
+/// Slack, only the second holds.
 pub fn compare(base: &Workspace, head: &Workspace, agent: &str, harness: Harness) -> Vec<Difference> {
     let mut comparison = Comparison { workspaces: [base, head], agent, budget: Budget(BUDGET), records: Vec::new() };
     let [before, after] = comparison.rules(agent, Setup { harness, ..Setup::default() });
+    let faults = [base, head].map(|side| side.tools.fault_for_all(&side.project));
     match (&before.obstacle, &after.obstacle) {
+        (Some(Obstacle::Unreadable(_)), Some(Obstacle::Unreadable(_)))
+            if faults[0] == faults[1] && comparison.has_same_sources(after.is_pi()) =>
+        {
+            return Vec::new();
+        }
         (Some(Obstacle::Unreadable(reason)), _) | (_, Some(Obstacle::Unreadable(reason))) => {
             return undecided(["Its tool rules cannot be compared. ", reason].concat());
         }
@@ -109,12 +115,15 @@ pub fn compare(base: &Workspace, head: &Workspace, agent: &str, harness: Harness
         _ if before.setup != after.setup => return undecided("It moves to another harness.".into()),
         _ => {}
     }
-    if let [None, Some(path)] = [base, head].map(|side| side.tools.fault_for_all(&side.project)) {
+    if let [None, Some(path)] = faults {
         return undecided(format!("`{path}` is no longer valid, so Kortix would compile no agent's rules."));
     }
     let role = Role { rules: [&before, &after], parent: None };
     let outcome = comparison.compare_role(role).and_then(|()| comparison.compare_subagents(role));
     let mut differences = comparison.differences(role);
+    if !after.is_pi() {
+        differences.extend(comparison.compare_in_slack(role));
+    }
     if outcome.is_err() {
         differences.extend(undecided("Its tool rules are too intricate to compare within 5 million steps.".into()));
     }
@@ -147,6 +156,30 @@ impl Role<'_> {
 impl Comparison<'_> {
     fn rules(&self, agent: &str, setup: Setup) -> Sides<Rc<Rules>> {
         self.workspaces.map(|workspace| workspace.tools.rules(&workspace.project, agent, setup.clone()))
+    }
+
+    /// Whether all that its rules are compiled from is at hand and unchanged, so that even broken ones act alike.
+    fn has_same_sources(&self, is_pi: bool) -> bool {
+        let projects = self.workspaces.map(|side| &side.project);
+        let [Some(old), Some(new)] = projects.map(|project| project.agent(self.agent)) else { return false };
+        let [old_config, config] = projects.map(|project| project.opencode_config().map(File::text));
+        projects.iter().all(|project| project.manifest().state == ManifestState::Complete)
+            && old.format == new.format
+            && old.block.same_value(&new.block)
+            && old.fields().zip(new.fields()).is_some_and(|(old, new)| old.same_value(new))
+            && (is_pi || (old_config == config && config != Some(None)))
+    }
+
+    /// In a session from Slack, Kortix denies OpenCode's `question` unless a rule outranks that.
+    fn compare_in_slack(&self, role: Role) -> Option<Difference> {
+        let opens = |rules: Sides<&Rules>| {
+            rules.map(|rules| rules.closure(rules.profile("question")).is_some()) == [true, false]
+        };
+        let [old, new] = self.rules(self.agent, Setup { is_slack: true, ..role.rules[1].setup.clone() });
+        let message = "In a session from Slack, `question` goes from deny to allow.".into();
+        let difference =
+            Difference { shift: Shift::Wider, tools: vec!["question".into()], message, location: None, example: None };
+        (opens([&old, &new]) && !opens(role.rules)).then_some(difference)
     }
 
     fn compare_role(&mut self, role: Role) -> Result<(), Spent> {
