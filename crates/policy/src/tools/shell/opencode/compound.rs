@@ -68,7 +68,7 @@ impl Parser<'_> {
         }
     }
 
-    /// `[ … ]` or `[[ … ]]`, in the shapes `a`, `-f a` and `a = b`, each with an optional `!`.
+    /// `[ … ]` or `[[ … ]]`, of the shapes `a`, `-f a` and `a = b`, each with an optional `!`, alone or joined.
     pub(super) fn test(&mut self, closer: &str) -> Parsed {
         loop {
             require(self.blanks())?;
@@ -81,7 +81,8 @@ impl Parser<'_> {
             if !is_unary && operators.any(|operator| self.eat(operator)) {
                 self.operand()?;
             }
-            if closer == "]" || !(self.eat("&&") || self.eat("||")) {
+            let joiners = if closer == "]" { ["-a", "-o"] } else { ["&&", "||"] };
+            if !joiners.into_iter().any(|joiner| self.eat(joiner)) {
                 return require(self.is_at(closer) && self.eat(closer));
             }
         }
@@ -91,7 +92,10 @@ impl Parser<'_> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._/-~".contains(&byte);
         match self.rest() {
             [b'"' | b'\'' | b'$', ..] => self.word_part()?,
-            [first, ..] => require(*first != b'-' && !matches!(self.skip(is_plain), "" | "/" | "~"))?,
+            [first, ..] => {
+                require(*first != b'-' && !matches!(self.skip(is_plain), "" | "/" | "~"))?;
+                self.eat("*");
+            }
             [] => {}
         }
         require(self.blanks())

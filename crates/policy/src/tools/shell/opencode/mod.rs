@@ -277,7 +277,7 @@ impl<'a> Parser<'a> {
         }
         let is_bare = self.at == start;
         let name = self.command_name()?;
-        if is_bare && self.eat("()") {
+        if is_bare && (self.eat("()") || self.eat(" ()")) {
             require(
                 !self.awaits_document
                     && !is_negated

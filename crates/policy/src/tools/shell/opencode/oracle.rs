@@ -66,7 +66,7 @@ const COMMANDS: &[&str] = &[
     "ls", "git W", "cat W W", "cat W", "rm W W W", "cd W", "A=W make W", "A=W", "export A=W B", "unset A", "./run W",
     "cat W > W", "make 2>&1", "ls >>W W", "> W ls", "cat <W", "cat <<< W", "ls &>W", "time ls", "(L)", "(L) > W",
     "{ L; }", "{ L; } 2>W", "if L; then L; fi", "if L\nthen L\nelif L; then L; else L; fi", "while L; do L; done < W",
-    "for n in W W; do L; done", "case W in a|b) L;; *) L;; esac", "case W in -f|--a-b) L;; esac", "[ ! -d ~/a ]", "f() { L; }", "function f { L; }", "[ -f W ]",
+    "for n in W W; do L; done", "case W in a|b) L;; *) L;; esac", "case W in -f|--a-b) L;; esac", "[ ! -d ~/a -o $x = b ]", "[[ $x == a* ]]", "f () { L; }", "f() { L; }", "function f { L; }", "[ -f W ]",
     "[[ W == W && ! -d W ]]", "(( n + 1 ))", "cat <<E\nhi $x\n  there\nE\nC", "cat > W <<'E'\n$(id)\nE\nC",
     "cat <<E | C\na $(C) b\nE\nC", "cat <<-E > out\n\thi\n\tE\nC", "W W", "ls \\\n  W",
 ];
@@ -76,7 +76,7 @@ const WORDS: &[&str] = &[
     "${x:-a}", "$(L)", "\"a $(L) b\"", "`C`", "<(L)", "$((1+2))", "WW", "{}", "\\;", "{a,b}", "[ab]", "é", "a@b:c", "$?",
     "http://a/b#c", "\"\"", "done", "a\\\"b", "a#b", "a\\ b", "'a'\\''b'", "$'a\\n'", "$$", "$#", "$0", "$*", "$!",
     "{1..3}", "a@{0}", "${1}", "${#x}", "${x%.*}", "${x##*/}", "${x:-$(C)}", "${x:-$y}", "$(( (1+$x) % 2 ))", "$(($(C) ** 2))",
-    "$((x += 1))", "$((x == 1))",
+    "$((x += 1))", "$((x == 1))", "$((x-1))", "$(($x-5%2))",
 ];
 #[rustfmt::skip]
 const NOISE: &[&str] = &[

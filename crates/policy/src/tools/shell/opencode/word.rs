@@ -207,7 +207,7 @@ impl<'a> Parser<'a> {
                 self.eat("++");
             }
             self.skip(|byte| byte == b' ');
-            if !["+= ", "== ", "= ", "% ", "+", "- ", "**", "*", "/", "<", ">"]
+            if !["+= ", "== ", "= ", "%", "+", "-", "**", "*", "/", "<", ">"]
                 .into_iter()
                 .any(|operator| self.eat(operator))
             {
