@@ -100,7 +100,9 @@ const CALLS: &[(&str, &str)] = &[
 ];
 
 fn pick(rng: &mut Rng, choices: Choices, one_in: u8, indent: &str) -> String {
-    let chosen = choices.iter().filter_map(|ways| (rng.u8(..one_in) == 0).then(|| ways[rng.usize(..ways.len())]));
+    let chosen = choices
+        .iter()
+        .filter_map(|ways| if rng.u8(..one_in) == 0 { Some(ways[rng.usize(..ways.len())]) } else { None });
     chosen.flat_map(str::lines).map(|line| format!("{indent}{line}\n")).collect()
 }
 
