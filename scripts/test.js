@@ -1,5 +1,6 @@
 // Sets up, then runs the Rust tests and every `*.test.js` under npm/test and tests.
 import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setUp } from './setup.js';
 import { root, run, say } from './shell.js';
@@ -14,4 +15,5 @@ const files = ['npm/test', 'tests'].flatMap((folder) =>
     .filter((name) => name.endsWith('.test.js') && !name.includes('node_modules'))
     .map((name) => join(folder, name)),
 );
-run(process.execPath, '--test', '--test-reporter=spec', ...files.sort());
+const concurrency = `--test-concurrency=${availableParallelism()}`;
+run(process.execPath, '--test', '--test-reporter=spec', concurrency, ...files.sort());
