@@ -16,7 +16,7 @@ export function setUp() {
     say('installing npm packages (the first build takes a few minutes)');
     const npm = process.env.npm_execpath ?? fail('run this through npm, as in `npm test`');
     // `npm ci` ends with the `prepare` script, which is the build.
-    run(process.execPath, npm, 'ci', '--foreground-scripts', '--no-audit', '--no-fund');
+    run(process.execPath, npm, 'ci', '--no-audit', '--no-fund');
   } else {
     build();
   }

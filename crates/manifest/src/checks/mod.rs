@@ -12,6 +12,7 @@ mod silence;
 mod skill_file;
 mod today;
 mod tools_map;
+mod unknown_key;
 mod walk;
 
 pub(crate) use checker::Checker;

@@ -4,14 +4,10 @@ use remit_syntax::{Node, Value, ecma};
 
 use super::{Checker, INVALID_NAME, MISSING_KEY, Place, UNUSED_KEY, mend};
 use crate::{
-    Code, Format, Severity,
-    finding::Guess,
+    Code,
     schema::{Compare, Dict, Object, Others, Shape},
 };
 
-pub(super) const UNKNOWN_KEY: Code = Code("unknown-key");
-const MISSPELT_KEY: Code = Code("misspelt-key");
-pub(super) const IGNORED_KEY: Code = Code("ignored-key");
 const ABOVE_LIMIT: Code = Code("above-limit");
 
 impl Checker<'_> {
@@ -145,87 +141,6 @@ impl Checker<'_> {
             }
         }
         true
-    }
-
-    pub(crate) fn unknown_key(&mut self, place: &Place, object: &Object) {
-        let (name, place, format) = (place.name(), place.on_key(), self.format);
-        let severity = match object.others {
-            Others::Refused => Some(Severity::Error),
-            Others::RefusedFromV3 if format.is_inline() => Some(Severity::Error),
-            Others::Warned => Some(Severity::Warning),
-            _ => None,
-        };
-        let elsewhere = object.all_keys().find(|key| key.name == name && !key.doc.is_empty());
-        let formats = [Format::V1, Format::V2, Format::V3, Format::Current];
-        let home = elsewhere.and_then(|key| formats.into_iter().find(|other| key.formats.has(*other)));
-        let guess = home.is_none().then(|| self.guess_key(&place, object)).flatten();
-        let advice = match home {
-            _ if name == "<<" => {
-                "Kortix does not merge `<<`, so nothing comes in from the anchor. Write the keys out.".into()
-            }
-            _ if name.starts_with(ecma::is_space) => {
-                "The line is indented with a space that is not a plain one.".into()
-            }
-            Some(home) if home < format => format!("It belongs to {}, and this is {}.", home.label(), format.label()),
-            Some(home) => format!("It came with {}, and this is {}.", home.label(), format.label()),
-            None => String::new(),
-        };
-        let is_known_to_do_nothing = matches!(object.others, Others::RefusedFromV3);
-        let is_for_other_readers = name.starts_with("x-") || place.node.anchored;
-        let is_about_access = name.contains("permission")
-            || place.node.folds_to(&["ask", "deny"])
-            || (home.is_some() && place.parent().is_some_and(|map| map.parent().is_some()));
-        let is_unexplained = severity.is_some() && guess.is_none() && advice.is_empty();
-        let advice = if is_unexplained { list_keys(object, format) } else { advice };
-        let (severity, code, problem) = match severity {
-            Some(severity) => (severity, UNKNOWN_KEY, "is not a key of"),
-            None if is_for_other_readers && guess.is_none() => return,
-            None if guess.is_some() => (Severity::Risk, MISSPELT_KEY, "does nothing in"),
-            None if home.is_none() && !advice.is_empty() => (Severity::Risk, IGNORED_KEY, "does nothing in"),
-            None if is_known_to_do_nothing => {
-                (if is_about_access { Severity::Risk } else { Severity::Hint }, IGNORED_KEY, "does nothing in")
-            }
-            None => return,
-        };
-        let spacing = mend::plain_spaces(self, &place);
-        self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun))
-            .add(&advice)
-            .suggest(guess)
-            .offer(spacing);
-    }
-
-    fn guess_key(&self, place: &Place, object: &Object) -> Option<Guess> {
-        let (name, mut offered) = (place.name(), object.offered(self.format).map(|key| key.name));
-        if name.starts_with(ecma::is_space) {
-            return None;
-        }
-        let synonym = match name {
-            "version" if matches!(place.node.as_integer(), Some(2.0 | 3.0)) => "kortix_version",
-            "permissions" if !place.node.is_map() => "kortix_permissions",
-            _ => "",
-        };
-        if object.key(synonym, self.format).is_some() {
-            return Some(self.offer_instead(place, synonym));
-        }
-        // Where other keys are allowed, a short one that is near a known key is as likely a word of its own.
-        if matches!(object.others, Others::Ignored) {
-            let most_slips = if name.len() < 4 { 0 } else { name.len().div_ceil(8).min(2) };
-            return self
-                .suggester
-                .nearest_within(name, most_slips, &mut offered)
-                .map(|key| self.offer_instead(place, key));
-        }
-        self.guess(place, name, &mut offered)
-    }
-}
-
-/// A sentence on what could stand in place of an unknown key. The commonest keys come first in each table.
-fn list_keys(object: &Object, format: Format) -> String {
-    const MOST_LISTED: usize = 10;
-    let names: Vec<&str> = object.offered(format).map(|key| key.name).collect();
-    match names.get(..MOST_LISTED).filter(|_| names.len() > MOST_LISTED) {
-        Some(first) => format!("Remove it, or use one such as {}.", mend::one_of(first)),
-        None => format!("Remove it, or use {}.", mend::one_of(&names)),
     }
 }
 

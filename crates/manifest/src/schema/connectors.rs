@@ -36,6 +36,9 @@ pub(super) const CONNECTORS: Shape =
     });
 
 const TEXT: Shape = described(&Shape::Text);
+const UNCHECKED_SWITCH: Shape = Shape::Custom(&Shape::Bool, |checker, place| {
+    checker.advise_on(place, &Shape::Bool, "Kortix does not check it, and may not read it as you mean.");
+});
 const PROVIDERS: &[&str] = &["composio", "pipedream", "mcp", "openapi", "postman", "graphql", "http", "channel"];
 const PLATFORMS: Shape = Shape::Choice(&["slack", "teams", "email", "telegram", "discord"], Compare::Folded);
 const TRANSPORTS: Shape = Shape::Choice(&["http", "sse"], Compare::Folded);
@@ -55,12 +58,8 @@ const CONNECTOR: Object = Object {
         key("baseUrl", Shape::Any, ""),
         key("spec", TEXT, "For `openapi` and `postman`: the description's address or path."),
         key("platform", described(&PLATFORMS), "For `channel`: the chat platform."),
-        key("enabled", described(&Shape::Bool), "Set to `false` to refuse every call."),
-        key(
-            "sensitive",
-            described(&Shape::Bool),
-            "Asks a person about every call that no rule decides, reads included.",
-        ),
+        key("enabled", UNCHECKED_SWITCH, "Set to `false` to refuse every call."),
+        key("sensitive", UNCHECKED_SWITCH, "Asks a person about every call that no rule decides, reads included."),
         key(
             "authorization_strategy",
             Shape::Choice(&["project", "user"], Compare::Folded),

@@ -57,7 +57,10 @@ fn version_2_keeps_behaviour_in_the_agent_file() {
         2 | description: a, mode: all, variant: a, temperature: 1, top_p: 1 | E .description, E .mode, E .variant, E .temperature, E .top_p
         2 | options: {}, color: info, steps: 1, hidden: true, prompt: a | E .options, E .color, E .steps, E .hidden, E .prompt
         2 | prompt_file: a.md, permission: 5, disable: true, opencode: {} | E .prompt_file, E .permission, E .disable, E .opencode
-        2 | maxSteps: x, codemode: 5, subagents: 5, commands: 5 | H .maxSteps, R .codemode, R .subagents, R .commands
+        2 | maxSteps: x, codemode: 5, subagents: 5, commands: 5 | R .maxSteps, R .codemode, R .subagents, R .commands
+        2 | disabled: true | R .disabled (ignored-key)
+        2 | permissions: {bash: deny} | R .permissions (ignored-key)
+        2 | owner: sales | H .owner (ignored-key)
         2 | conectors: all | R .conectors (misspelt-key) | review connectors: all
     "#);
 }

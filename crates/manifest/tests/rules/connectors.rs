@@ -9,7 +9,9 @@ const MCP: Frame =
 #[test]
 fn each_provider_needs_its_own_keys() {
     CONNECTOR.check(r#"
-        123c | slug: " c ", provider: " MCP ", url: "", transport: " SSE", enabled: 5, sensitive: 5 ;; slug: c, provider: http, base_url: 5, baseUrl: "" ;; slug: c, provider: openapi, spec: "" | ok
+        123c | slug: c, provider: mcp, url: u, enabled: no, sensitive: "true" | R .enabled, R .sensitive | review slug: c, provider: mcp, url: u, enabled: false, sensitive: "true"
+        123c | slug: c, provider: mcp, url: u, policy: [] | R .policy (misspelt-key)
+        123c | slug: " c ", provider: " MCP ", url: "", transport: " SSE", enabled: false, sensitive: true ;; slug: c, provider: http, base_url: 5, baseUrl: "" ;; slug: c, provider: openapi, spec: "" | ok
         123c | slug: kortix_slack, provider: channel, platform: " Discord" | ok
         123c | ∅ | E .slug, E .provider
         123c | slug: c, provider: computer ;; slug: kortix_telegram, provider: mcp, url: u ;; slug: computer, provider: channel, platform: slack | E .provider
@@ -84,6 +86,7 @@ fn rule_lists_and_policy_sets() {
 fn only_the_current_format_refuses_bad_project_rules() {
     let table = r#"
         c | policy: 5 | E policy
+        123c | policy: {default: risk} | R policy.default (misspelt-key) | review policy: {default_mode: risk}
         c | policy: {default_mode: ask} ;; policy: {default_mode: ~} | E policy.default_mode
         c | policies: {} | E policies
         c | policies: [{match: a, action: deny}] | E policies[0].action

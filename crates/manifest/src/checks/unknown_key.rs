@@ -1,0 +1,112 @@
+//! A key that the schema does not have: whether that matters, and what its author meant.
+
+use remit_syntax::ecma;
+
+use super::{Checker, Place, mend};
+use crate::{
+    Code, Format, Severity,
+    finding::Guess,
+    schema::{AGENT_BLOCK, Object, Others},
+};
+
+pub(super) const UNKNOWN_KEY: Code = Code("unknown-key");
+const MISSPELT_KEY: Code = Code("misspelt-key");
+pub(super) const IGNORED_KEY: Code = Code("ignored-key");
+
+/// Why a key does not do what it seems to, and whether that is likely to matter.
+struct Advice {
+    text: String,
+    is_risk: bool,
+}
+
+impl Checker<'_> {
+    pub(crate) fn unknown_key(&mut self, place: &Place, object: &Object) {
+        let (name, place) = (place.name(), place.on_key());
+        let severity = match object.others {
+            Others::Refused => Some(Severity::Error),
+            Others::RefusedFromV3 if self.format.is_inline() => Some(Severity::Error),
+            Others::Warned => Some(Severity::Warning),
+            _ => None,
+        };
+        let advice = advise(&place, object, self.format);
+        let guess = advice.is_none().then(|| self.guess_key(&place, object)).flatten();
+        let is_for_other_readers = name.starts_with("x-") || place.node.anchored;
+        let (severity, code) = match (severity, &advice) {
+            (Some(severity), _) => (severity, UNKNOWN_KEY),
+            _ if guess.is_some() => (Severity::Risk, MISSPELT_KEY),
+            (_, Some(Advice { is_risk: true, .. })) => (Severity::Risk, IGNORED_KEY),
+            _ if is_for_other_readers || !matches!(object.others, Others::RefusedFromV3) => return,
+            _ if name.contains("permission") || place.node.folds_to(&["ask", "deny"]) => (Severity::Risk, IGNORED_KEY),
+            _ => (Severity::Hint, IGNORED_KEY),
+        };
+        let problem = if code == UNKNOWN_KEY { "is not a key of" } else { "does nothing in" };
+        let choices = || (code == UNKNOWN_KEY && guess.is_none()).then(|| list_keys(object, self.format));
+        let advice = advice.map(|advice| advice.text).or_else(choices).unwrap_or_default();
+        let spacing = mend::plain_spaces(self, &place);
+        self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun))
+            .add(&advice)
+            .suggest(guess)
+            .offer(spacing);
+    }
+
+    fn guess_key(&self, place: &Place, object: &Object) -> Option<Guess> {
+        let (name, mut offered) = (place.name(), object.offered(self.format).map(|key| key.name));
+        let synonym = match name {
+            "version" if matches!(place.node.as_integer(), Some(2.0 | 3.0)) => "kortix_version",
+            "permissions" if !place.node.is_map() => "kortix_permissions",
+            "default" | "mode" => "default_mode",
+            "policy" | "rules" if place.node.is_list() => "policies",
+            _ => "",
+        };
+        if object.key(synonym, self.format).is_some() {
+            return Some(self.offer_instead(place, synonym));
+        }
+        // Where other keys are allowed, a short one that is near a known key is as likely a word of its own.
+        if matches!(object.others, Others::Ignored) {
+            let most_slips = if name.len() < 4 { 0 } else { name.len().div_ceil(8).min(2) };
+            return self
+                .suggester
+                .nearest_within(name, most_slips, &mut offered)
+                .map(|key| self.offer_instead(place, key));
+        }
+        self.guess(place, name, &mut offered)
+    }
+}
+
+/// For a key that is no misspelling, but is misplaced or misunderstood.
+fn advise(place: &Place, object: &Object, format: Format) -> Option<Advice> {
+    let (name, is_agent) = (place.name(), object.noun == AGENT_BLOCK.noun);
+    let is_top_level =
+        place.parent().is_some_and(|map| map.parent().is_none()) && !matches!(object.others, Others::Ignored);
+    let elsewhere = object.all_keys().find(|key| key.name == name && !key.doc.is_empty());
+    let formats = [Format::V1, Format::V2, Format::V3, Format::Current];
+    if let Some(home) = elsewhere.and_then(|key| formats.into_iter().find(|other| key.formats.has(*other))) {
+        let verb = if home < format { "belongs to" } else { "came with" };
+        let text = format!("It {verb} {}, and this is {}.", home.label(), format.label());
+        return Some(Advice { text, is_risk: is_agent && format != Format::V1 });
+    }
+    let text = match name {
+        "<<" => "Kortix does not merge `<<`, so nothing comes in from the anchor. Write the keys out.",
+        _ if name.starts_with(ecma::is_space) => "The line is indented with a space that is not a plain one.",
+        "disabled" if is_agent => "To turn it off, write `enabled: false`.",
+        "maxSteps" if is_agent && format == Format::V2 => "Write `steps` in the agent's file.",
+        "permission" | "permissions" if place.node.is_map() && format == Format::V2 && (is_agent || is_top_level) => {
+            "Tool rules go under `permission` in an agent's file."
+        }
+        "kortix_permissions" | "secrets" if is_top_level && place.node.as_map().is_none() => {
+            "A grant is indented below its agent. Secrets are declared under `env`."
+        }
+        _ => return None,
+    };
+    Some(Advice { text: text.into(), is_risk: true })
+}
+
+/// A sentence on what could stand in place of an unknown key. The commonest keys come first in each table.
+fn list_keys(object: &Object, format: Format) -> String {
+    const MOST_LISTED: usize = 10;
+    let names: Vec<&str> = object.offered(format).map(|key| key.name).collect();
+    match names.get(..MOST_LISTED).filter(|_| names.len() > MOST_LISTED) {
+        Some(first) => format!("Remove it, or use one such as {}.", mend::one_of(first)),
+        None => format!("Remove it, or use {}.", mend::one_of(&names)),
+    }
+}
