@@ -162,16 +162,18 @@ impl GateDecision {
         let Some((mode, is_set)) = self.kinds.iter().map(rank).max() else { return };
         self.kinds.iter_mut().for_each(|each| each.decisive = rank(each) == (mode, is_set));
 
-        let decisive: Vec<_> = self.kinds.iter().filter(|each| each.decisive).map(|each| each.kind.name()).collect();
-        let outcome = match mode {
-            _ if !is_set => "have no mode set, so they do not run",
-            GateMode::Allow => "run without asking",
-            GateMode::Ask => "need the person's agreement",
-            GateMode::Never => "are never allowed",
+        let decisive = |words: fn(ActionKind) -> &'static str| {
+            self.kinds.iter().filter(|each| each.decisive).map(|each| words(each.kind)).collect::<Vec<_>>().join(" or ")
         };
+        let outcome = match mode {
+            _ if !is_set => format!("do not run, because no mode is set for {}", decisive(ActionKind::name)),
+            GateMode::Allow => "run without asking".into(),
+            GateMode::Ask => "need the person's agreement".into(),
+            GateMode::Never => "are never allowed".into(),
+        };
+        self.message = format!("Actions that {} {outcome}.", decisive(ActionKind::description));
         self.mode = mode;
         self.reason = if is_set { GateReason::KindMode } else { GateReason::KindUnset };
-        self.message = format!("Actions of the kind {} {outcome}.", decisive.join(" or "));
     }
 
     fn weigh_recipients(&mut self, request: &ActionRequest, action: &Action, args: &GateArgs) {

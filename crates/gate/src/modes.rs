@@ -44,6 +44,16 @@ impl ActionKind {
             Self::Irreversible => "irreversible",
         }
     }
+
+    /// Words that follow "actions that", for the person who is asked.
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::NobodyElse => "affect nobody else",
+            Self::OthersAffected => "affect other people",
+            Self::Money => "involve money",
+            Self::Irreversible => "cannot be undone",
+        }
+    }
 }
 
 /// The modes in force.
