@@ -137,6 +137,18 @@ test('a fix never writes over an ignored file, or through a link', (t) => {
   assert.deepEqual([read(ignored, 'agents/billing.md'), readdirSync(outside)], [FILES['agents/billing.md'], []]);
 });
 
+test('a file that is on disk and counts as missing gets the cause', (t) => {
+  const ignored = folder(t, { ...FILES, '.gitignore': 'billing.md' });
+  const { 'agents/billing.md': billing, ...others } = FILES;
+  const linked = folder(t, { ...others, 'shared.md': billing });
+  symlinkSync('../shared.md', join(linked, 'agents/billing.md'));
+  for (const dir of [ignored, linked]) {
+    assert.match(remit(dir, ['validate']).stdout, /`agents\/billing.md` is on disk, but .*symbolic links.*git ignores/);
+  }
+  const { status, stdout } = remit(folder(t, others), ['validate']);
+  assert.deepEqual([status, stdout.includes('on disk')], [1, false]);
+});
+
 test('a large file is a warning, unless git would not store it', (t) => {
   const dir = repository(t, FILES);
   write(dir, { 'data/dump.bin': '' });

@@ -1,4 +1,5 @@
 // A validation report, in each form that `remit validate` prints.
+import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Diagnostic, Report, Severity } from '../../index.js';
 import type { Checkout } from './checkout.js';
@@ -10,7 +11,11 @@ const ANNOTATIONS = { error: 'error', warning: 'warning', risk: 'warning', hint:
 
 export function reportText(checkout: Checkout, report: Report): Text[] {
   const blocks = report.diagnostics.map((diagnostic) => diagnosticText(checkout, diagnostic));
-  return paragraphs([...blocks, [verdictText(checkout, report), ...fixableText(report)]]);
+  return paragraphs([
+    ...blocks,
+    leftOutText(checkout, report),
+    [verdictText(checkout, report), ...fixableText(report)],
+  ]);
 }
 
 export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text[] {
@@ -22,6 +27,16 @@ export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text
     ...related.flatMap((other) => frame(checkout, other, (underline) => [dim(underline), ' ', prose(other.message)])),
     ...fixes.map(({ title, safe }) => [dim('     = '), styled('green', safe ? 'safe fix: ' : 'fix: '), prose(title)]),
   ];
+}
+
+/** Why a file that the person can see is said not to exist. The message of `missing-file` opens with the path. */
+function leftOutText(checkout: Checkout, { diagnostics }: Report): Text[] {
+  const missing = diagnostics.filter(({ code }) => code === 'missing-file').map(({ message }) => message.split('`')[1]);
+  const cause = 'Remit leaves out symbolic links, nested repositories and what git ignores.';
+  return [...new Set(missing)]
+    .filter((path) => path !== undefined)
+    .filter((path) => existsSync(join(checkout.root, path)))
+    .map((path) => prose(`The file \`${checkout.path(path)}\` is on disk, but ${cause}`));
 }
 
 function verdictText(checkout: Checkout, { valid, diagnostics }: Report): Text {
@@ -74,5 +89,5 @@ export function reportAnnotations(checkout: Checkout, report: Report): Text[] {
     }).map(([key, value]) => `${key}=${encode(String(value), /[%\r\n:,]/g)}`);
     return `::${ANNOTATIONS[severity]} ${properties.join(',')}::${encode(message, /[%\r\n]/g)}`;
   });
-  return [...annotations, verdictText(checkout, report)];
+  return [...annotations, ...leftOutText(checkout, report), verdictText(checkout, report)];
 }
