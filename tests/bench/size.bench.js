@@ -8,7 +8,7 @@ const kilobytes = (bytes) => `${(bytes.length / 1000).toFixed(0)} kB`;
 const print = (name, bytes) =>
   console.log(`  ${name}: ${kilobytes(gzipSync(bytes, { level: 9 }))} gzipped, of ${kilobytes(bytes)}`);
 
-for (const name of ['core', 'client', 'server']) {
+for (const name of ['core', 'client', 'host', 'gate']) {
   print(`${name}.wasm`, readFileSync(new URL(`../../npm/src/generated/${name}.wasm`, import.meta.url)));
 }
 for (const entry of ['agent-remit', 'agent-remit/slim']) {

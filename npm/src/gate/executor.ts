@@ -1,4 +1,4 @@
-import type { GatePerson } from '../generated/server.js';
+import type { GatePerson } from '../generated/gate.js';
 
 /** Each action's arguments as its executor gets them: checked, with addresses in lists and defaults filled in. */
 export interface ActionArgs {

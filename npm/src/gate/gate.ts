@@ -1,6 +1,6 @@
 import { RemitError } from '../error.js';
-import type { ActionRecord, GateDraft, GateRow } from '../generated/server.js';
-import { server } from '../wasm/server.js';
+import type { ActionRecord, GateDraft, GateRow } from '../generated/gate.js';
+import { gateModule } from '../wasm/gate.js';
 import { ensure, isObject, readPerson, readPolicy, readProposal } from './input.js';
 import { Judge } from './judge.js';
 import { Ledger, toRecord } from './ledger.js';
@@ -26,7 +26,7 @@ export function createGate(options: GateOptions): Gate {
       const executorCanUndo = executors.get(request.action)?.undo !== undefined;
       const ids = { id: crypto.randomUUID(), reference: randomReference() };
       const opening = { ...ids, now: settings.now(), expiresAfterMs, leaseMs, executorCanUndo };
-      const row = server.call((glue) => glue.gateOpen(draft, decision, opening));
+      const row = gateModule.call((glue) => glue.gateOpen(draft, decision, opening));
       return (await ledger.insert(row)) ? row : undefined;
     });
     return written ? runner.proceed(written) : toRecord(await ledger.load('requestId', draft.requestId));
@@ -47,7 +47,7 @@ export function createGate(options: GateOptions): Gate {
       const draft = readProposal({ ...proposal, key: 'preview' });
       await ledger.recallExposure(draft);
       const canRun = runner.effectOf(draft.request) !== undefined;
-      return server.call((glue) => glue.gatePreview(judge.policy, draft.request, canRun));
+      return gateModule.call((glue) => glue.gatePreview(judge.policy, draft.request, canRun));
     },
 
     async confirm(pending, answer) {
@@ -58,7 +58,7 @@ export function createGate(options: GateOptions): Gate {
       ensure(typeof approve === 'boolean', 'approve must be true or false.');
       const person = readPerson(answer.person);
       const row = await ledger.findOwn(person, 'reference', reference);
-      const request = server.call((glue) => glue.gateAnswerable(row.data, person, digest));
+      const request = gateModule.call((glue) => glue.gateAnswerable(row.data, person, digest));
       if (row.state !== 'awaiting_end_user') return { ...toRecord(row), alreadyDecided: true };
       if (approve && !runner.effectOf(request)) {
         throw new RemitError('no_executor', `This gate cannot perform ${request.action}. The action is still held.`);
@@ -76,7 +76,7 @@ export function createGate(options: GateOptions): Gate {
       const person = readPerson(options?.person);
       const original = await ledger.findOwn(person, 'id', id);
       for (let attempt = 1; ; attempt += 1) {
-        const draft = server.call((glue) => glue.gateUndoDraft(original.data, person, attempt));
+        const draft = gateModule.call((glue) => glue.gateUndoDraft(original.data, person, attempt));
         const earlier = await ledger.find('requestId', draft.requestId);
         if (earlier && cameToNothing(earlier)) continue;
         if (earlier) return toRecord(earlier);
@@ -94,7 +94,7 @@ export function createGate(options: GateOptions): Gate {
       const { person, ...rest } = query;
       // `person: undefined` is a sign-in that failed, not a wish to see everyone's records.
       const personId = 'person' in query ? readPerson(person).id : undefined;
-      const filter = server.call((glue) => glue.gateListFilter(rest));
+      const filter = gateModule.call((glue) => glue.gateListFilter(rest));
       const page = await ledger.page(filter, personId);
       return { ...page, records: page.records.map(toRecord) };
     },
@@ -124,14 +124,14 @@ export function createGate(options: GateOptions): Gate {
       judge.policy = readPolicy(modes);
     },
 
-    tools: () => server.call((glue) => glue.gateTools([...executors.keys()], allowUndo)),
+    tools: () => gateModule.call((glue) => glue.gateTools([...executors.keys()], allowUndo)),
     callTool: (call) => callTool(gate, call, allowUndo),
   };
   return gate;
 }
 
 function cameToNothing(row: GateRow): boolean {
-  return server.call((glue) => glue.gateCameToNothing(row.state));
+  return gateModule.call((glue) => glue.gateCameToNothing(row.state));
 }
 
 /** 192 bits, since a UUID has only 122. */

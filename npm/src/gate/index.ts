@@ -17,7 +17,7 @@ export type {
   GateTool,
   ModelActionResult,
   PendingConfirmation,
-} from '../generated/server.js';
+} from '../generated/gate.js';
 export type { ActionArgs, Effect, EffectContext, Executor, Executors, LookUp } from './executor.js';
 export { NoEffectError } from './executor.js';
 export { createGate } from './gate.js';

@@ -1,8 +1,8 @@
 // Takes what callers pass, and makes it fit to hand to the rules.
 import { RemitError } from '../error.js';
-import type { GateConversation, GateDraft, GatePerson, GatePolicy } from '../generated/server.js';
+import type { GateConversation, GateDraft, GatePerson, GatePolicy } from '../generated/gate.js';
 import { toJson } from '../to-text.js';
-import { server } from '../wasm/server.js';
+import { gateModule } from '../wasm/gate.js';
 import type { GateModes, Proposal } from './types.js';
 
 /** Well past what the rules accept. Cutting text here spares copying all of it only to have it refused. */
@@ -20,14 +20,14 @@ export function readPolicy(modes: GateModes): GatePolicy {
   // A Map, a Buffer or an unawaited promise would otherwise read as no modes at all, or as nonsense.
   const isPlain = Object.prototype.toString.call(modes) === '[object Object]';
   ensure(typeof modes === 'string' || isPlain, 'The modes must be a plain object or YAML text.');
-  return server.call((glue) => glue.gatePolicy(modes));
+  return gateModule.call((glue) => glue.gatePolicy(modes));
 }
 
 /** Copies only what the gate keeps, so that an app can pass its own user object. */
 export function readPerson(person: GatePerson | undefined): GatePerson {
   ensure(isObject(person), 'The person must be an object with an id.');
   const copy = { id: person.id, addresses: person.addresses };
-  return server.call((glue) => glue.gatePerson(copy));
+  return gateModule.call((glue) => glue.gatePerson(copy));
 }
 
 function readConversation(conversation: GateConversation | undefined): GateConversation | undefined {
@@ -45,7 +45,9 @@ export function readProposal(proposal: Proposal): GateDraft {
   ensure(typeof key === 'string', "The key must be a string, such as the id of the model's tool call.");
   const context = { person: readPerson(person), conversation: readConversation(conversation), key };
   const json = argsAsJson(args);
-  return server.call((glue) => glue.gateDraft(context, action.slice(0, MAX_CROSSING_LENGTH), json, zoneOffsetSeconds));
+  return gateModule.call((glue) =>
+    glue.gateDraft(context, action.slice(0, MAX_CROSSING_LENGTH), json, zoneOffsetSeconds),
+  );
 }
 
 export function argsAsJson(args: unknown): string | undefined {

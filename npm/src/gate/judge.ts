@@ -1,7 +1,7 @@
 import { RemitError } from '../error.js';
-import type { ActionRequest, GateDecision, GatePolicy } from '../generated/server.js';
+import type { ActionRequest, GateDecision, GatePolicy } from '../generated/gate.js';
 import { describeThrown } from '../to-text.js';
-import { server } from '../wasm/server.js';
+import { gateModule } from '../wasm/gate.js';
 import type { Settings } from './settings.js';
 import { TOO_LATE, within } from './time-limit.js';
 import type { BeforeAct, ProposedAction } from './types.js';
@@ -30,11 +30,11 @@ export class Judge {
    */
   async decide<T>(subject: Case, commit: (decision: GateDecision) => Promise<T>): Promise<T> {
     for (let round = 0; round < MAX_ROUNDS; round += 1) {
-      let decision = server.call((glue) => glue.gateDecide(this.policy, subject.request, subject.canRun));
+      let decision = gateModule.call((glue) => glue.gateDecide(this.policy, subject.request, subject.canRun));
       for (const hook of this.#settings.hooks) {
         if (decision.mode === 'never') break;
         const { answer, failure } = await this.#ask(hook, viewOf(subject, decision));
-        decision = server.call((glue) => glue.gateNarrow(decision, answer, failure));
+        decision = gateModule.call((glue) => glue.gateNarrow(decision, answer, failure));
       }
       if (decision.policyVersion === this.policy.version) return commit(decision);
     }

@@ -1,7 +1,7 @@
 import { RemitError } from '../error.js';
-import type { ActionRecord, GateDraft, GateEvent, GateListFilter, GatePerson, GateRow } from '../generated/server.js';
+import type { ActionRecord, GateDraft, GateEvent, GateListFilter, GatePerson, GateRow } from '../generated/gate.js';
 import { describeThrown } from '../to-text.js';
-import { server } from '../wasm/server.js';
+import { gateModule } from '../wasm/gate.js';
 import { ensure } from './input.js';
 import type { GateRowField, GateRowQuery, GateStore } from './store.js';
 import type { GatePage } from './types.js';
@@ -9,7 +9,7 @@ import type { GatePage } from './types.js';
 const SWEEP_PAGE = 100;
 
 export function toRecord(row: GateRow): ActionRecord {
-  return server.call((glue) => glue.gateRecord(row.data));
+  return gateModule.call((glue) => glue.gateRecord(row.data));
 }
 
 /** The gate's only way to its store. Deadlines and leases are applied to rows as they are read, so no timer runs. */
@@ -109,7 +109,7 @@ export class Ledger {
 
   #after(row: GateRow, event: GateEvent): GateRow | null {
     const now = this.#now();
-    return server.call((glue) => glue.gateAdvance(row.data, event, now));
+    return gateModule.call((glue) => glue.gateAdvance(row.data, event, now));
   }
 
   async #replace(row: GateRow): Promise<boolean> {

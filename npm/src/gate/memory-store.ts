@@ -1,4 +1,4 @@
-import type { GateRow } from '../generated/server.js';
+import type { GateRow } from '../generated/gate.js';
 import type { GateRowField, GateRowQuery, GateStore } from './store.js';
 
 const FIELDS: GateRowField[] = ['id', 'requestId', 'reference', 'exposure'];

@@ -1,7 +1,7 @@
 // The model's side of the gate.
 import { RemitError } from '../error.js';
-import type { ActionRecord, ModelActionResult } from '../generated/server.js';
-import { server } from '../wasm/server.js';
+import type { ActionRecord, ModelActionResult } from '../generated/gate.js';
+import { gateModule } from '../wasm/gate.js';
 import { argsAsJson, ensure, isObject, readPerson } from './input.js';
 import type { Gate, ToolCall, ToolResult } from './types.js';
 
@@ -11,7 +11,7 @@ const MODEL_PAGE = 20;
 
 /** What to tell the model about a record: its id, state and reason, and never the means to confirm it. */
 export function forModel(record: ActionRecord): ModelActionResult {
-  return server.call((glue) => glue.gateForModel(record));
+  return gateModule.call((glue) => glue.gateForModel(record));
 }
 
 export async function callTool(gate: Gate, call: ToolCall, allowUndo: boolean): Promise<ToolResult> {
@@ -19,7 +19,7 @@ export async function callTool(gate: Gate, call: ToolCall, allowUndo: boolean): 
   const { name, conversation, key } = call;
   const person = readPerson(call.person);
   const args = argsAsJson(call.args);
-  const request = server.call((glue) => glue.gateToolCall(name, args, allowUndo));
+  const request = gateModule.call((glue) => glue.gateToolCall(name, args, allowUndo));
   try {
     switch (request.tool) {
       case 'act':

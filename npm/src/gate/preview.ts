@@ -1,5 +1,5 @@
-import type { GateDecision } from '../generated/server.js';
-import { server } from '../wasm/server.js';
+import type { GateDecision } from '../generated/gate.js';
+import { gateModule } from '../wasm/gate.js';
 import { readPolicy, readProposal } from './input.js';
 import type { GateModes, Proposal } from './types.js';
 
@@ -10,5 +10,5 @@ import type { GateModes, Proposal } from './types.js';
 export function preview(proposal: Omit<Proposal, 'key'> & { modes: GateModes }): GateDecision {
   const { request } = readProposal({ ...proposal, key: 'preview' });
   const policy = readPolicy(proposal.modes);
-  return server.call((glue) => glue.gatePreview(policy, request, true));
+  return gateModule.call((glue) => glue.gatePreview(policy, request, true));
 }

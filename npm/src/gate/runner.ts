@@ -1,4 +1,4 @@
-import type { ActionRecord, ActionRequest, GateEvent, GateRow } from '../generated/server.js';
+import type { ActionRecord, ActionRequest, GateEvent, GateRow } from '../generated/gate.js';
 import { describeThrown, toJson } from '../to-text.js';
 import { type Effect, type EffectContext, type LookUp, NoEffectError } from './executor.js';
 import type { Judge } from './judge.js';

@@ -1,4 +1,4 @@
-import { server } from '../wasm/server.js';
+import { gateModule } from '../wasm/gate.js';
 import type { Effect, Executor } from './executor.js';
 import { ensure, isObject } from './input.js';
 import { createMemoryGateStore } from './memory-store.js';
@@ -50,7 +50,7 @@ export function readSettings(options: GateOptions) {
 
 function readExecutors(executors: GateOptions['executors']): Map<string, Effects> {
   ensure(isObject(executors), 'executors must be an object with an entry for each action that the app performs.');
-  const names = server.call((glue) => glue.gateActionNames());
+  const names = gateModule.call((glue) => glue.gateActionNames());
   const effects = new Map<string, Effects>();
   for (const [name, executor] of Object.entries(executors) as [string, Executor<unknown> | undefined][]) {
     ensure(names.includes(name), `There is no action called ${name}. The actions are ${names.join(', ')}.`);

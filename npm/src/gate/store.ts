@@ -1,4 +1,4 @@
-import type { ActionState, GateRow } from '../generated/server.js';
+import type { ActionState, GateRow } from '../generated/gate.js';
 
 /** The fields that a row is found by. Each deserves an index. */
 export type GateRowField = 'id' | 'requestId' | 'reference' | 'exposure';

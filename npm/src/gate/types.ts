@@ -11,7 +11,7 @@ import type {
   GateTool,
   ModelActionResult,
   PendingConfirmation,
-} from '../generated/server.js';
+} from '../generated/gate.js';
 import type { Executors } from './executor.js';
 import type { GateStore } from './store.js';
 

@@ -6,7 +6,7 @@ import type {
   HostPermissionAnswer,
   HostPermissionRequest,
   HostTurnStart,
-} from '../generated/server.js';
+} from '../generated/host.js';
 import { describeThrown } from '../to-text.js';
 import type { Engine } from './engine.js';
 import { fetchFrom } from './fetch.js';

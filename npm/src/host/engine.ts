@@ -1,8 +1,8 @@
 import { checkFile, checkRecord } from '../core/arguments.js';
 import { RemitError } from '../error.js';
-import type { Glue, HostCore, HostEvent, HostRecord, HostSettings } from '../generated/server.js';
+import type { Glue, HostCore, HostEvent, HostRecord, HostSettings } from '../generated/host.js';
 import { describeThrown } from '../to-text.js';
-import { server } from '../wasm/server.js';
+import { hostModule } from '../wasm/host.js';
 import type { HostStore } from './store.js';
 
 export type Files = Record<string, string | null>;
@@ -38,9 +38,9 @@ export class Engine {
     if (this.#closed) throw new RemitError('host-closed', 'This host has been closed.');
     const now = this.#options.now();
     if (!Number.isFinite(now)) throw new RemitError('invalid-argument', '`now` must return milliseconds as a number.');
-    const core = this.#loaded && server.isLive(this.#loaded.glue) ? this.#loaded.core : this.#load(now);
-    const result = server.call(() => use(core, now));
-    const { writes, events } = server.call(() => core.takeEffects());
+    const core = this.#loaded && hostModule.isLive(this.#loaded.glue) ? this.#loaded.core : this.#load(now);
+    const result = hostModule.call(() => use(core, now));
+    const { writes, events } = hostModule.call(() => core.takeEffects());
     if (writes.length > 0) this.#write(writes);
     if (writes.length > 0 || events.length > 0) this.#options.onChange(events);
     return result;
@@ -68,7 +68,7 @@ export class Engine {
     const keys = records.map((record) => record.key);
     const values = records.map((record) => record.value);
     const running = runningTurns();
-    this.#loaded = server.call((glue) => {
+    this.#loaded = hostModule.call((glue) => {
       const core = new glue.HostCore(files, settings, keys, values, now);
       core.resume(running !== undefined, running ?? []);
       return { core, glue };
@@ -91,7 +91,7 @@ export class Engine {
   }
 
   #unload(): void {
-    if (this.#loaded && server.isLive(this.#loaded.glue)) this.#loaded.core.free();
+    if (this.#loaded && hostModule.isLive(this.#loaded.glue)) this.#loaded.core.free();
     this.#loaded = undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { HostResponse } from '../generated/server.js';
+import type { HostResponse } from '../generated/host.js';
 import { describeThrown } from '../to-text.js';
 import type { Engine } from './engine.js';
 

@@ -1,5 +1,5 @@
 import { RemitError } from '../error.js';
-import type { HostEvent, HostMember, HostNotification, HostSettings } from '../generated/server.js';
+import type { HostEvent, HostMember, HostNotification, HostSettings } from '../generated/host.js';
 import { Agents, type HostPromptHandler } from './agents.js';
 import { Engine, type Files } from './engine.js';
 import { fetchFrom } from './fetch.js';

@@ -8,7 +8,7 @@ export type {
   HostPermissionAnswer,
   HostPermissionRequest,
   HostRecord,
-} from '../generated/server.js';
+} from '../generated/host.js';
 export type { HostPromptHandler, HostTurn, HostTurnResult } from './agents.js';
 export { createHost, type Host, type HostOptions } from './host.js';
 export { createMemoryHostStore, type HostStore } from './store.js';

@@ -1,4 +1,4 @@
-import type { HostRecord } from '../generated/server.js';
+import type { HostRecord } from '../generated/host.js';
 
 /** Where a host keeps its data. Both methods are synchronous, and a store serves one host at a time. */
 export interface HostStore {

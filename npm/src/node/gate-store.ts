@@ -1,5 +1,5 @@
 import type { GateRowField, GateRowQuery, GateStore } from '../gate/store.js';
-import type { GateRow } from '../generated/server.js';
+import type { GateRow } from '../generated/gate.js';
 import { openDatabase, type StoreFormat } from './sqlite.js';
 
 const FORMAT: StoreFormat = {

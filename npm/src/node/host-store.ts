@@ -1,6 +1,6 @@
 import { chmodSync, existsSync } from 'node:fs';
 import { RemitError } from '../error.js';
-import type { HostRecord } from '../generated/server.js';
+import type { HostRecord } from '../generated/host.js';
 import type { HostStore } from '../host/store.js';
 import { type Database, openDatabase, type StoreFormat } from './sqlite.js';
 

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { createKortix } from '../../client/index.js';
 import { RemitError } from '../../error.js';
-import type { HostEvent, HostMember, HostSettings } from '../../generated/server.js';
+import type { HostEvent, HostMember, HostSettings } from '../../generated/host.js';
 import { type Host, openHost } from '../../host/host.js';
 import { openHostStore, readProject } from '../../node/index.js';
 import { describeThrown } from '../../to-text.js';

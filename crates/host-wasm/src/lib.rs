@@ -4,7 +4,7 @@ use js_sys::{Array, Object};
 use remit_host::{Files, Host, HostRecord, HostSettings};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{from_js, refusal, to_js};
+use remit_js_json::{from_js, refusal, to_js};
 
 #[wasm_bindgen]
 extern "C" {

@@ -9,7 +9,7 @@ use remit_gate::{
 };
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{from_js, refusal, to_js};
+use remit_js_json::{from_js, refusal, to_js};
 
 type Answer = Result<JsValue, JsValue>;
 

@@ -1,5 +1,0 @@
-//! Bindings for host and gate: the module behind `agent-remit/host` and `agent-remit/gate`.
-
-pub mod convert;
-pub mod gate;
-pub mod host;
