@@ -9,7 +9,7 @@ import type { HostEvent, HostMember, HostSettings } from '../../generated/host.j
 import { type Host, openHost } from '../../host/host.js';
 import { openHostStore, readProject } from '../../node/index.js';
 import { describeThrown } from '../../to-text.js';
-import { server as wasm } from '../../wasm/server.js';
+import { hostModule } from '../../wasm/host.js';
 import { print, printable, type Text } from '../project/terminal.js';
 import { allowLocalPages } from './cors.js';
 import { followProject } from './follow.js';
@@ -86,7 +86,7 @@ export async function serve(dir: string, options: ServeOptions): Promise<void> {
 async function readSettings(path: string): Promise<HostSettings> {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
-    return wasm.call((glue) => glue.readHostSettings(text));
+    return hostModule.call((glue) => glue.readHostSettings(text));
   } catch (cause) {
     throw new RemitError('invalid-settings', `${path}: ${describeThrown(cause)}`, { cause });
   }
