@@ -4,8 +4,8 @@
 
 use js_sys::Function;
 use remit_gate::{
-    ActionRecord, ActionState, Entry, GateDecision, GateDraft, GateError, GateHookAnswer, GateListFilter, GatePerson,
-    GatePolicy, ModelActionResult, TimeZones,
+    ActionRecord, Entry, GateDecision, GateDraft, GateError, GateHookAnswer, GateListFilter, GatePerson, GatePolicy,
+    ModelActionResult, TimeZones,
 };
 use wasm_bindgen::prelude::*;
 
@@ -70,6 +70,11 @@ pub fn undo_draft(data: &str, person: &JsValue, attempt: u32) -> Answer {
     to_js(&read_entry(data)?.undo(read_person(person)?, attempt).map_err(refuse)?)
 }
 
+#[wasm_bindgen(js_name = gateModelUndoDraft, unchecked_return_type = "GateDraft")]
+pub fn model_undo_draft(data: &str, call: &JsValue, attempt: u32) -> Answer {
+    to_js(&read_entry(data)?.undo_by_model(from_js(call, "tool call")?, attempt).map_err(refuse)?)
+}
+
 #[wasm_bindgen(js_name = gateDecide, unchecked_return_type = "GateDecision")]
 pub fn decide(policy: &JsValue, request: &JsValue, can_run: bool) -> Answer {
     to_js(&GateDecision::new(&from_js(policy, "policy")?, &from_js(request, "request")?, can_run))
@@ -111,9 +116,14 @@ pub fn answerable(data: &str, person: &JsValue, digest: &str) -> Answer {
     to_js(&read_entry(data)?.answerable(&read_person(person)?, digest).map_err(refuse)?)
 }
 
-#[wasm_bindgen(js_name = gateCameToNothing)]
-pub fn came_to_nothing(#[wasm_bindgen(unchecked_param_type = "ActionState")] state: &JsValue) -> Result<bool, JsValue> {
-    from_js(state, "state").map(ActionState::came_to_nothing)
+#[wasm_bindgen(js_name = gateAnswersUndo)]
+pub fn answers_undo(data: &str, request: &JsValue) -> Result<bool, JsValue> {
+    Ok(read_entry(data)?.answers_undo(&from_js(request, "request")?))
+}
+
+#[wasm_bindgen(js_name = gateIsIn)]
+pub fn is_in(data: &str, conversation: &JsValue) -> Result<bool, JsValue> {
+    Ok(read_entry(data)?.is_in(&from_js(conversation, "conversation")?))
 }
 
 #[wasm_bindgen(js_name = gateRecord, unchecked_return_type = "ActionRecord")]

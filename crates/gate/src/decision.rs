@@ -11,25 +11,11 @@ use crate::{
     arguments::GateArgs,
     catalog::{self, Action},
     modes::{ActionKind, GateMode, GatePolicy},
-    request::ActionRequest,
+    reason::GateReason,
+    request::{ActionRequest, ModelUndo},
 };
 
 pub(crate) const DELIVERED_STAYS: &str = "Notifications that were already delivered stay delivered.";
-
-/// What settled a decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "snake_case")]
-pub enum GateReason {
-    UnknownAction,
-    InvalidArguments,
-    KindMode,
-    KindUnset,
-    NoExecutor,
-    UntrustedRecipient,
-    Hook,
-    HookFailed,
-    Undo,
-}
 
 /// One of an action's kinds, and the mode that it has.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
@@ -107,6 +93,7 @@ impl GateDecision {
             (decision.mode, decision.reason) = (GateMode::Allow, GateReason::Undo);
             decision.message = "Modes do not apply to an undo.".into();
             decision.notes.push(DELIVERED_STAYS.into());
+            decision.weigh_model_undo(request);
         } else if let (Some(action), Some(args)) = (catalog::find(&request.action), &request.args) {
             decision
                 .weigh_kinds(policy, &action.kinds(args, &AddressSet::of(request.person.addresses.iter().flatten())));
@@ -189,6 +176,22 @@ impl GateDecision {
             let message = format!("The agent may have read outside content, and the person did not give {strangers}.");
             self.tighten(GateMode::Ask, GateReason::UntrustedRecipient, message);
         }
+    }
+
+    /// An undo deletes something, so the model may take back unasked only what it has itself just done unasked.
+    fn weigh_model_undo(&mut self, request: &ActionRequest) {
+        let Some(ModelUndo { same_conversation, was_approved }) = request.model_undo else { return };
+        let doubt = if !same_conversation {
+            "an action from outside this conversation"
+        } else if was_approved {
+            "an action that the person approved"
+        } else if request.conversation.read_outside_content != Some(false) {
+            "an action after it may have read outside content"
+        } else {
+            return;
+        };
+        let message = format!("The agent needs the person's agreement to undo {doubt}.");
+        self.tighten(GateMode::Ask, GateReason::Undo, message);
     }
 
     fn tighten(&mut self, mode: GateMode, reason: GateReason, message: String) {

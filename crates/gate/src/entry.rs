@@ -10,7 +10,7 @@ use crate::{
     error::GateError,
     modes::GateMode,
     record::{ActionChange, ActionRecord, ActionState, PendingConfirmation},
-    request::{ActionRequest, GateDraft, GatePerson},
+    request::{ActionRequest, GateContext, GateConversation, GateDraft, GatePerson},
 };
 
 /// The version of an entry's JSON. Any store may hold it, so it is versioned apart from any one store's layout.
@@ -182,6 +182,22 @@ impl Entry {
             return Err(GateError::new("not_undoable", format!("{} cannot be undone.", request.action)));
         }
         Ok(GateDraft::undo(id, request, person, attempt))
+    }
+
+    /// The draft of an undo that the model asks for in `call`.
+    pub fn undo_by_model(&self, call: GateContext, attempt: u32) -> Result<GateDraft, GateError> {
+        self.undo(call.person.clone(), attempt)?.asked_by_model(call, self.record.answer.is_some())
+    }
+
+    /// Whether this earlier undo is the answer to `asked`: it still stands, or the model's very call is sent again.
+    pub fn answers_undo(&self, asked: &ActionRequest) -> bool {
+        let ActionRecord { state, request, .. } = &self.record;
+        let is_same_call = request.key == asked.key && request.conversation.id == asked.conversation.id;
+        !state.came_to_nothing() || (asked.model_undo.is_some() && is_same_call)
+    }
+
+    pub fn is_in(&self, conversation: &GateConversation) -> bool {
+        self.record.request.conversation.is(conversation)
     }
 }
 

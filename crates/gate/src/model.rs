@@ -9,7 +9,8 @@ use tsify::Tsify;
 use crate::{
     arguments::{self, GateArgs, Parameter, Shape, optional, required},
     catalog::CATALOG,
-    decision::{DELIVERED_STAYS, GateReason},
+    decision::DELIVERED_STAYS,
+    reason::GateReason,
     record::{ActionRecord, ActionState},
 };
 
@@ -69,7 +70,9 @@ pub fn tools(actions: &[String], allow_undo: bool) -> Vec<GateTool> {
     let mut tools: Vec<_> = offered.map(|action| tool(action.name, action.description, action.parameters)).collect();
     tools.push(tool(LIST_TOOL, "List the actions proposed for the user, newest first.", LIST_PARAMETERS));
     if allow_undo {
-        let description = format!("Take back a completed action, other than an e-mail. {DELIVERED_STAYS}");
+        let description = format!(
+            "Take back a completed action, if it can be undone. The user may be asked first. {DELIVERED_STAYS}"
+        );
         tools.push(tool(UNDO_TOOL, &description, UNDO_PARAMETERS));
     }
     tools

@@ -5,10 +5,7 @@ use serde_json::value::RawValue;
 use tsify::Tsify;
 
 use crate::{
-    arguments::GateArgs,
-    decision::{GateDecision, GateReason},
-    modes::ActionKind,
-    request::ActionRequest,
+    arguments::GateArgs, decision::GateDecision, modes::ActionKind, reason::GateReason, request::ActionRequest,
 };
 
 /// `failed` means that it certainly did not happen; `unknown`, that it may have.
@@ -27,7 +24,7 @@ pub enum ActionState {
 
 impl ActionState {
     /// Whether the action is over and certainly did not happen.
-    pub fn came_to_nothing(self) -> bool {
+    pub(crate) fn came_to_nothing(self) -> bool {
         matches!(self, Self::Failed | Self::Refused | Self::Declined | Self::Expired)
     }
 }

@@ -7,9 +7,9 @@ use tsify::Tsify;
 use crate::{
     arguments::{self, GateArgs},
     catalog::{self, action_names},
-    decision::GateReason,
     digest::digest,
     error::{GateError, clip, quote},
+    reason::GateReason,
     schedule::TimeZones,
 };
 
@@ -47,12 +47,29 @@ pub struct GateConversation {
     pub given_addresses: Option<Vec<String>>,
 }
 
+impl GateConversation {
+    /// Two conversations that the app did not name are not known to be the same one.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        !self.id.is_empty() && self.id == other.id
+    }
+}
+
 /// The part of a proposal that the host vouches for.
 #[derive(Clone, Debug, Deserialize)]
 pub struct GateContext {
     pub person: GatePerson,
     pub conversation: Option<GateConversation>,
     pub key: String,
+}
+
+impl GateContext {
+    fn check(&self) -> Result<(), GateError> {
+        self.person.check()?;
+        if self.key.is_empty() {
+            return Err(GateError::invalid_argument("The key is empty. Use the id of the model's tool call."));
+        }
+        Ok(())
+    }
 }
 
 /// The part of a record that never changes.
@@ -78,6 +95,17 @@ pub struct ActionRequest {
     /// On an undo, the record that it takes back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undo_of: Option<String>,
+    /// On an undo that the model asked for, and not your app.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_undo: Option<ModelUndo>,
+}
+
+/// How the action that the model wants to take back came about.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelUndo {
+    pub same_conversation: bool,
+    pub was_approved: bool,
 }
 
 /// Why a proposal could not be read.
@@ -108,11 +136,8 @@ impl GateDraft {
         json: Option<&str>,
         zones: &dyn TimeZones,
     ) -> Result<Self, GateError> {
+        context.check()?;
         let GateContext { person, conversation, key } = context;
-        person.check()?;
-        if key.is_empty() {
-            return Err(GateError::invalid_argument("The key is empty. Use the id of the model's tool call."));
-        }
         let conversation = conversation.unwrap_or_default();
         let given = arguments::parse(json);
         let (args, target, rejected) = match check(action, &given, zones) {
@@ -130,6 +155,7 @@ impl GateDraft {
                 digest: content_digest(&person, action, content),
                 action: clip(action, LABEL_CHARACTERS),
                 undo_of: None,
+                model_undo: None,
                 args,
                 rejected,
                 target,
@@ -159,8 +185,20 @@ impl GateDraft {
                 conversation: original.conversation.clone(),
                 key: format!("undo:{id}:{attempt}"),
                 undo_of: Some(id.to_owned()),
+                model_undo: None,
             },
         }
+    }
+
+    /// The same undo, as asked for by the model in a call of its own.
+    pub(crate) fn asked_by_model(mut self, call: GateContext, was_approved: bool) -> Result<Self, GateError> {
+        call.check()?;
+        let conversation = call.conversation.unwrap_or_default();
+        let same_conversation = self.request.conversation.is(&conversation);
+        self.conversation_id = conversation_id(&call.person, &conversation);
+        self.request.model_undo = Some(ModelUndo { same_conversation, was_approved });
+        (self.request.conversation, self.request.key) = (conversation, call.key);
+        Ok(self)
     }
 }
 

@@ -1,10 +1,10 @@
 import { RemitError } from '../error.js';
-import type { ActionRecord, GateDraft, GateRow } from '../generated/gate.js';
+import type { ActionRecord, GateDraft } from '../generated/gate.js';
 import { gateModule } from '../wasm/gate.js';
 import { ensure, isObject, readPerson, readPolicy, readProposal } from './input.js';
 import { Judge } from './judge.js';
 import { Ledger, toRecord } from './ledger.js';
-import { callTool } from './model.js';
+import { callTool, type Undo } from './model.js';
 import { completion, Runner } from './runner.js';
 import { readSettings } from './settings.js';
 import type { Gate, GateOptions } from './types.js';
@@ -31,6 +31,20 @@ export function createGate(options: GateOptions): Gate {
     });
     return written ? runner.proceed(written) : toRecord(await ledger.load('requestId', draft.requestId));
   }
+
+  /** Finds the attempt at an undo that answers this request, or begins the next one. */
+  const undo: Undo = async (id, person, draftOf) => {
+    const original = await ledger.findOwn(person, 'id', id);
+    for (let attempt = 1; ; attempt += 1) {
+      const draft = draftOf(original.data, attempt);
+      const earlier = await ledger.find('requestId', draft.requestId);
+      if (!earlier) {
+        if (runner.effectOf(draft.request)) return begin(draft);
+        throw new RemitError('not_undoable', `This app cannot undo ${original.action}.`);
+      }
+      if (gateModule.call((glue) => glue.gateAnswersUndo(earlier.data, draft.request))) return toRecord(earlier);
+    }
+  };
 
   const gate: Gate = {
     async act(proposal) {
@@ -74,15 +88,7 @@ export function createGate(options: GateOptions): Gate {
 
     async undo(id, options) {
       const person = readPerson(options?.person);
-      const original = await ledger.findOwn(person, 'id', id);
-      for (let attempt = 1; ; attempt += 1) {
-        const draft = gateModule.call((glue) => glue.gateUndoDraft(original.data, person, attempt));
-        const earlier = await ledger.find('requestId', draft.requestId);
-        if (earlier && cameToNothing(earlier)) continue;
-        if (earlier) return toRecord(earlier);
-        if (runner.effectOf(draft.request)) return begin(draft);
-        throw new RemitError('not_undoable', `This app cannot undo ${original.action}.`);
-      }
+      return undo(id, person, (data, attempt) => gateModule.call((glue) => glue.gateUndoDraft(data, person, attempt)));
     },
 
     async get(id, options) {
@@ -95,8 +101,7 @@ export function createGate(options: GateOptions): Gate {
       // `person: undefined` is a sign-in that failed, not a wish to see everyone's records.
       const personId = 'person' in query ? readPerson(person).id : undefined;
       const filter = gateModule.call((glue) => glue.gateListFilter(rest));
-      const page = await ledger.page(filter, personId);
-      return { ...page, records: page.records.map(toRecord) };
+      return ledger.page(filter, personId);
     },
 
     async recover() {
@@ -125,13 +130,9 @@ export function createGate(options: GateOptions): Gate {
     },
 
     tools: () => gateModule.call((glue) => glue.gateTools([...executors.keys()], allowUndo)),
-    callTool: (call) => callTool(gate, call, allowUndo),
+    callTool: (call) => callTool(call, { act: gate.act, undo, ledger, settings }),
   };
   return gate;
-}
-
-function cameToNothing(row: GateRow): boolean {
-  return gateModule.call((glue) => glue.gateCameToNothing(row.state));
 }
 
 /** 192 bits, since a UUID has only 122. */

@@ -8,6 +8,8 @@ import type { GateModes, Proposal } from './types.js';
 /** Well past what the rules accept. Cutting text here spares copying all of it only to have it refused. */
 const MAX_CROSSING_LENGTH = 2 * 1024 * 1024;
 
+export type Context = Pick<Proposal, 'person' | 'conversation' | 'key'>;
+
 export function ensure(condition: unknown, message: string): asserts condition {
   if (!condition) throw new RemitError('invalid-argument', message);
 }
@@ -30,20 +32,25 @@ export function readPerson(person: GatePerson | undefined): GatePerson {
   return gateModule.call((glue) => glue.gatePerson(copy));
 }
 
-function readConversation(conversation: GateConversation | undefined): GateConversation | undefined {
+export function readConversation(conversation: GateConversation | undefined): GateConversation | undefined {
   if (conversation === undefined) return undefined;
   ensure(isObject(conversation), 'The conversation must be an object with an id.');
   const { id, readOutsideContent, givenAddresses } = conversation;
   return { id, readOutsideContent, givenAddresses };
 }
 
+/** The part of a proposal or tool call that the app vouches for. */
+export function readContext({ person, conversation, key }: Context): Context {
+  ensure(typeof key === 'string', "The key must be a string, such as the id of the model's tool call.");
+  return { person: readPerson(person), conversation: readConversation(conversation), key };
+}
+
 /** Reads the arguments exactly once, so nothing that the caller later does to them can matter. */
 export function readProposal(proposal: Proposal): GateDraft {
   ensure(isObject(proposal), 'The proposal must be an object.');
-  const { person, conversation, key, action, args } = proposal;
+  const { action, args } = proposal;
   ensure(typeof action === 'string', 'The action must be a name, such as email.send.');
-  ensure(typeof key === 'string', "The key must be a string, such as the id of the model's tool call.");
-  const context = { person: readPerson(person), conversation: readConversation(conversation), key };
+  const context = readContext(proposal);
   const json = argsAsJson(args);
   return gateModule.call((glue) =>
     glue.gateDraft(context, action.slice(0, MAX_CROSSING_LENGTH), json, zoneOffsetSeconds),

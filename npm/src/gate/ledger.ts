@@ -6,7 +6,7 @@ import { ensure } from './input.js';
 import type { GateRowField, GateRowQuery, GateStore } from './store.js';
 import type { GatePage } from './types.js';
 
-const SWEEP_PAGE = 100;
+const BATCH = 100;
 
 export function toRecord(row: GateRow): ActionRecord {
   return gateModule.call((glue) => glue.gateRecord(row.data));
@@ -69,20 +69,27 @@ export class Ledger {
     return this.apply(current, event);
   }
 
-  async page({ cursor, ...filter }: GateListFilter & { limit: number }, personId?: string): Promise<GatePage<GateRow>> {
+  /** `isListed` narrows the list further than a store can, so rows are read until the page is full. */
+  async page(
+    { cursor, limit, ...filter }: GateListFilter & { limit: number },
+    personId?: string,
+    isListed = (_row: GateRow) => true,
+  ): Promise<GatePage<ActionRecord>> {
     if (cursor !== undefined) {
       const last = await this.#use((store) => store.find('id', cursor));
-      if (!last || (personId !== undefined && last.personId !== personId)) {
+      if (!last || (personId !== undefined && last.personId !== personId) || !isListed(last)) {
         throw new RemitError('invalid_cursor', 'The cursor is not from this list.');
       }
     }
     if (filter.state) await this.#lapseAll();
-    const query = { ...filter, personId, before: cursor, limit: filter.limit + 1 };
-    const rows = await this.#use((store) => store.list(query));
-    const page = rows.slice(0, filter.limit);
-    // Under a filter on state, a row that fell due a moment ago is left as the filter found it.
-    const records = filter.state ? page : await Promise.all(page.map((row) => this.#lapse(row)));
-    return rows.length > page.length ? { records, cursor: page.at(-1)?.id } : { records };
+    const records: ActionRecord[] = [];
+    for await (const row of this.#each({ ...filter, personId, before: cursor }, limit + 1)) {
+      if (!isListed(row)) continue;
+      if (records.length === limit) return { records, cursor: records.at(-1)?.id };
+      // Under a filter on state, a row that fell due a moment ago is left as the filter found it.
+      records.push(toRecord(filter.state ? row : await this.#lapse(row)));
+    }
+    return { records };
   }
 
   async *unknown(): AsyncGenerator<GateRow> {
@@ -94,13 +101,14 @@ export class Ledger {
     for await (const row of this.#each({ dueBy: this.#now() })) await this.#lapse(row);
   }
 
-  async *#each(query: Omit<GateRowQuery, 'limit'>): AsyncGenerator<GateRow> {
-    let rows: GateRow[] = [];
-    do {
-      const before = rows.at(-1)?.id;
-      rows = await this.#use((store) => store.list({ ...query, before, limit: SWEEP_PAGE }));
+  async *#each(query: Omit<GateRowQuery, 'limit'>, firstBatch = BATCH): AsyncGenerator<GateRow> {
+    let { before } = query;
+    for (let limit = firstBatch; ; limit = BATCH) {
+      const rows = await this.#use((store) => store.list({ ...query, before, limit }));
       yield* rows;
-    } while (rows.length === SWEEP_PAGE);
+      if (rows.length < limit) return;
+      before = rows.at(-1)?.id;
+    }
   }
 
   async #lapse(row: GateRow): Promise<GateRow> {

@@ -27,6 +27,7 @@ export function readSettings(options: GateOptions) {
     leaseMs = 5 * 60 * 1000,
     hookTimeoutMs = 5000,
     allowUndo = true,
+    modelLists = 'conversation',
     ...unknown
   } = options;
   // Ignoring a misspelt `beforeAct` would let through what its hooks were there to stop.
@@ -36,6 +37,7 @@ export function readSettings(options: GateOptions) {
   ensure(isStore, 'The store must have insert, replace, find and list.');
   ensure(isFunction(now), 'now must be a function.');
   ensure(typeof allowUndo === 'boolean', 'allowUndo must be true or false.');
+  ensure(['conversation', 'person'].includes(modelLists), "modelLists must be 'conversation' or 'person'.");
   return {
     executors: readExecutors(executors),
     hooks: [...beforeAct] as NonNullable<GateOptions['beforeAct']>,
@@ -45,6 +47,7 @@ export function readSettings(options: GateOptions) {
     leaseMs: readDuration('leaseMs', leaseMs, MAX_TIMER_MS),
     hookTimeoutMs: readDuration('hookTimeoutMs', hookTimeoutMs, MAX_TIMER_MS),
     allowUndo,
+    modelLists,
   };
 }
 

@@ -35,6 +35,8 @@ export interface GateOptions {
   hookTimeoutMs?: number;
   /** Whether the model's tools include undo: true unless given. `gate.undo` works either way. */
   allowUndo?: boolean;
+  /** Whose records `list_actions` gives: the present conversation's unless given, or all of the person's. */
+  modelLists?: 'conversation' | 'person';
 }
 
 /** A hook can only narrow. One that throws, is too slow or returns anything else blocks the action. */

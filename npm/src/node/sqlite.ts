@@ -1,8 +1,11 @@
+import { chmodSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type Sqlite from 'better-sqlite3';
 import { RemitError } from '../error.js';
 
 export type Database = Sqlite.Database;
+
+const OWNER_ONLY = 0o600;
 
 /** What one kind of store keeps in its file. */
 export interface StoreFormat {
@@ -19,6 +22,7 @@ export interface StoreFormat {
 /**
  * Opens or creates the file at `path` and brings it to the newest format. A commit is on disk before it returns, and
  * several processes may share the file. A file of another kind, or of a newer format, is refused and left as it was.
+ * Only its owner can read the file and its journals.
  */
 export function openDatabase(path: string, format: StoreFormat): Database {
   // The driver reads a blank path as a temporary database, which would silently lose everything.
@@ -28,9 +32,11 @@ export function openDatabase(path: string, format: StoreFormat): Database {
   const Driver = loadDriver();
   let database: Database | undefined;
   try {
+    createPrivately(path.trim());
     database = new Driver(path, { timeout: format.lockWaitMs });
     database.pragma('synchronous = FULL');
     database.transaction(migrate).immediate(database, format);
+    if (!database.memory) keepPrivate(path.trim());
     preferWriteAheadLog(database);
     return database;
   } catch (cause) {
@@ -49,6 +55,28 @@ function loadDriver(): typeof Sqlite {
     if (!hasCode(cause, 'MODULE_NOT_FOUND')) throw cause;
     const message = 'A SQLite store needs the package better-sqlite3. Install it with: npm install better-sqlite3@12';
     throw new RemitError('missing-dependency', message, { cause });
+  }
+}
+
+/** SQLite would let every user open a new file, and whoever has it open keeps it after its mode has changed. */
+function createPrivately(path: string): void {
+  try {
+    if (path !== ':memory:') writeFileSync(path, '', { flag: 'wx', mode: OWNER_ONLY });
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+  }
+}
+
+/** Journals lie beside a link's target. Those that SQLite makes later take the mode of the file. */
+function keepPrivate(path: string): void {
+  for (const file of ['', '-wal', '-shm', '-journal'].map((suffix) => realpathSync(path) + suffix)) {
+    try {
+      if (statSync(file).mode & 0o077) chmodSync(file, OWNER_ONLY);
+    } catch (cause) {
+      if (hasCode(cause, 'ENOENT')) continue;
+      const message = `Other users can open ${file}, and Remit could not change that. As its owner, run chmod 600 on it.`;
+      throw new RemitError('store-unavailable', message, { cause });
+    }
   }
 }
 

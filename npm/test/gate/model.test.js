@@ -4,7 +4,7 @@ import { forModel } from 'agent-remit/gate';
 import { email, event, page, person, post, setUp, stranger, ticket } from './support.js';
 
 const call = (gate, name, args, who = person) =>
-  gate.callTool({ person: who, conversation: { id: 'chat' }, key: name, name, args });
+  gate.callTool({ person: who, conversation: { id: 'chat', readOutsideContent: false }, key: name, name, args });
 
 test('there is a tool for each action that can run, with a name that model APIs accept', () => {
   const names = (options) =>

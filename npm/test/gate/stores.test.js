@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { openGateStore } from 'agent-remit/node';
@@ -16,7 +16,26 @@ function runSql(path, sql) {
   return path;
 }
 
+const modeOf = (path) => statSync(path).mode & 0o777;
+const withJournals = (path) => [path, `${path}-wal`, `${path}-shm`];
+
 describe('a SQLite file', () => {
+  test('and its journals can be read by their owner alone', async () => {
+    const path = scratchFile();
+    await setUp({}, () => openGateStore(path)).act(ticket());
+    assert.deepEqual(withJournals(path).map(modeOf), [0o600, 0o600, 0o600]);
+  });
+
+  test('that others could read becomes private, even through a link and while it is in use', async () => {
+    const [path, link] = [scratchFile(), scratchFile()];
+    const { act } = setUp({}, () => openGateStore(path));
+    const held = await act(ticket());
+    for (const file of withJournals(path)) chmodSync(file, 0o664);
+    symlinkSync(path, link);
+    assert.equal(openGateStore(link).find('id', held.id).state, 'awaiting_end_user');
+    assert.deepEqual(withJournals(path).map(modeOf), [0o600, 0o600, 0o600]);
+  });
+
   test('in format 1 still opens, and its actions carry on', async () => {
     const path = runSql(scratchFile(), readFileSync(new URL('fixtures/format-1.sql', import.meta.url), 'utf8'));
     const { gate, act, calls, undos } = setUp({}, () => openGateStore(path));
@@ -52,9 +71,10 @@ describe('a SQLite file', () => {
     const text = scratchFile();
     writeFileSync(text, 'Some notes that are no database at all.\n'.repeat(20));
     for (const path of [text, runSql(scratchFile(), 'CREATE TABLE orders (id)')]) {
+      chmodSync(path, 0o644);
       const before = readFileSync(path);
       assert.throws(() => openGateStore(path), { code: 'store-foreign' });
-      assert.deepEqual(readFileSync(path), before);
+      assert.deepEqual([readFileSync(path), modeOf(path)], [before, 0o644]);
     }
   });
 
