@@ -6,10 +6,10 @@ use remit_syntax::{BOM, ErrorKind, FileId, Node, Span, SyntaxError};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Format, Grant, GrantKind, Project, Scope, names};
+use crate::{Documents, Format, Grant, GrantKind, Scope, names};
 
 #[derive(Clone, Debug)]
-pub struct Agent {
+pub struct AgentEntry {
     pub name: Rc<str>,
     pub name_span: Span,
     /// Its issue path: `agents.<name>`, or `agents[i]` in version 1.
@@ -55,7 +55,7 @@ pub struct Setting {
     pub span: Option<Span>,
 }
 
-impl Agent {
+impl AgentEntry {
     /// The map that holds its behaviour, if that can be read.
     pub fn fields(&self) -> Option<&Node> {
         match &self.behavior {
@@ -128,12 +128,12 @@ pub(crate) fn workspace_switch(block: &Node) -> Option<(bool, Span)> {
 
 #[derive(Default)]
 pub(crate) struct Agents {
-    all: Vec<Agent>,
+    all: Vec<AgentEntry>,
     by_name: BTreeMap<Rc<str>, usize>,
 }
 
 impl Agents {
-    pub(crate) fn read(project: &Project) -> Self {
+    pub(crate) fn read(project: &Documents) -> Self {
         let (root, mut agents) = (&project.manifest().root, Self::default());
         if project.format() == Format::V1 {
             for (at, block) in root.items_of("agents").iter().enumerate() {
@@ -149,7 +149,7 @@ impl Agents {
         agents
     }
 
-    fn add(&mut self, project: &Project, name: Rc<str>, name_span: Span, path: String, block: &Node) {
+    fn add(&mut self, project: &Documents, name: Rc<str>, name_span: Span, path: String, block: &Node) {
         let format = project.format();
         let (file, behavior) = if format.is_inline() {
             (
@@ -164,19 +164,19 @@ impl Agents {
         if !self.by_name.contains_key(&name) {
             self.by_name.insert(name.clone(), self.all.len());
         }
-        self.all.push(Agent { name, name_span, path, block: block.clone(), format, file, behavior });
+        self.all.push(AgentEntry { name, name_span, path, block: block.clone(), format, file, behavior });
     }
 
-    pub(crate) fn all(&self) -> &[Agent] {
+    pub(crate) fn all(&self) -> &[AgentEntry] {
         &self.all
     }
 
-    pub(crate) fn named(&self, name: &str) -> Option<&Agent> {
+    pub(crate) fn named(&self, name: &str) -> Option<&AgentEntry> {
         self.all.get(*self.by_name.get(name)?)
     }
 }
 
-fn read_behavior(project: &Project, path: Option<&str>) -> Behavior {
+fn read_behavior(project: &Documents, path: Option<&str>) -> Behavior {
     let Some(file) = path.and_then(|path| project.files().find(path)) else {
         return if project.scope() == Scope::File { Behavior::NotLoaded } else { Behavior::Missing };
     };

@@ -14,6 +14,7 @@ pub struct File {
     /// The project's revision when this text was set.
     pub revision: u64,
     text: Option<Rc<str>>,
+    content_id: Option<Box<str>>,
     tree: OnceCell<Parsed>,
     markdown: OnceCell<Markdown>,
     lines: OnceCell<Rc<LineIndex>>,
@@ -23,6 +24,15 @@ impl File {
     /// Nothing if the file exists and is not loaded.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
+    }
+
+    pub fn shared_text(&self) -> Option<Rc<str>> {
+        self.text.clone()
+    }
+
+    /// Stands for its content, as git's object id does, so that a file can be compared without being loaded.
+    pub fn content_id(&self) -> Option<&str> {
+        self.content_id.as_deref()
     }
 
     pub fn is_yaml(&self) -> bool {
@@ -69,7 +79,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub(crate) fn set(&mut self, path: &str, text: Option<Rc<str>>, revision: u64) {
+    pub(crate) fn set(&mut self, path: &str, text: Option<Rc<str>>, content_id: Option<Box<str>>, revision: u64) {
         let path: Rc<str> = path.into();
         let slot = self.ids.get(&path).copied().or_else(|| self.vacant.pop()).unwrap_or_else(|| {
             self.slots.push(None);
@@ -77,8 +87,16 @@ impl Files {
         });
         self.ids.insert(path.clone(), slot);
         let id = FileId(u32::try_from(slot).unwrap_or(u32::MAX));
-        let file =
-            File { id, path, revision, text, tree: OnceCell::new(), markdown: OnceCell::new(), lines: OnceCell::new() };
+        let file = File {
+            id,
+            path,
+            revision,
+            text,
+            content_id,
+            tree: OnceCell::new(),
+            markdown: OnceCell::new(),
+            lines: OnceCell::new(),
+        };
         if let Some(place) = self.slots.get_mut(slot) {
             *place = Some(file);
         }

@@ -1,5 +1,7 @@
 //! What a check finds, in bytes and spans. `report` turns findings into what callers see.
 
+use std::rc::Rc;
+
 use remit_syntax::{Span, SyntaxError, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
@@ -25,6 +27,32 @@ impl Severity {
     }
 }
 
+/// The part of a project that a finding is in. On the default branch, Kortix drops only the entry that has an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// A top-level key as a whole, or a place below it that is in no entry. Empty for the manifest itself.
+    Section(Rc<str>),
+    /// One entry of `agents`, `apps`, `skills`, `tools`, `commands`, `extensions` or `spaces`.
+    Named {
+        section: &'static str,
+        name: Rc<str>,
+    },
+    /// One item of `triggers`, `connectors`, the sandbox's `templates`, or version 1's `agents`.
+    Listed {
+        section: &'static str,
+        at: usize,
+    },
+    /// A field of a Markdown file.
+    Frontmatter,
+    Other,
+}
+
+impl Part {
+    pub(crate) fn section(key: &str) -> Self {
+        Self::Section(key.into())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub code: Code,
@@ -33,7 +61,14 @@ pub struct Finding {
     pub message: String,
     /// Kortix's issue path, such as `agents.scout.secrets[0]` or `agents/scout.md#permission`.
     pub path: String,
+    pub part: Part,
     pub span: Span,
+    /// It is an unknown key that today's Kortix ignores in a manifest that is already on the default branch.
+    pub is_overlooked: bool,
+    /// Kortix's documentation allows it, and its checker refuses it.
+    pub is_disputed: bool,
+    /// The path of the file that does not exist.
+    pub missing: Option<String>,
     pub related: Vec<(Span, String)>,
     pub fixes: Vec<Change>,
 }
@@ -77,7 +112,23 @@ impl Change {
 
 impl Finding {
     pub fn new(severity: Severity, code: Code, path: String, span: Span, message: String) -> Self {
-        Self { code, severity, message, path, span, related: Vec::new(), fixes: Vec::new() }
+        Self {
+            code,
+            severity,
+            message,
+            path,
+            part: Part::Other,
+            span,
+            is_overlooked: false,
+            is_disputed: false,
+            missing: None,
+            related: Vec::new(),
+            fixes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn in_part(self, part: Part) -> Self {
+        Self { part, ..self }
     }
 
     /// A repair brings text into force that was not read before, so it is never safe.

@@ -6,7 +6,7 @@ use remit_syntax::{Span, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Change, Edit, Finding, Project, checks, fixer::disjoint};
+use crate::{Change, Documents, Edit, Finding, checks, fixer::disjoint};
 
 /// Fixes that touch wait for a later pass. Real projects need a handful.
 const MOST_PASSES: usize = 100;
@@ -24,7 +24,7 @@ pub struct Fixed {
 
 /// Applies each finding's first fix, or with `safe_only` its first safe one, to a copy of the project. `find` gives the
 /// findings of a project, and may add advice to this crate's own.
-pub fn fix_all(project: &Project, safe_only: bool, find: &dyn Fn(&Project) -> Vec<Finding>) -> Fixed {
+pub fn fix_all(project: &Documents, safe_only: bool, find: &dyn Fn(&Documents) -> Vec<Finding>) -> Fixed {
     let (mut fixed, mut count) = (project.clone(), 0);
     let mut budget = MOST_BYTES_PARSED;
     for _ in 0..MOST_PASSES {
@@ -69,7 +69,7 @@ fn apart(changes: impl Iterator<Item = Change>) -> Vec<Change> {
 }
 
 /// The project after these changes, unless there are none, they break a file that parsed, or `budget` is spent.
-fn apply(project: &Project, changes: &[Change], budget: &mut usize) -> Option<Project> {
+fn apply(project: &Documents, changes: &[Change], budget: &mut usize) -> Option<Documents> {
     if *budget == 0 {
         return None;
     }
@@ -79,7 +79,7 @@ fn apply(project: &Project, changes: &[Change], budget: &mut usize) -> Option<Pr
         let file = project.files().by_id(edits.first()?.span.file)?;
         *budget = budget.saturating_sub(file.text()?.len());
         next.set(&file.path, Some(TextEdit::apply(file.text()?, edits)));
-        let parses = |project: &Project| {
+        let parses = |project: &Documents| {
             project.files().get(&file.path).and_then(|file| file.tree()).is_some_and(|tree| tree.error.is_none())
         };
         if parses(project) && !parses(&next) {

@@ -4,7 +4,7 @@ use remit_syntax::{Node, Span};
 
 use crate::Format;
 
-/// The keys of an agent that take a grant. `tools` has a shape of its own.
+/// The keys of an agent that take a grant. `tools` may also be a map with `exclude`, which [`Grant`] does not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GrantKind {
     Permissions,
@@ -15,6 +15,7 @@ pub enum GrantKind {
     Subagents,
     Commands,
     Extensions,
+    Tools,
 }
 
 impl GrantKind {
@@ -29,6 +30,7 @@ impl GrantKind {
             Self::Subagents => "subagents",
             Self::Commands => "commands",
             Self::Extensions => "extensions",
+            Self::Tools => "tools",
         }
     }
 }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use remit_syntax::Node;
 
-use crate::{File, Format, Project, names, suggest::Names};
+use crate::{Documents, File, Format, Scope, names, suggest::Names};
 
 pub(crate) const LEGACY_FOLDER: &str = ".kortix/opencode";
+const TEAM_RULES: &str = "remit.yaml";
 
 /// A skill of the project's own.
 #[derive(Clone)]
@@ -32,13 +33,13 @@ pub enum SkillSource {
     Pi,
 }
 
-impl Project {
+impl Documents {
     fn config_dir(&self, harness: &str) -> Option<&str> {
         self.manifest().root.get(harness)?.get("config_dir")?.as_str()
     }
 
     /// Where agents and skills lived before they moved to the root.
-    pub(crate) fn legacy_folder(&self) -> &str {
+    pub fn legacy_folder(&self) -> &str {
         self.config_dir("opencode").and_then(names::safe_path).unwrap_or(LEGACY_FOLDER)
     }
 
@@ -93,7 +94,7 @@ impl Project {
     }
 
     /// Each sandbox template's `dockerfile` that exists, with the node that names it.
-    pub(crate) fn dockerfiles(&self) -> impl Iterator<Item = (&Node, &File)> {
+    pub fn dockerfiles(&self) -> impl Iterator<Item = (&Node, &File)> {
         let templates =
             self.manifest().root.get("sandbox").map(|sandbox| sandbox.items_of("templates")).unwrap_or_default();
         templates.iter().filter_map(|template| {
@@ -102,10 +103,17 @@ impl Project {
         })
     }
 
+    /// The team's rules: `remit.yaml` beside the manifest.
+    pub fn team_rules_file(&self) -> Option<&File> {
+        let folder = self.manifest_path().strip_suffix(names::last_segment(self.manifest_path()))?;
+        self.files().get(&[folder, TEAM_RULES].concat()).filter(|_| self.scope() == Scope::Project)
+    }
+
     /// The files that must be read and are not loaded, in the order of their paths. Loading them may bring up more.
     pub fn needs(&self) -> Vec<&str> {
         let imported = self.manifest().files.iter().filter_map(|id| self.files().by_id(*id));
         let mut read: Vec<&File> = imported.collect();
+        read.extend(self.team_rules_file());
         if self.manifest_file().is_some_and(|file| file.text().is_some()) {
             read.extend(self.agents().iter().filter_map(|agent| self.files().find(agent.file.as_ref()?)));
             read.extend(self.skills().iter().filter_map(|skill| skill.file));

@@ -9,6 +9,7 @@ pub mod builtin;
 pub mod catalog;
 mod checks;
 pub mod connector_rule;
+mod documents;
 pub mod edits;
 mod files;
 mod finding;
@@ -20,18 +21,18 @@ mod layout;
 mod load;
 pub mod names;
 mod platform;
-mod project;
 mod report;
 mod schema;
 pub mod suggest;
 #[cfg(feature = "testing")]
 pub mod testing;
 
-pub use agent::{Agent, Behavior, Mode, Setting};
+pub use agent::{AgentEntry, Behavior, Mode, Setting};
 pub use assist::{Completion, CompletionKind, Hover};
 pub use checks::{CheckOptions, RepositorySize};
+pub use documents::{Documents, Scope};
 pub use files::{File, Files};
-pub use finding::{Change, Code, Finding, Severity};
+pub use finding::{Change, Code, Finding, Part, Severity};
 pub use fix_all::{Fixed, fix_all};
 pub use fixer::Fixer;
 pub use format::Format;
@@ -39,5 +40,7 @@ pub use grant::{Grant, GrantKind, Name};
 pub use layout::{Skill, SkillSource};
 pub use load::{Manifest, ManifestState};
 pub use platform::Platform;
-pub use project::{Project, Scope};
 pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Report};
+
+pub use self::agent::AgentEntry as Agent;
+pub use self::documents::Documents as Project;

@@ -6,7 +6,7 @@ use remit_syntax::{Span, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Change, Finding, Project, Severity};
+use crate::{Change, Documents, Finding, Severity};
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Report {
@@ -26,6 +26,10 @@ pub struct Diagnostic {
     pub path: String,
     pub file: Rc<str>,
     pub range: Range,
+    /// For `missing-file`: the path of the file that does not exist.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub missing: Option<String>,
     pub related: Vec<Related>,
     pub fixes: Vec<Fix>,
 }
@@ -76,7 +80,7 @@ pub struct Position {
     pub column: usize,
 }
 
-impl Project {
+impl Documents {
     pub fn locate(&self, span: Span) -> Location {
         let Some(file) = self.files().by_id(span.file) else {
             let start = Position { offset: 0, line: 1, column: 1 };
@@ -135,13 +139,13 @@ impl Project {
     }
 
     fn diagnostic(&self, finding: Finding) -> Diagnostic {
-        let Finding { code, severity, message, path, span, related, fixes } = finding;
+        let Finding { code, severity, message, path, span, missing, related, fixes, .. } = finding;
         let Location { file, range } = self.locate(span);
         let related = related.into_iter().map(|(span, message)| {
             let Location { file, range } = self.locate(span);
             Related { file, range, message }
         });
         let fixes = fixes.into_iter().map(|change| self.fix(change)).collect();
-        Diagnostic { code: code.0, severity, message, path, file, range, related: related.collect(), fixes }
+        Diagnostic { code: code.0, severity, message, path, file, range, missing, related: related.collect(), fixes }
     }
 }

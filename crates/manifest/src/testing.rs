@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Platform, Project};
+use crate::{Documents, Platform};
 
 pub struct NativePlatform;
 
@@ -46,8 +46,8 @@ pub fn files(fixture: &str) -> Vec<(&str, Option<String>)> {
 }
 
 /// The project of a fixture, as [`files`] reads it.
-pub fn project(fixture: &str) -> Project {
-    let mut project = Project::new(Rc::new(NativePlatform));
+pub fn project(fixture: &str) -> Documents {
+    let mut project = Documents::new(Rc::new(NativePlatform));
     for (path, text) in files(fixture) {
         project.set(path, text);
     }

@@ -9,7 +9,7 @@ use tsify::Tsify;
 
 use super::{Meaning, Site, vocabulary::names_in};
 use crate::{
-    Project, load,
+    Documents, load,
     schema::{Others, Shape, Vocabulary},
     suggest::Names,
 };
@@ -38,7 +38,7 @@ pub enum CompletionKind {
     File,
 }
 
-impl Project {
+impl Documents {
     /// Everything that fits at `offset`, which counts UTF-16 units. Filtering by what is typed is the editor's job.
     pub fn complete(&self, path: &str, offset: usize) -> Vec<Completion> {
         let Some(site) = Site::find(self, path, offset) else { return Vec::new() };

@@ -6,7 +6,7 @@ use tsify::Tsify;
 
 use super::{Site, vocabulary::names_in};
 use crate::{
-    Project, Range,
+    Documents, Range,
     catalog::{self, Class, Permission},
     schema::Vocabulary,
 };
@@ -22,13 +22,13 @@ pub struct Hover {
     pub note: Option<String>,
 }
 
-impl Project {
+impl Documents {
     /// `offset` counts UTF-16 units. `holding` says in a sentence whether an agent holds a permission.
     pub fn hover(
         &self,
         path: &str,
         offset: usize,
-        holding: &dyn Fn(&Project, &str, Permission) -> String,
+        holding: &dyn Fn(&Documents, &str, Permission) -> String,
     ) -> Option<Hover> {
         let site = Site::find(self, path, offset).filter(|site| !site.cursor.word.is_empty())?;
         let (word, mut route) = (site.word(), site.cursor.route.clone());

@@ -12,7 +12,7 @@ use remit_syntax::{
 };
 
 use crate::{
-    File, Project, names,
+    Documents, File, names,
     schema::{self, Key, Others, Shape, Vocabulary},
 };
 
@@ -22,7 +22,7 @@ struct Site<'a> {
     text: &'a str,
     cursor: Cursor<'a>,
     /// The project, with what is being typed left out if the file does not parse with it.
-    healed: Project,
+    healed: Documents,
 }
 
 /// What the schema says of one place.
@@ -37,7 +37,7 @@ struct Meaning {
 
 impl<'a> Site<'a> {
     /// `offset` is in UTF-16 units.
-    fn find(project: &'a Project, path: &str, offset: usize) -> Option<Self> {
+    fn find(project: &'a Documents, path: &str, offset: usize) -> Option<Self> {
         let file = project.files().get(path)?;
         let text = file.text()?;
         let whole = Span::new(file.id, text.len() - text.trim_start_matches(BOM).len()..text.len());
@@ -124,8 +124,8 @@ impl Meaning {
 }
 
 /// A half-typed word hides everything after it from the parser, and with that the names that are declared there.
-fn heal(project: &Project, file: &File, text: &str, word: Span) -> Project {
-    let parses = |project: &Project| {
+fn heal(project: &Documents, file: &File, text: &str, word: Span) -> Documents {
+    let parses = |project: &Documents| {
         project.files().by_id(file.id).and_then(File::tree).is_some_and(|tree| tree.error.is_none())
     };
     let (before, after) = text.split_at_checked(word.start()).unwrap_or_default();

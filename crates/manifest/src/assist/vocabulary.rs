@@ -2,13 +2,13 @@
 
 use remit_syntax::Node;
 
-use crate::{Format, Project, builtin, catalog::Permission, names, schema::Vocabulary};
+use crate::{Documents, Format, builtin, catalog::Permission, names, schema::Vocabulary};
 
 /// A list longer than this is no help in a menu.
 const MOST_FILES: usize = 500;
 
 /// Each name, with a line about it.
-pub(super) fn names_in(project: &Project, vocabulary: Vocabulary, prefers_workspace: bool) -> Vec<(String, String)> {
+pub(super) fn names_in(project: &Documents, vocabulary: Vocabulary, prefers_workspace: bool) -> Vec<(String, String)> {
     let (root, format) = (&project.manifest().root, project.format());
     let mut found = Vec::new();
     let mut add = |name: &str, detail: &str| found.push((name.to_string(), detail.to_string()));

@@ -3,7 +3,7 @@
 use remit_syntax::{BOM, ErrorKind, Node, Span, TextEdit, Value};
 
 use super::{Checker, Place, references::report_missing};
-use crate::{Change, Code, File, Finding, Format, Severity, load::syntax_finding, names, schema, suggest::Names};
+use crate::{Change, Code, File, Finding, Format, Part, Severity, load::syntax_finding, names, schema, suggest::Names};
 
 pub(super) const DROPPED_FRONTMATTER: Code = Code("dropped-frontmatter");
 const BYTE_ORDER_MARK: Code = Code("byte-order-mark");
@@ -89,13 +89,16 @@ fn advise_on_prompt_files(checker: &mut Checker) {
                 checker.format.label(),
                 agent.path,
             );
-            checker.findings.push(Finding::new(
-                Severity::Risk,
-                IGNORED_FRONTMATTER,
-                format!("{}#permission", file.path),
-                rules.key_span,
-                message,
-            ));
+            checker.findings.push(
+                Finding::new(
+                    Severity::Risk,
+                    IGNORED_FRONTMATTER,
+                    format!("{}#permission", file.path),
+                    rules.key_span,
+                    message,
+                )
+                .in_part(Part::Frontmatter),
+            );
         }
     }
 }

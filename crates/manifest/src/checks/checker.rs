@@ -6,16 +6,16 @@ use remit_syntax::{Entry, Map, Node, TextEdit};
 
 use super::{DUPLICATE_NAME, INVALID_VALUE, Place};
 use crate::{
-    Code, Finding, Fixer, Format, Manifest, ManifestState, Project, Severity, finding::Guess, suggest::Suggester,
+    Code, Documents, Finding, Fixer, Format, Manifest, ManifestState, Severity, finding::Guess, suggest::Suggester,
 };
 
-pub(super) const CHECKER_DISAGREES: Code = Code("checker-disagrees");
+const CHECKER_DISAGREES: Code = Code("checker-disagrees");
 const REMOVED_KEY: Code = Code("removed-key");
 const TOO_MANY_ENTRIES: Code = Code("too-many-entries");
 const UNLISTED_NAME: Code = Code("unlisted-name");
 
 pub(crate) struct Checker<'a> {
-    pub(crate) project: &'a Project,
+    pub(crate) project: &'a Documents,
     pub(crate) root: &'a Node,
     pub(crate) format: Format,
     /// There are imports that could not be read, and may declare more.
@@ -27,7 +27,7 @@ pub(crate) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(project: &'a Project, manifest: &'a Manifest) -> Self {
+    pub(super) fn new(project: &'a Documents, manifest: &'a Manifest) -> Self {
         Self {
             project,
             root: &manifest.root,
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn report(&mut self, severity: Severity, code: Code, place: &Place, message: String) -> &mut Finding {
-        self.findings.push_mut(Finding::new(severity, code, place.path(), place.span(), message))
+        self.findings.push_mut(Finding::new(severity, code, place.path(), place.span(), message).in_part(place.part()))
     }
 
     pub(crate) fn error(&mut self, code: Code, place: &Place, message: String) -> &mut Finding {
@@ -71,8 +71,9 @@ impl<'a> Checker<'a> {
 
     /// Something that Kortix's documentation allows and its checker refuses.
     pub(crate) fn disputed(&mut self, place: &Place, message: String) -> &mut Finding {
-        self.warning(CHECKER_DISAGREES, place, message)
-            .add("Kortix's documentation allows it as it is, but `kortix validate` may refuse it.")
+        let finding = self.warning(CHECKER_DISAGREES, place, message);
+        finding.is_disputed = true;
+        finding.add("Kortix's documentation allows it as it is, but `kortix validate` may refuse it.")
     }
 
     /// A key that this format does not have.

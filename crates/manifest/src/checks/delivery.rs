@@ -3,7 +3,7 @@
 use remit_syntax::{Node, Span};
 
 use super::Checker;
-use crate::{Code, File, Finding, Format, Severity, names, suggest::Names};
+use crate::{Code, File, Finding, Format, Part, Severity, names, suggest::Names};
 
 pub(super) const UNDELIVERED_FILE: Code = Code("undelivered-file");
 
@@ -19,14 +19,13 @@ pub(super) fn check_all(checker: &mut Checker) {
         return;
     }
     let (project, delivered) = (checker.project, Delivered::read(checker.root));
-    let prompts = project
-        .agents()
-        .iter()
-        .filter_map(|agent| Some((project.files().find(agent.file.as_ref()?)?, agent.field_path("prompt_file"))));
-    let skills = project.skills().into_iter().filter_map(|skill| Some((skill.file?, format!("skills.{}", skill.name))));
+    let prompts = project.agents().iter().filter_map(|agent| {
+        Some((project.files().find(agent.file.as_ref()?)?, "agents", &*agent.name, ".prompt_file"))
+    });
+    let skills = project.skills().into_iter().filter_map(|skill| Some((skill.file?, "skills", skill.name, "")));
     // Agents may share a prompt, which is searched once.
     let mut first_mentions: Vec<(&File, Option<(Span, &File)>)> = Vec::new();
-    for (file, path) in prompts.chain(skills) {
+    for (file, section, name, key) in prompts.chain(skills) {
         let at = first_mentions.binary_search_by_key(&file.id, |(other, _)| other.id).unwrap_or_else(|at| {
             let is_undelivered =
                 |(span, path)| Some((span, project.files().find(path).filter(|named| !delivered.has(&named.path))?));
@@ -39,7 +38,8 @@ pub(super) fn check_all(checker: &mut Checker) {
                 "Sessions do not receive `{}`. Move it into a skill's folder, or clone the repository with `workspace.repos`.",
                 named.path
             );
-            checker.findings.push(Finding::new(severity, UNDELIVERED_FILE, path, *span, message));
+            let finding = Finding::new(severity, UNDELIVERED_FILE, format!("{section}.{name}{key}"), *span, message);
+            checker.findings.push(finding.in_part(Part::Named { section, name: name.into() }));
         }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) use silence::drop_silenced;
 pub(crate) use tools_map::convert_tools_map;
 use tsify::Tsify;
 
-use crate::{Code, Finding, Format, Manifest, ManifestState, Project, Scope, Severity, schema};
+use crate::{Code, Documents, Finding, Format, Manifest, ManifestState, Scope, Severity, schema};
 
 // Codes that rules of many sections report.
 pub(crate) const INVALID_VALUE: Code = Code("invalid-value");
@@ -67,7 +67,7 @@ fn is_checkable(manifest: &Manifest) -> bool {
     matches!(manifest.state, ManifestState::Complete | ManifestState::ImportsFailed | ManifestState::ImportsNotLoaded)
 }
 
-pub(crate) fn check_manifest(project: &Project, manifest: &Manifest) -> Vec<Finding> {
+pub(crate) fn check_manifest(project: &Documents, manifest: &Manifest) -> Vec<Finding> {
     if project.lone_markdown_file().is_some() {
         return Vec::new();
     }
@@ -79,7 +79,7 @@ pub(crate) fn check_manifest(project: &Project, manifest: &Manifest) -> Vec<Find
     checker.findings
 }
 
-pub(crate) fn check_files(project: &Project) -> Vec<Finding> {
+pub(crate) fn check_files(project: &Documents) -> Vec<Finding> {
     let mut checker = Checker::new(project, project.manifest());
     if let Some(file) = project.lone_markdown_file() {
         checker.format = Format::V2;
@@ -99,13 +99,13 @@ pub(crate) fn check_files(project: &Project) -> Vec<Finding> {
     checker.findings
 }
 
-pub(crate) fn with_options(project: &Project, options: &CheckOptions) -> Vec<Finding> {
+pub(crate) fn with_options(project: &Documents, options: &CheckOptions) -> Vec<Finding> {
     let mut findings = [project.manifest_findings(), project.file_findings()].concat();
     if options.skip_dockerfiles {
         findings.retain(|finding| !dockerfile::CODES.contains(&finding.code));
     }
     for finding in &mut findings {
-        if options.strict && finding.code == checker::CHECKER_DISAGREES {
+        if options.strict && finding.is_disputed {
             finding.severity = Severity::Error;
         }
         // This fix edits an agent file, which can change while the manifest's findings are kept.
@@ -123,7 +123,7 @@ pub(crate) fn with_options(project: &Project, options: &CheckOptions) -> Vec<Fin
     findings
 }
 
-fn not_loaded(project: &Project, top: Span) -> Option<Finding> {
+fn not_loaded(project: &Documents, top: Span) -> Option<Finding> {
     let needs = project.needs();
     let more = needs.len().checked_sub(1)?;
     let others = if more == 0 { String::new() } else { format!(", and {more} more") };

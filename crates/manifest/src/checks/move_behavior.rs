@@ -2,14 +2,14 @@
 
 use remit_syntax::{Entry, Node, Span, Style, TextEdit, edit::Editor, emit::Block};
 
-use crate::{Behavior, Change, Project, names};
+use crate::{Behavior, Change, Documents, names};
 
 /// Moving these changes no verdict. The others are ignored where they are, and come into force.
 const HARMLESS: &[&str] =
     &["description", "variant", "temperature", "top_p", "options", "color", "steps", "hidden", "prompt"];
 
 /// `path` is `agents.<name>.<key>`.
-pub(super) fn fix(project: &Project, path: &str) -> Option<Change> {
+pub(super) fn fix(project: &Documents, path: &str) -> Option<Change> {
     let (name, key) = path.strip_prefix("agents.")?.rsplit_once('.')?;
     let agent = project.agent(name)?;
     let (entry, target) =
@@ -66,7 +66,7 @@ pub(crate) fn add_field(
 }
 
 /// An entry's own lines, moved to the margin. One that cannot be lifted out is written anew.
-fn field_text(project: &Project, agent: &Node, entry: &Entry, block: Block) -> Option<String> {
+fn field_text(project: &Documents, agent: &Node, entry: &Entry, block: Block) -> Option<String> {
     let text = project.fixer().text(entry.key_span)?;
     if agent.style != Style::Block || holds_alias(&entry.value) {
         return Some(block.entry(&entry.key, &entry.value, 0));

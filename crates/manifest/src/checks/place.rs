@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 use remit_syntax::{Node, Span, Style, TextEdit};
 
-use crate::Fixer;
+use crate::{Fixer, Part};
+
+const NAMED_SECTIONS: [&str; 7] = ["agents", "apps", "skills", "tools", "commands", "extensions", "spaces"];
+const LISTED_SECTIONS: [&str; 3] = ["triggers", "connectors", "agents"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
@@ -151,6 +154,34 @@ impl<'a> Place<'a> {
             (Step::Key(key), _) => path.extend([".", key]),
         }
         path
+    }
+
+    pub(crate) fn part(&self) -> Part {
+        let mut steps: Vec<Step> =
+            std::iter::successors(Some(self), |place| place.parent).map(|place| place.step).collect();
+        steps.reverse();
+        let among = |sections: &[&'static str], key| sections.iter().copied().find(|section| *section == key);
+        let (key, below) = match steps.as_slice() {
+            [Step::Root(""), Step::Key(key), below @ ..] => (*key, below),
+            [Step::Root(""), ..] => return Part::section(""),
+            _ => return Part::Frontmatter,
+        };
+        let entry = match *below {
+            [Step::Key("templates"), Step::Index(at), ..] if key == "sandbox" => {
+                Some(Part::Listed { section: "templates", at })
+            }
+            [Step::Key(name), ..] => {
+                among(&NAMED_SECTIONS, key).map(|section| Part::Named { section, name: name.into() })
+            }
+            [Step::Index(at), ..] => among(&LISTED_SECTIONS, key).map(|section| Part::Listed { section, at }),
+            _ => None,
+        };
+        entry.unwrap_or_else(|| Part::section(key))
+    }
+
+    /// How many keys and positions lead to it.
+    pub(crate) fn depth(&self) -> usize {
+        std::iter::successors(self.parent, |place| place.parent).count()
     }
 
     /// Removes the entry.

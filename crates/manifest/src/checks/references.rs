@@ -214,5 +214,7 @@ pub(super) fn report_missing<'c>(checker: &'c mut Checker, place: &Place, path: 
     let nearest = checker.suggester.nearest_within(path.strip_suffix(suffix).unwrap_or(path), 2, &mut neighbours);
     let guess =
         nearest.filter(|_| place.node.span != Span::default()).map(|nearest| checker.offer_instead(place, nearest));
-    checker.error(MISSING_FILE, place, format!("`{path}` does not exist.")).suggest(guess)
+    let finding = checker.error(MISSING_FILE, place, format!("`{path}` does not exist."));
+    finding.missing = Some(path.into());
+    finding.suggest(guess)
 }

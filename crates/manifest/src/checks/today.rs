@@ -4,7 +4,7 @@ use remit_syntax::{Node, Span};
 
 use super::{INVALID_VALUE, RETIRED_NAME, delivery::UNDELIVERED_FILE, skill_file::SKILL_NAME};
 use crate::{
-    Agent, Code, Finding, Format, GrantKind, Mode, Name, Project, Severity, builtin,
+    AgentEntry, Code, Documents, Finding, Format, GrantKind, Mode, Name, Part, Severity, builtin,
     schema::{AGENT_BLOCK, INVALID_CONNECTOR_RULE, SKIPPED_CONNECTOR_RULE, UNKNOWN_TOOL},
     suggest::Names,
 };
@@ -28,7 +28,7 @@ impl From<&Finding> for Objection {
     }
 }
 
-pub(super) fn sum_up(project: &Project, findings: &mut Vec<Finding>) {
+pub(super) fn sum_up(project: &Documents, findings: &mut Vec<Finding>) {
     let is_valid = |version: &&Node| matches!(version.as_integer(), Some(1.0 | 2.0 | 3.0));
     let Some(version) = project.manifest().root.get("kortix_version").filter(is_valid) else { return };
     let (mut refused, mut warned) = (Vec::new(), Vec::new());
@@ -50,6 +50,7 @@ pub(super) fn sum_up(project: &Project, findings: &mut Vec<Finding>) {
     };
     let mut hint =
         Finding::new(Severity::Hint, VERSIONED_FORMAT, "kortix_version".into(), version.span, message.into());
+    hint.part = Part::section("kortix_version");
     for (objections, verb) in [(refused, "refuse"), (warned, "warn about")] {
         let paths: Names = objections.iter().map(|objection| objection.path.as_str()).collect();
         let named: Vec<&str> = paths.iter().copied().take(MOST_NAMED).collect();
@@ -66,12 +67,13 @@ pub(super) fn sum_up(project: &Project, findings: &mut Vec<Finding>) {
 }
 
 fn compare_with_current(
-    project: &Project,
+    project: &Documents,
     findings: &mut Vec<Finding>,
     refused: &mut Vec<Objection>,
     warned: &mut Vec<Objection>,
 ) {
     warned.extend(findings.extract_if(.., |finding| finding.code == UNDELIVERED_FILE).map(|finding| (&finding).into()));
+    let current = project.as_current();
     for (severity, objections) in [(Severity::Error, refused), (Severity::Warning, warned)] {
         let known: Names = findings
             .iter()
@@ -79,12 +81,12 @@ fn compare_with_current(
             .map(|finding| finding.path.as_str())
             .collect();
         let is_new = |finding: &&Finding| finding.severity == severity && !known.contains(finding.path.as_str());
-        objections.extend(project.findings_as_current().iter().filter(is_new).map(Objection::from));
+        objections.extend(current.manifest_findings().iter().filter(is_new).map(Objection::from));
     }
 }
 
 /// The converter was read at one early revision, so this names only what it is known to refuse.
-fn predict_conversion(project: &Project, findings: &[Finding], refused: &mut Vec<Objection>) {
+fn predict_conversion(project: &Documents, findings: &[Finding], refused: &mut Vec<Objection>) {
     let mut refuse = |path: String, span, why: &str| refused.push(Objection { path, span, why: why.into() });
     for finding in findings.iter().filter(|finding| becomes_an_error(finding)) {
         refuse(finding.path.clone(), finding.span, "");
@@ -115,7 +117,7 @@ fn becomes_an_error(finding: &Finding) -> bool {
     }
 }
 
-fn check_agent(project: &Project, agent: &Agent, refuse: &mut dyn FnMut(String, Span, &str)) {
+fn check_agent(project: &Documents, agent: &AgentEntry, refuse: &mut dyn FnMut(String, Span, &str)) {
     let (format, path) = (project.format(), |key: &str| format!("{}.{key}", agent.path));
     if builtin::RESERVED_AGENT_NAMES.contains(&&*agent.name) {
         let path = if format == Format::V1 { path("name") } else { agent.path.to_string() };
@@ -148,7 +150,7 @@ fn check_agent(project: &Project, agent: &Agent, refuse: &mut dyn FnMut(String, 
 }
 
 /// A `task` map becomes a list of subagents, so without an open `*` it can only let declared ones through.
-fn unconvertible_task_rule(project: &Project, agent: &Agent) -> Option<Span> {
+fn unconvertible_task_rule(project: &Documents, agent: &AgentEntry) -> Option<Span> {
     let rules = agent.fields()?.get("permission")?.get("task")?;
     let is_open = |action: &Node| matches!(action.as_str(), Some("allow" | "ask"));
     let is_subagent = |name: &str| project.agent(name).is_some_and(|other| other.mode() != Some(Mode::Primary));

@@ -4,7 +4,7 @@ use remit_syntax::ecma;
 
 use super::{Checker, Place, mend};
 use crate::{
-    Code, Format, Severity,
+    Code, Format, Part, Severity,
     finding::Guess,
     schema::{AGENT_BLOCK, Object, Others},
 };
@@ -12,6 +12,22 @@ use crate::{
 pub(super) const UNKNOWN_KEY: Code = Code("unknown-key");
 const MISSPELT_KEY: Code = Code("misspelt-key");
 pub(super) const IGNORED_KEY: Code = Code("ignored-key");
+
+/// Keys of older formats. Unlike other unknown keys, the current format does not overlook them.
+const OLD_KEYS: &[&str] = &[
+    "opencode",
+    "pi",
+    "harnesses",
+    "permission",
+    "channels",
+    "sandboxes",
+    "file",
+    "disable",
+    "env",
+    "kortix_cli",
+    "connectors_personal",
+    "repository_access",
+];
 
 /// Why a key does not do what it seems to, and whether that is likely to matter.
 struct Advice {
@@ -43,10 +59,10 @@ impl Checker<'_> {
         let choices = || (code == UNKNOWN_KEY && guess.is_none()).then(|| list_keys(object, self.format));
         let advice = advice.map(|advice| advice.text).or_else(choices).unwrap_or_default();
         let spacing = mend::plain_spaces(self, &place);
-        self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun))
-            .add(&advice)
-            .suggest(guess)
-            .offer(spacing);
+        let is_overlooked = self.format == Format::Current && severity == Severity::Error && is_overlooked(&place);
+        let finding = self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun));
+        finding.is_overlooked = is_overlooked;
+        finding.add(&advice).suggest(guess).offer(spacing);
     }
 
     fn guess_key(&self, place: &Place, object: &Object) -> Option<Guess> {
@@ -71,6 +87,16 @@ impl Checker<'_> {
         }
         self.guess(place, name, &mut offered)
     }
+}
+
+/// Kortix ignores an unknown key of the root, an agent, a command, an extension or a space.
+fn is_overlooked(key: &Place) -> bool {
+    let is_direct = match key.part() {
+        Part::Section(_) => key.depth() == 1,
+        Part::Named { section: "agents" | "commands" | "extensions" | "spaces", .. } => key.depth() == 3,
+        _ => false,
+    };
+    is_direct && !OLD_KEYS.contains(&key.name())
 }
 
 /// For a key that is no misspelling, but is misplaced or misunderstood.

@@ -4,7 +4,7 @@ use remit_syntax::{Entry, FileId, Map, Node, ecma, emit, jsonc};
 
 use super::{Draft, GRANTS, Outcome, Refusal, refuse};
 use crate::{
-    Format, Grant, GrantKind, Project,
+    Documents, Format, Grant, GrantKind,
     schema::{AGENT_BLOCK, BEHAVIOR_FIELDS},
 };
 
@@ -25,7 +25,7 @@ pub enum ScopeChange<'a> {
     PolicySet(&'a str),
 }
 
-pub fn scope(project: &Project, agent: &str, changes: &[ScopeChange]) -> Outcome {
+pub fn scope(project: &Documents, agent: &str, changes: &[ScopeChange]) -> Outcome {
     let mut draft = Draft::of(project)?;
     draft.agent(agent)?;
     for change in changes {
@@ -89,7 +89,7 @@ fn choose_policy_set(draft: &mut Draft, name: &str, choice: &str) -> Result<(), 
 }
 
 /// An agent's block as JSON, with its behaviour and prompt under `behavior`.
-pub fn configuration(project: &Project, agent: &str) -> Result<String, Refusal> {
+pub fn configuration(project: &Documents, agent: &str) -> Result<String, Refusal> {
     Ok(emit::json(&read_block(&mut Draft::of(project)?, agent)?))
 }
 
@@ -115,7 +115,7 @@ fn read_block(draft: &mut Draft, name: &str) -> Result<Node, Refusal> {
 }
 
 /// Replaces an agent's block with the JSON `block`, if given, which may create it; then applies each `key=value`.
-pub fn configure(project: &Project, agent: &str, block: Option<&str>, settings: &[&str]) -> Outcome {
+pub fn configure(project: &Documents, agent: &str, block: Option<&str>, settings: &[&str]) -> Outcome {
     let mut draft = Draft::of(project)?;
     if let Some(parsed) = block.map(|json| jsonc::parse(FileId::default(), json)) {
         if let Some(error) = parsed.error {

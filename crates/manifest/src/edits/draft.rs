@@ -4,7 +4,7 @@ use remit_syntax::{BOM, FileId, MAX_FILE_BYTES, Map, Node, Span, Style, TextEdit
 
 use super::{Outcome, Refusal, assign, refuse};
 use crate::{
-    Agent, Behavior, Finding, Format, ManifestState, Project, checks, schema::BEHAVIOR_FIELDS, suggest::Names,
+    AgentEntry, Behavior, Documents, Finding, Format, ManifestState, checks, schema::BEHAVIOR_FIELDS, suggest::Names,
 };
 
 /// Each step parses the file again. After this many, the rest of the value is written in one.
@@ -14,12 +14,12 @@ const OLD_KEYS: &[(&str, &str)] =
     &[("kortix_cli", "kortix_permissions"), ("env", "secrets"), ("connectors_personal", "connectors_required")];
 
 pub(super) struct Draft<'a> {
-    original: &'a Project,
-    pub(super) project: Project,
+    original: &'a Documents,
+    pub(super) project: Documents,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn of(original: &'a Project) -> Result<Self, Refusal> {
+    pub(super) fn of(original: &'a Documents) -> Result<Self, Refusal> {
         if original.manifest().state != ManifestState::Complete {
             return refuse(
                 "unreadable-file",
@@ -32,7 +32,7 @@ impl<'a> Draft<'a> {
         Ok(Self { original, project: original.clone() })
     }
 
-    pub(super) fn agent(&self, name: &str) -> Result<Agent, Refusal> {
+    pub(super) fn agent(&self, name: &str) -> Result<AgentEntry, Refusal> {
         self.project
             .agent(name)
             .cloned()
@@ -88,7 +88,7 @@ impl<'a> Draft<'a> {
     }
 
     /// An agent's file and its text. One that does not exist is made.
-    pub(super) fn agent_file(&mut self, agent: &Agent) -> Result<(FileId, String), Refusal> {
+    pub(super) fn agent_file(&mut self, agent: &AgentEntry) -> Result<(FileId, String), Refusal> {
         let path = agent.file.as_deref().filter(|path| crate::names::is_markdown_path(path)).unwrap_or_default();
         if !path.is_empty() && !self.project.files().exists(path) {
             self.project.set(path, Some(String::new()));

@@ -13,7 +13,7 @@ use draft::Draft;
 use remit_syntax::Node;
 use serde::Serialize;
 
-use crate::{Edit, Project, schema::AGENT_BLOCK};
+use crate::{Documents, Edit, schema::AGENT_BLOCK};
 
 /// Why an edit cannot be made. JavaScript throws it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,7 +45,7 @@ const GRANTS: &[&str] = &[
 ];
 
 /// Sets one of an agent's grants, by its key in the manifest.
-pub fn set_grant(project: &Project, agent: &str, grant: &str, value: Option<&Node>) -> Outcome {
+pub fn set_grant(project: &Documents, agent: &str, grant: &str, value: Option<&Node>) -> Outcome {
     let mut draft = Draft::of(project)?;
     if !GRANTS.contains(&grant) || AGENT_BLOCK.key(grant, project.format()).is_none() {
         return refuse("invalid-argument", format!("`{grant}` is not a grant in {}.", project.format().label()));
@@ -55,14 +55,14 @@ pub fn set_grant(project: &Project, agent: &str, grant: &str, value: Option<&Nod
 }
 
 /// Sets a behaviour field, or a value below one such as `["permission", "bash", "git *"]`. `prompt` is the prompt's text.
-pub fn set_behavior(project: &Project, agent: &str, route: &[&str], value: Option<&Node>) -> Outcome {
+pub fn set_behavior(project: &Documents, agent: &str, route: &[&str], value: Option<&Node>) -> Outcome {
     let mut draft = Draft::of(project)?;
     draft.set_behavior(agent, route, value)?;
     draft.finish()
 }
 
 /// The agent must be declared and enabled.
-pub fn set_default_agent(project: &Project, agent: &str) -> Outcome {
+pub fn set_default_agent(project: &Documents, agent: &str) -> Outcome {
     let mut draft = Draft::of(project)?;
     draft.set_in_root(&["default_agent"], Some(&Node::string(agent)))?;
     draft.finish()
@@ -70,7 +70,7 @@ pub fn set_default_agent(project: &Project, agent: &str) -> Outcome {
 
 /// Adds an agent to the root file. `block` holds manifest keys and, under `behavior`, behaviour fields and `prompt`.
 /// In version 2 this also makes the agent's file.
-pub fn add_agent(project: &Project, name: &str, block: &Node) -> Outcome {
+pub fn add_agent(project: &Documents, name: &str, block: &Node) -> Outcome {
     let mut draft = Draft::of(project)?;
     if project.agent(name).is_some() {
         return refuse("agent-exists", format!("There is already an agent named `{name}`."));

@@ -3,7 +3,7 @@
 use remit_syntax::{Entry, FileId, Map, Node, Span, ecma};
 
 use super::{Manifest, ManifestState, remade};
-use crate::{Code, File, Finding, Format, Project, Severity, names};
+use crate::{Code, Documents, File, Finding, Format, Part, Severity, names};
 
 const IMPORT_FAILED: Code = Code("import-failed");
 const IGNORED_IMPORT_KEY: Code = Code("ignored-import-key");
@@ -36,7 +36,7 @@ struct Collection {
 struct Stopped;
 
 struct Resolver<'a> {
-    project: &'a Project,
+    project: &'a Documents,
     manifest: &'a mut Manifest,
     chain: Vec<FileId>,
     collections: Vec<Collection>,
@@ -44,7 +44,7 @@ struct Resolver<'a> {
     finished: Map,
 }
 
-pub(super) fn resolve(project: &Project, manifest: &mut Manifest) {
+pub(super) fn resolve(project: &Documents, manifest: &mut Manifest) {
     let (root, own_findings) = (manifest.root.clone(), manifest.findings.len());
     let chain = manifest.files.clone();
     let mut resolver = Resolver { project, manifest, chain, collections: Vec::new(), finished: Map::default() };
@@ -71,7 +71,10 @@ pub(super) fn resolve(project: &Project, manifest: &mut Manifest) {
 impl<'a> Resolver<'a> {
     fn fail(&mut self, span: Span, message: String) -> Stopped {
         self.manifest.state = ManifestState::ImportsFailed;
-        self.manifest.findings.push(Finding::new(Severity::Error, IMPORT_FAILED, "imports".into(), span, message));
+        self.manifest.findings.push(
+            Finding::new(Severity::Error, IMPORT_FAILED, "imports".into(), span, message)
+                .in_part(Part::section("imports")),
+        );
         Stopped
     }
 
@@ -149,7 +152,7 @@ impl<'a> Resolver<'a> {
             return Ok(());
         };
         if let Some(error) = &parsed.error {
-            self.manifest.stop_at(error, "imports", ManifestState::ImportsFailed);
+            self.manifest.stop_at(error, "imports", "imports", ManifestState::ImportsFailed);
             return Err(Stopped);
         }
         let document = self.manifest.rewritten(self.project, &parsed.root);
@@ -176,13 +179,10 @@ impl<'a> Resolver<'a> {
             let message = format!(
                 "Kortix drops `{key}` from an imported file, so it has no effect. Move it to the root manifest."
             );
-            self.manifest.findings.push(Finding::new(
-                Severity::Risk,
-                IGNORED_IMPORT_KEY,
-                key.into(),
-                entry.key_span,
-                message,
-            ));
+            self.manifest.findings.push(
+                Finding::new(Severity::Risk, IGNORED_IMPORT_KEY, key.into(), entry.key_span, message)
+                    .in_part(Part::section(key)),
+            );
         }
         Ok(())
     }

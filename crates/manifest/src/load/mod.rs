@@ -9,7 +9,7 @@ use std::rc::Rc;
 pub(crate) use imports::is_collection;
 use remit_syntax::{ErrorKind, FileId, Map, Node, Span, Style, SyntaxError, Value};
 
-use crate::{Code, Finding, Format, Project, Scope, Severity};
+use crate::{Code, Documents, Finding, Format, Part, Scope, Severity};
 
 const MISSING_MANIFEST: Code = Code("missing-manifest");
 const SYNTAX_ERROR: Code = Code("syntax-error");
@@ -44,7 +44,7 @@ pub enum ManifestState {
 
 impl Manifest {
     /// `format` overrides the one that the file declares.
-    pub(crate) fn load(project: &Project, format: Option<Format>) -> Self {
+    pub(crate) fn load(project: &Documents, format: Option<Format>) -> Self {
         let file = project.manifest_file();
         let top = Span::new(file.map_or(FileId(u32::MAX), |file| file.id), 0..0);
         let parsed = file.and_then(|file| file.tree());
@@ -67,11 +67,13 @@ impl Manifest {
                 None => (ManifestState::Missing, "does not exist. A Kortix project starts with this file"),
             };
             let message = format!("`{}` {problem}.", project.manifest_path());
-            manifest.findings.push(Finding::new(Severity::Error, MISSING_MANIFEST, String::new(), top, message));
+            manifest.findings.push(
+                Finding::new(Severity::Error, MISSING_MANIFEST, String::new(), top, message).in_part(Part::section("")),
+            );
             return Self { state, ..manifest };
         };
         if let Some(error) = &parsed.error {
-            manifest.stop_at(error, if is_toml { "<toml>" } else { "<yaml>" }, ManifestState::Unparsable);
+            manifest.stop_at(error, if is_toml { "<toml>" } else { "<yaml>" }, "", ManifestState::Unparsable);
             return manifest;
         }
         manifest.root = manifest.rewritten(project, &manifest.root.clone());
@@ -85,12 +87,12 @@ impl Manifest {
         manifest
     }
 
-    fn stop_at(&mut self, error: &SyntaxError, path: &str, state: ManifestState) {
+    fn stop_at(&mut self, error: &SyntaxError, path: &str, section: &str, state: ManifestState) {
         self.state = if error.kind == ErrorKind::Limit { ManifestState::TooLarge } else { state };
-        self.findings.push(syntax_finding(Severity::Error, path.into(), error));
+        self.findings.push(syntax_finding(Severity::Error, path.into(), error).in_part(Part::section(section)));
     }
 
-    fn rewritten(&mut self, project: &Project, root: &Node) -> Node {
+    fn rewritten(&mut self, project: &Documents, root: &Node) -> Node {
         match self.format {
             Format::Current => rewrites::rewrite(project.fixer(), root, &mut self.findings),
             _ => root.clone(),

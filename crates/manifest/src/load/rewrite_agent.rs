@@ -18,8 +18,7 @@ const READ_REPOSITORY: &str = "workspace.gitops.read";
 
 pub(super) fn rewrite(fixer: Fixer, root: &Node, agent: &Entry, findings: &mut Vec<Finding>) -> Entry {
     let Some(map) = agent.value.as_map() else { return agent.clone() };
-    let prefix = ["agents.", &agent.key, "."].concat();
-    let mut rewriter = Rewriter { fixer, written: &agent.value, map: map.clone(), prefix, findings };
+    let mut rewriter = Rewriter { fixer, written: &agent.value, map: map.clone(), agent: Some(&agent.key), findings };
     spell_out_tools(&mut rewriter, agent);
     rename(&mut rewriter, "disable", "enabled", |old| Node::bool(old.as_bool() != Some(true)).at(old.span));
     rename(&mut rewriter, "env", "secrets", Node::clone);

@@ -6,15 +6,15 @@
 use remit_syntax::{Entry, Map, Node, Span};
 
 use super::{remade, rewrite_agent};
-use crate::{Code, Finding, Fixer, Severity, checks::OLD_SPELLING, schema::TEMPLATE_KEYS};
+use crate::{Code, Finding, Fixer, Part, Severity, checks::OLD_SPELLING, schema::TEMPLATE_KEYS};
 
 /// One map under rewriting.
 pub(super) struct Rewriter<'a> {
     pub(super) fixer: Fixer<'a>,
     pub(super) written: &'a Node,
     pub(super) map: Map,
-    /// The issue path of the map, with its dot.
-    pub(super) prefix: String,
+    /// The agent whose block it is. Without one, it is the root.
+    pub(super) agent: Option<&'a str>,
     pub(super) findings: &'a mut Vec<Finding>,
 }
 
@@ -24,7 +24,11 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn warn(&mut self, code: Code, key: &str, span: Span, message: String) -> &mut Finding {
-        self.findings.push_mut(Finding::new(Severity::Warning, code, [&self.prefix, key].concat(), span, message))
+        let (path, part) = match self.agent {
+            Some(name) => (["agents.", name, ".", key].concat(), Part::Named { section: "agents", name: name.into() }),
+            None => (key.into(), Part::section(key)),
+        };
+        self.findings.push_mut(Finding::new(Severity::Warning, code, path, span, message).in_part(part))
     }
 
     pub(super) fn drop_unused(&mut self, key: &str) {
@@ -44,7 +48,7 @@ pub(super) fn rewrite(fixer: Fixer, root: &Node, findings: &mut Vec<Finding>) ->
         let rewritten = agents.value.entries().iter().map(|agent| rewrite_agent::rewrite(fixer, root, agent, findings));
         map.insert(Entry { value: remade(&agents.value, rewritten.collect()), ..agents.clone() });
     }
-    let mut rewriter = Rewriter { fixer, written: root, map, prefix: String::new(), findings };
+    let mut rewriter = Rewriter { fixer, written: root, map, agent: None, findings };
     move_sandboxes(&mut rewriter);
     move_single_template(&mut rewriter);
     rewriter.drop_unused("runtimes");

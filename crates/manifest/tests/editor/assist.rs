@@ -1,10 +1,10 @@
-use remit_manifest::{Completion, Project, testing};
+use remit_manifest::{Completion, Documents, testing};
 
 const V2: &str = "kortix_version: 2\ndefault_agent: scout\n";
 const DECLARED: &str = "connectors:\n  - { slug: crm, provider: mcp, url: u }\nenv: { required: [TOKEN] }\n=== skills/triage/SKILL.md\n=== agents/scout.md\n";
 
 /// The project, and the file and the offset of the `¦` in it.
-fn marked(fixture: &str) -> (Project, &str, usize) {
+fn marked(fixture: &str) -> (Documents, &str, usize) {
     let (path, text) = testing::files(fixture)
         .into_iter()
         .find_map(|(path, text)| Some((path, text.filter(|text| text.contains('¦'))?)))

@@ -1,5 +1,5 @@
 use remit_manifest::{
-    Project,
+    Documents,
     edits::{self, Outcome, ScopeChange},
     testing::project,
 };
@@ -10,17 +10,17 @@ const V2: &str = "kortix_version: 2\ndefault_agent: scout\nagents:\n  scout:\n";
 
 /// The rest of `scout`'s entry, before and after.
 #[track_caller]
-fn changes(before: &str, edit: impl Fn(&Project) -> Outcome, after: &str) {
+fn changes(before: &str, edit: impl Fn(&Documents) -> Outcome, after: &str) {
     let project = project(&format!("{V2}{before}=== agents/scout.md\n"));
     assert_eq!(edited(&project, "kortix.yaml", &edit(&project).unwrap()), format!("{V2}{after}"));
 }
 
 #[track_caller]
-fn refused(fixture: &str, edit: impl Fn(&Project) -> Outcome) -> &'static str {
+fn refused(fixture: &str, edit: impl Fn(&Documents) -> Outcome) -> &'static str {
     edit(&project(fixture)).unwrap_err().code
 }
 
-fn secrets(wanted: &'static str) -> impl Fn(&Project) -> Outcome {
+fn secrets(wanted: &'static str) -> impl Fn(&Documents) -> Outcome {
     move |project| edits::set_grant(project, "scout", "secrets", Some(&value(wanted)))
 }
 
@@ -43,7 +43,7 @@ fn a_list_keeps_the_comments_of_what_stays() {
 
 #[test]
 fn an_old_key_is_renamed_when_it_is_set() {
-    let grant = |project: &Project| {
+    let grant = |project: &Documents| {
         edits::set_grant(project, "scout", "kortix_permissions", Some(&value("[project.read, project.write]")))
     };
     changes(
@@ -127,7 +127,7 @@ fn refusals_name_their_reason() {
 
 #[test]
 fn scope_reads_its_flags_as_kortix_does() {
-    let scope = |change: ScopeChange<'static>| move |project: &Project| edits::scope(project, "scout", &[change]);
+    let scope = |change: ScopeChange<'static>| move |project: &Documents| edits::scope(project, "scout", &[change]);
     changes("    apps: all\n", scope(ScopeChange::Secrets(" B, ,ALL,B ")), "    apps: all\n    secrets: [B, ALL, B]\n");
     changes("    apps: all\n    secrets: [A]\n", scope(ScopeChange::Secrets(",")), "    apps: all\n");
     changes("    apps: none\n", scope(ScopeChange::Apps("*")), "    apps: all\n");
@@ -149,7 +149,7 @@ fn scope_reads_its_flags_as_kortix_does() {
 
 #[test]
 fn config_reads_json_or_else_text() {
-    let set = |setting: &'static str| move |project: &Project| edits::configure(project, "scout", None, &[setting]);
+    let set = |setting: &'static str| move |project: &Documents| edits::configure(project, "scout", None, &[setting]);
     changes("    apps: all\n", set("enabled=true"), "    apps: all\n    enabled: true\n");
     changes("    apps: all\n", set("skills=[\"a\"]"), "    apps: all\n    skills: [a]\n");
     changes(

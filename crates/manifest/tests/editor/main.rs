@@ -5,7 +5,7 @@ mod assist;
 mod edits;
 mod random_edits;
 
-use remit_manifest::{Edit, Project};
+use remit_manifest::{Documents, Edit};
 use remit_syntax::{FileId, Node, yaml};
 
 fn value(text: &str) -> Node {
@@ -13,7 +13,7 @@ fn value(text: &str) -> Node {
 }
 
 /// A file's text after the edits to it.
-fn edited(project: &Project, path: &str, edits: &[Edit]) -> String {
+fn edited(project: &Documents, path: &str, edits: &[Edit]) -> String {
     let mut units: Vec<u16> =
         project.files().get(path).and_then(|file| file.text()).unwrap_or_default().encode_utf16().collect();
     for edit in edits.iter().rev().filter(|edit| &*edit.file == path) {

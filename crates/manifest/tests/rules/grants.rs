@@ -26,7 +26,7 @@ fn permission_names_are_classed_one_by_one() {
     Frame::manifest("agents.a.kortix_permissions", "<head>default_agent: a\nagents:\n  a: {tools: all, kortix_permissions: [§]}\n").check(r#"
         23c | "*" ;; " project.read " ;; workspace.gitops.ref.any ;; project.artifact.public ;; workspace.connector.connections.manage ;; project.usage.read | ok
         23c | "*", nope | E [1] (unknown-permission) «nope»
-        23c | project.* ;; all ;; Project.read ;; workspace.room.read ;; workspace.cr.open ;; project.session.exec ;; channel.send ;; project.schedule.read ;; room.read | E [0]
+        23c | project.* ;; all ;; Documents.read ;; workspace.room.read ;; workspace.cr.open ;; project.session.exec ;; channel.send ;; project.schedule.read ;; room.read | E [0]
         23c | project.sesion.read | E [0] | review project.session.read
         23 | project.room.read ;; project.artifact.comment ;; workspace.artifact.comment ;; project.delete ;; project.gateway.keys.manage | ok
         23 | project.credentials.issue ;; workspace.credentials.issue | R [0] (human-only-permission)

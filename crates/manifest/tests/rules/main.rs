@@ -6,6 +6,7 @@ mod apps;
 mod connectors;
 mod current;
 mod dockerfiles;
+mod facts;
 mod grants;
 mod imports;
 mod names;

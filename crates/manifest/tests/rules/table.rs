@@ -15,7 +15,7 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
-use remit_manifest::{CheckOptions, Diagnostic, Project, Report, Severity, testing};
+use remit_manifest::{CheckOptions, Diagnostic, Documents, Report, Severity, testing};
 
 /// A fixture with a hole, `§`. Its `<head>` stands for the version line, and `<agents>` for one plain agent, `main`.
 #[derive(Clone, Copy)]
@@ -77,14 +77,14 @@ impl Frame {
         self.check(&words.split_whitespace().map(|word| row.replace('¤', word) + "\n").collect::<String>());
     }
 
-    fn open(self, format: char, snippet: &str) -> Project {
+    fn open(self, format: char, snippet: &str) -> Documents {
         let head = if format == 'c' { String::new() } else { format!("kortix_version: {format}\n") };
         let agents = if format == '1' { "" } else { "default_agent: main\nagents: {main: {tools: all}}\n" };
         let fixture = self.fixture.replace('§', &expand(snippet)).replace("<head>", &head).replace("<agents>", agents);
         let fixture = if fixture.contains('\r') { fixture } else { fixture.replace('\n', self.newline) };
         match &testing::files(&fixture)[..] {
             [(path, Some(text))] if self.is_one_file => {
-                Project::of_one_file(Rc::new(testing::NativePlatform), path, text.clone())
+                Documents::of_one_file(Rc::new(testing::NativePlatform), path, text.clone())
             }
             _ => testing::project(&fixture),
         }
@@ -120,7 +120,7 @@ impl Frame {
     fn check_fix(
         self,
         format: char,
-        mut project: Project,
+        mut project: Documents,
         found: Option<&Diagnostic>,
         fixed: &str,
     ) -> Result<(), String> {
@@ -165,7 +165,7 @@ impl<'a> Expected<'a> {
         Some(Self { severity, path, code, underlined: underlined.map(expand) })
     }
 
-    fn fits(&self, project: &Project, found: &Diagnostic) -> bool {
+    fn fits(&self, project: &Documents, found: &Diagnostic) -> bool {
         (found.severity, &found.path) == (self.severity, &self.path)
             && self.code.is_none_or(|code| code == found.code)
             && self.underlined.as_ref().is_none_or(|text| *text == underlined(project, found))
@@ -184,19 +184,19 @@ fn expand(snippet: &str) -> String {
     marks.into_iter().fold(snippet.into(), |text, (mark, meaning)| text.replace(mark, meaning))
 }
 
-fn units(project: &Project, path: &str) -> Vec<u16> {
+fn units(project: &Documents, path: &str) -> Vec<u16> {
     project.files().get(path).and_then(|file| file.text()).unwrap_or_default().encode_utf16().collect()
 }
 
-fn texts(project: &Project) -> Vec<(String, String)> {
+fn texts(project: &Documents) -> Vec<(String, String)> {
     project.files().iter().map(|file| (file.path.to_string(), file.text().unwrap_or_default().into())).collect()
 }
 
-fn underlined(project: &Project, found: &Diagnostic) -> String {
+fn underlined(project: &Documents, found: &Diagnostic) -> String {
     let units = units(project, &found.file);
     String::from_utf16_lossy(units.get(found.range.start.offset..found.range.end.offset).unwrap_or_default())
 }
 
-fn describe(project: &Project, found: &Diagnostic) -> String {
+fn describe(project: &Documents, found: &Diagnostic) -> String {
     format!("{:?} {} ({}) «{:.40}»", found.severity, found.path, found.code, underlined(project, found))
 }

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use crate::{
-    Agent, CheckOptions, File, Files, Finding, Fixer, Format, Manifest, Platform, Severity, agent::Agents, checks,
+    AgentEntry, CheckOptions, File, Files, Finding, Fixer, Format, Manifest, Platform, Severity, agent::Agents, checks,
     names,
 };
 
@@ -18,34 +18,42 @@ pub enum Scope {
     File,
 }
 
+/// The manifest as one format reads it.
+#[derive(Default)]
+struct Reading {
+    manifest: OnceCell<Manifest>,
+    findings: OnceCell<Vec<Finding>>,
+}
+
 /// Clones share their texts and trees.
 #[derive(Clone)]
-pub struct Project {
+pub struct Documents {
     platform: Rc<dyn Platform>,
-    files: Files,
+    files: Rc<Files>,
     scope: Scope,
     chosen_manifest: Option<Rc<str>>,
     revision: u64,
     structure_revision: u64,
-    manifest: OnceCell<Rc<Manifest>>,
-    manifest_findings: OnceCell<Rc<[Finding]>>,
-    findings_as_current: OnceCell<Rc<[Finding]>>,
+    /// Overrides the format that the manifest declares.
+    forced_format: Option<Format>,
+    reading: Rc<Reading>,
+    current_reading: Rc<Reading>,
     agents: OnceCell<Rc<Agents>>,
     findings: OnceCell<Rc<[Finding]>>,
 }
 
-impl Project {
+impl Documents {
     pub fn new(platform: Rc<dyn Platform>) -> Self {
         Self {
             platform,
-            files: Files::default(),
+            files: Rc::default(),
             scope: Scope::Project,
             chosen_manifest: None,
             revision: 0,
             structure_revision: 0,
-            manifest: OnceCell::new(),
-            manifest_findings: OnceCell::new(),
-            findings_as_current: OnceCell::new(),
+            forced_format: None,
+            reading: Rc::default(),
+            current_reading: Rc::default(),
             agents: OnceCell::new(),
             findings: OnceCell::new(),
         }
@@ -65,13 +73,18 @@ impl Project {
 
     /// Adds or changes a file. With no text, it exists and is not loaded.
     pub fn set(&mut self, path: &str, text: Option<String>) {
+        self.set_identified(path, text, None);
+    }
+
+    /// The same, with the file's [`File::content_id`].
+    pub fn set_identified(&mut self, path: &str, text: Option<String>, id: Option<String>) {
         let is_markdown_edit = names::has_extension(path, ".md") && self.files.get(path).is_some();
         self.changed(!is_markdown_edit);
-        self.files.set(path, text.map(Rc::from), self.revision);
+        Rc::make_mut(&mut self.files).set(path, text.map(Rc::from), id.map(Box::from), self.revision);
     }
 
     pub fn delete(&mut self, path: &str) {
-        if self.files.remove(path).is_some() {
+        if Rc::make_mut(&mut self.files).remove(path).is_some() {
             self.changed(true);
         }
     }
@@ -82,9 +95,7 @@ impl Project {
         self.findings.take();
         if is_structural {
             self.structure_revision = self.revision;
-            self.manifest.take();
-            self.manifest_findings.take();
-            self.findings_as_current.take();
+            (self.reading, self.current_reading) = Default::default();
         }
     }
 
@@ -131,7 +142,7 @@ impl Project {
     }
 
     pub fn manifest(&self) -> &Manifest {
-        self.manifest.get_or_init(|| Rc::new(Manifest::load(self, None)))
+        self.reading.manifest.get_or_init(|| Manifest::load(self, self.forced_format))
     }
 
     pub fn format(&self) -> Format {
@@ -139,11 +150,11 @@ impl Project {
     }
 
     /// Every entry of `agents` that has a name, in written order, whether or not it loads.
-    pub fn agents(&self) -> &[Agent] {
+    pub fn agents(&self) -> &[AgentEntry] {
         self.indexed_agents().all()
     }
 
-    pub fn agent(&self, name: &str) -> Option<&Agent> {
+    pub fn agent(&self, name: &str) -> Option<&AgentEntry> {
         self.indexed_agents().named(name)
     }
 
@@ -158,13 +169,19 @@ impl Project {
 
     /// What the schema check finds in the merged manifest, which is all that a merge checks.
     pub fn manifest_findings(&self) -> &[Finding] {
-        self.manifest_findings.get_or_init(|| checks::check_manifest(self, self.manifest()).into())
+        self.reading.findings.get_or_init(|| checks::check_manifest(self, self.manifest()))
     }
 
-    /// The same, were the manifest in the current format.
-    pub(crate) fn findings_as_current(&self) -> &[Finding] {
-        self.findings_as_current
-            .get_or_init(|| checks::check_manifest(self, &Manifest::load(self, Some(Format::Current))).into())
+    /// The same files, with the manifest loaded and checked as the current format. The two share their table of files,
+    /// so drop it before changing `self`, which would otherwise copy that.
+    pub fn as_current(&self) -> Self {
+        Self {
+            forced_format: Some(Format::Current),
+            reading: self.current_reading.clone(),
+            agents: OnceCell::new(),
+            findings: OnceCell::new(),
+            ..self.clone()
+        }
     }
 
     /// What is found in and between the other files.
@@ -180,7 +197,7 @@ impl Project {
             .filter(|finding| finding.severity == Severity::Error)
     }
 
-    /// Everything that this crate finds. Pass it, with any other advice, to [`Project::report`].
+    /// Everything that this crate finds. Pass it, with any other advice, to [`Documents::report`].
     pub fn findings(&self, options: &CheckOptions) -> Vec<Finding> {
         checks::with_options(self, options)
     }
