@@ -1,5 +1,6 @@
 import { RemitError } from '../error.js';
 import { checkOffset, checkPath, checkRecord, checkString, invalidArgument } from './arguments.js';
+import { contentsOf, filesOf } from './content-ids.js';
 import type { Edit, Files } from './types.js';
 
 /**
@@ -8,8 +9,9 @@ import type { Edit, Files } from './types.js';
  */
 export function applyEdits(files: Readonly<Files>, edits: readonly Edit[]): Files {
   checkRecord(files, 'files');
-  const edited = editedTexts((path) => (Object.hasOwn(files, path) ? files[path] : undefined), edits);
-  return { ...files, ...Object.fromEntries(edited) };
+  const contents = contentsOf(files);
+  for (const [path, text] of editedTexts((path) => contents.get(path)?.text, edits)) contents.set(path, { text });
+  return filesOf(contents);
 }
 
 /** The path and the new text of each file that is edited. */

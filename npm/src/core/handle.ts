@@ -1,6 +1,7 @@
 import { RemitError } from '../error.js';
 import type { Glue } from '../generated/core.js';
 import type { WasmModule } from '../wasm/module.js';
+import type { Content } from './content-ids.js';
 
 export type Core = WasmModule<Glue>;
 
@@ -13,6 +14,11 @@ interface Opened {
 
 function close({ core, glue, id }: Opened): void {
   if (core.isLive(glue)) core.call(() => glue.close(id));
+}
+
+function setFile(glue: Glue, project: number, path: string, { text, id }: Content): void {
+  const set: (project: number, path: string, text: string | null, id?: string) => void = glue.setFile;
+  set(project, path, text, id);
 }
 
 const unreachable = new FinalizationRegistry(close);
@@ -29,21 +35,21 @@ export function clip(glue: Glue, text: string): string {
 /** A project's texts, and their copy in the module, which is made again from them after a trap. */
 export class Handle {
   readonly core: Core;
-  readonly #texts: Map<string, string | null>;
+  readonly #contents: Map<string, Content>;
   readonly #manifest: string | undefined;
   #opened: Opened | undefined;
   #disposed = false;
 
-  constructor(core: Core, texts: Map<string, string | null>, manifest: string | undefined) {
+  constructor(core: Core, contents: Map<string, Content>, manifest: string | undefined) {
     this.core = core;
-    this.#texts = texts;
+    this.#contents = contents;
     this.#manifest = manifest;
     this.call(() => {});
   }
 
-  get texts(): ReadonlyMap<string, string | null> {
+  get contents(): ReadonlyMap<string, Content> {
     this.#checkOpen();
-    return this.#texts;
+    return this.#contents;
   }
 
   /** Runs `use`, which should do nothing but call the bindings. */
@@ -56,28 +62,28 @@ export class Handle {
     if (this.#opened?.glue === glue) return this.#opened.id;
     this.#checkOpen();
     const id = glue.open(this.#manifest);
-    for (const [path, text] of this.#texts) glue.setFile(id, path, text);
+    for (const [path, content] of this.#contents) setFile(glue, id, path, content);
     this.#opened = { core: this.core, glue, id };
     unreachable.unregister(this);
     unreachable.register(this, this.#opened, this);
     return id;
   }
 
-  set(path: string, text: string | null): void {
-    this.call((glue, id) => glue.setFile(id, path, text));
-    this.#texts.set(path, text);
+  set(path: string, content: Content): void {
+    this.call((glue, id) => setFile(glue, id, path, content));
+    this.#contents.set(path, content);
   }
 
   delete(path: string): void {
     this.call((glue, id) => glue.deleteFile(id, path));
-    this.#texts.delete(path);
+    this.#contents.delete(path);
   }
 
   dispose(): void {
     const opened = this.#opened;
     this.#disposed = true;
     this.#opened = undefined;
-    this.#texts.clear();
+    this.#contents.clear();
     unreachable.unregister(this);
     if (opened) close(opened);
   }

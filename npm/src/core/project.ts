@@ -12,6 +12,7 @@ import {
   toJson,
 } from './arguments.js';
 import { ACCOUNT, AGENT_REQUEST, ProjectPerson, whoIs } from './caller.js';
+import { contentsOf, filesOf } from './content-ids.js';
 import { ProjectEdits } from './edits.js';
 import { type Core, clip, Handle } from './handle.js';
 import type {
@@ -36,6 +37,7 @@ import type {
   ReachOptions,
   Report,
   Resources,
+  SetOptions,
   Verdict,
 } from './types.js';
 
@@ -63,9 +65,9 @@ export class Project {
     checkRecord(files, 'files');
     checkOptions(options, { manifest: 'string' });
     if (options.manifest !== undefined) checkPath(options.manifest, 'options.manifest');
-    const texts = new Map(Object.entries(files));
-    for (const [path, text] of texts) checkFile(path, text);
-    this.#handle = new Handle(core, texts, options.manifest);
+    const contents = contentsOf(files);
+    for (const [path, { text }] of contents) checkFile(path, text);
+    this.#handle = new Handle(core, contents, options.manifest);
     this.edits = new ProjectEdits(this.#handle);
     handles.set(this, this.#handle);
   }
@@ -98,19 +100,23 @@ export class Project {
   /** A file's text: `null` if it is not loaded, and `undefined` if there is no such file. */
   get(path: string): string | null | undefined {
     checkString(path, 'path');
-    return this.#handle.texts.get(path);
+    return this.#handle.contents.get(path)?.text;
   }
 
   /** A copy of every file. */
   files(): Files {
-    return Object.fromEntries(this.#handle.texts);
+    return filesOf(this.#handle.contents);
   }
 
   /** Adds or changes a file, and parses no other again. `null` says that it exists and is not loaded. */
-  set(path: string, text: string | null): void {
+  set(path: string, text: string | null, options: SetOptions = {}): void {
     checkFile(path, text);
-    if (this.get(path) === text) return;
-    this.#handle.set(path, text);
+    checkOptions(options, { id: 'string' });
+    const { id } = options;
+    const known = this.#handle.contents.get(path);
+    // The same text still has its id, but a second `null` may stand for other contents.
+    if (known?.text === text && (known.id === id || (id === undefined && text !== null))) return;
+    this.#handle.set(path, { text, id });
     this.#changed();
   }
 
@@ -123,7 +129,7 @@ export class Project {
   /** Makes edits, such as those of a fix, as one change. If any does not fit, none is made. */
   apply(edits: readonly Edit[]): void {
     const changed = editedTexts((path) => this.get(path), edits).filter(([path, text]) => this.get(path) !== text);
-    for (const [path, text] of changed) this.#handle.set(path, text);
+    for (const [path, text] of changed) this.#handle.set(path, { text });
     if (changed.length > 0) this.#changed();
   }
 

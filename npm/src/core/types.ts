@@ -74,6 +74,11 @@ export type { ToolRules } from './tools.js';
 /** Each file's text by its path from the project's root. `null`: it exists, and its text is not loaded. */
 export type Files = Record<string, string | null>;
 
+export interface SetOptions {
+  /** Names the file's contents, as git's object id does. By it a review tells whether a file that is not loaded changed. */
+  id?: string;
+}
+
 export interface ValidateOptions {
   /** `kortix.yaml` unless given. A path that ends in `.md` is an agent file or a `SKILL.md`. */
   path?: string;

@@ -1,52 +1,33 @@
 import { RemitError } from '../error.js';
-import { git, gitLine, gitRecords } from './git.js';
-import type { Source } from './source.js';
+import { gitLine, gitRecords, placeInRepository } from './git.js';
+import { addEntry, type GitEntry, readBlobs, readLinks } from './git-objects.js';
+import type { Tree } from './tree.js';
 
-/** An entry of `git ls-tree --long`. The modes of symbolic links and submodules do not start with 100. */
-const PLAIN_FILE = /^100\d+ blob (\w+) +(\d+)\t(.+)$/s;
-
-interface Blob {
-  path: string;
-  id: string;
-  size: number;
-}
-
-/** The files that `dir` holds at `ref`, less symbolic links. `dir` may be any folder of the repository. */
-export async function gitTree(dir: string, ref: string): Promise<Source> {
-  await git(dir, ['rev-parse', '--git-dir']);
-  const tree = await gitLine(dir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{tree}`]);
+/** The repository that holds `dir`, as it is at `ref`. */
+export async function gitTree(dir: string, ref: string): Promise<Tree> {
+  const [{ top, prefix }, tree] = await Promise.all([
+    placeInRepository(dir),
+    gitLine(dir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{tree}`]),
+  ]);
   if (!tree) {
     const message = `git knows no \`${ref}\`. If this is a shallow clone or has only one branch, fetch it first.`;
     throw new RemitError('unknown-ref', message);
   }
-  const blobs = new Map<string, Blob>();
-  for (const record of await gitRecords(dir, ['ls-tree', '-r', '-z', '--long', tree])) {
-    const [, id, size, path] = PLAIN_FILE.exec(record) ?? [];
-    if (id && path) blobs.set(path, { path, id, size: Number(size) });
-  }
+  let entries = new Map<string, GitEntry>();
   return {
-    paths: [...blobs.keys()].sort(),
-    size: async (path) => blobs.get(path)?.size ?? 0,
-    read: (paths) =>
-      readBlobs(
-        dir,
-        paths.flatMap((path) => blobs.get(path) ?? []),
-      ),
+    prefix,
+    async list(folder) {
+      entries = new Map();
+      const chosen = folder === '' ? [] : [`:(literal)${folder}`];
+      for (const record of await gitRecords(top, ['ls-tree', '-r', '-z', tree, '--', ...chosen])) {
+        // As in `100644 blob <id>\t<path>`.
+        const tab = record.indexOf('\t');
+        addEntry(entries, record.slice(tab + 1), record.slice(0, 6), record.slice(record.indexOf(' ', 7) + 1, tab));
+      }
+      return new Map(Array.from(entries, ([path, { kind }]) => [path, kind]));
+    },
+    targets: (links) => readLinks(top, entries, links),
+    ids: async () => new Map(Array.from(entries, ([path, { id }]) => [path, id])),
+    read: (paths, mostBytes) => readBlobs(top, entries, paths, mostBytes),
   };
-}
-
-/** One git process reads them all. It prints a line about each blob, then the blob, then a line break. */
-async function readBlobs(dir: string, blobs: Blob[]): Promise<Map<string, Buffer>> {
-  const output = await git(dir, ['cat-file', '--batch'], blobs.map(({ id }) => `${id}\n`).join(''));
-  const files = new Map<string, Buffer>();
-  let at = 0;
-  for (const { path, id, size } of blobs) {
-    const start = output.indexOf('\n', at) + 1;
-    if (output.toString('utf8', at, start) !== `${id} blob ${size}\n`) {
-      throw new RemitError('git-failed', `This clone lacks the contents of \`${path}\`.`);
-    }
-    files.set(path, output.subarray(start, start + size));
-    at = start + size + 1;
-  }
-  return files;
 }

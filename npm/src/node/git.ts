@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
 import { RemitError } from '../error.js';
 
 /** Runs git in `dir`, and resolves with what it prints. */
 export function git(dir: string, args: string[], input = ''): Promise<Buffer> {
   // A checkout's own settings could otherwise name a program to run.
-  const command = ['-C', dir, '-c', 'core.fsmonitor=false', ...args];
+  const command = ['-C', dir, '--no-optional-locks', '-c', 'core.fsmonitor=false', ...args];
   // In a git hook these are set, and would make `dir` pass for the top of the repository.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...env } = process.env;
   return new Promise((resolve, reject) => {
@@ -34,4 +36,10 @@ export function gitLine(dir: string, args: string[]): Promise<string | undefined
     (output) => output.toString().trim(),
     () => undefined,
   );
+}
+
+/** The top of the repository that holds `dir`, and the way from there to `dir`: empty, or ending in a slash. */
+export async function placeInRepository(dir: string): Promise<{ top: string; prefix: string }> {
+  const prefix = (await git(dir, ['rev-parse', '--show-prefix'])).toString().slice(0, -1);
+  return { top: join(await realpath(dir), prefix.replace(/[^/]+/g, '..')), prefix };
 }

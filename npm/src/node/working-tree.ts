@@ -1,82 +1,126 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
-import { gitRecords } from './git.js';
-import type { Source } from './source.js';
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  accessSync,
+  constants,
+  createReadStream,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { git, gitLine, placeInRepository } from './git.js';
+import { emptyIndex, readIndex } from './git-index.js';
+import { readBlobs, readLinks } from './git-objects.js';
+import type { Bytes, Kind, Tree } from './tree.js';
+import { kindOf, walk } from './walk.js';
 
-const NEVER_WALKED = new Set(['.git', 'node_modules']);
-const AS_GIT = { ignorecase: false, allowRelativePaths: true };
-
-/** One `.gitignore`, and the folder that its patterns start from. */
-interface Rules {
-  folder: string;
-  patterns: Ignore;
-}
-
-/** The files in `dir` that a commit would hold, less symbolic links. A `chosen` file is listed even if it is ignored. */
-export async function workingTree(dir: string, chosen?: string): Promise<Source> {
+/** The files on disk that a commit would hold. A `chosen` file of `dir` is listed even if it is ignored. */
+export async function workingTree(dir: string, chosen?: string): Promise<Tree> {
   const root = await realpath(dir);
-  const paths = new Set<string>();
-  // Outside a checkout, nothing is tracked.
-  const [tracked] = await Promise.all([
-    gitRecords(root, ['ls-files', '-z']).catch(() => []),
-    walk(root, '', [], paths),
-  ]);
-  // Git keeps a file that it tracks, whatever `.gitignore` says.
-  for (const path of chosen ? [...tracked, chosen] : tracked) {
-    if (!paths.has(path) && (await isPlainFile(join(root, path)))) paths.add(path);
-  }
-  return onDisk(root, [...paths].sort());
-}
+  // Outside a repository, nothing is tracked.
+  const repository = await placeInRepository(root).catch(() => undefined);
+  const { top, prefix } = repository ?? { top: root, prefix: '' };
+  let index = emptyIndex();
+  let kinds = new Map<string, Kind>();
+  /** The index's entries that the disk agrees with, and those that a sparse checkout leaves out. */
+  const isAsIndexed = (path: string) => index.entries.has(path) && !index.doubtful.has(path);
 
-export function onDisk(root: string, paths: string[]): Source {
   return {
-    paths,
-    size: async (path) => (await stat(join(root, path))).size,
-    async read(paths) {
-      const files = new Map<string, Buffer>();
-      for (const path of paths) files.set(path, await readFile(join(root, path)));
+    prefix,
+    async list(folder) {
+      if (repository) index = await readIndex(top, folder);
+      kinds = await walk(top, folder, index.entries);
+      for (const path of index.sparse) if (!kindAt(join(top, path))) index.doubtful.delete(path);
+      // Git keeps a file that it tracks, whatever `.gitignore` says.
+      for (const [path, entry] of index.entries) {
+        const kind = isAsIndexed(path) ? entry.kind : kindAt(join(top, path));
+        if (kind) kinds.set(path, kind);
+      }
+      const kind = chosen && kindAt(join(root, chosen));
+      if (kind && !kinds.has(prefix + chosen)) kinds.set(prefix + chosen, kind);
+      return kinds;
+    },
+    async targets(links) {
+      const targets = await readLinks(top, index.entries, links.filter(isAsIndexed));
+      for (const link of links) if (!targets.has(link)) targets.set(link, readlinkSync(join(top, link)));
+      return targets;
+    },
+    async ids(paths) {
+      const files = paths.filter(
+        (path) => !isAsIndexed(path) && kinds.get(path) === 'file' && mayRead(join(top, path)),
+      );
+      const ids = await (repository ? hashWithGit : hashAsGit)(top, files);
+      for (const path of paths) {
+        const entry = index.entries.get(path);
+        if (entry && isAsIndexed(path)) ids.set(path, entry.id);
+        else if (kinds.get(path) === 'submodule') ids.set(path, await submoduleId(join(top, path)));
+      }
+      return ids;
+    },
+    async read(paths, mostBytes) {
+      const leftOut = paths.filter((path) => index.sparse.has(path) && isAsIndexed(path));
+      const files = await readBlobs(top, index.entries, leftOut, mostBytes);
+      for (const path of paths) if (!files.has(path)) files.set(path, bytesAt(join(top, path), mostBytes));
       return files;
     },
   };
 }
 
-/** `folder` is empty or ends in a slash. `inherited` has the nearest `.gitignore` first. */
-async function walk(root: string, folder: string, inherited: Rules[], paths: Set<string>): Promise<void> {
-  const entries = await readdir(join(root, folder), { withFileTypes: true });
-  // Git stores none of the files of a repository inside another.
-  if (folder !== '' && entries.some((entry) => entry.name === '.git')) return;
-  const rules = inherited.map((outer) => admit(folder, outer));
-  if (entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) {
-    const text = await readFile(join(root, folder, '.gitignore'), 'utf8');
-    rules.unshift({ folder, patterns: ignore(AS_GIT).add(text) });
-  }
-  for (const entry of entries) {
-    const path = folder + entry.name;
-    if (NEVER_WALKED.has(entry.name)) continue;
-    if (entry.isFile() && !isIgnored(path, rules)) paths.add(path);
-    if (entry.isDirectory() && !isIgnored(`${path}/`, rules)) await walk(root, `${path}/`, rules, paths);
+export function bytesAt(path: string, mostBytes: number): Bytes {
+  try {
+    return statSync(path).size > mostBytes ? 'too-large' : readFileSync(path);
+  } catch (error) {
+    return error as Error;
   }
 }
 
-/** A folder that a nearer `.gitignore` brought back must not have its files excluded, by this one, on its account. */
-function admit(folder: string, rules: Rules): Rules {
-  const below = folder.slice(rules.folder.length);
-  if (!rules.patterns.ignores(below)) return rules;
-  const foldersAtThatDepth = `/${below.replace(/[^/]+/g, '*')}`;
-  return { ...rules, patterns: ignore(AS_GIT).add(rules.patterns).add(`!${foldersAtThatDepth}`) };
-}
-
-function isIgnored(path: string, rules: Rules[]): boolean {
-  for (const { folder, patterns } of rules) {
-    const { ignored, unignored } = patterns.test(path.slice(folder.length));
-    if (ignored || unignored) return ignored;
+/** What is at a path that has no symbolic link on the way to it. */
+function kindAt(path: string): Kind | undefined {
+  try {
+    if (realpathSync.native(dirname(path)) !== dirname(path)) return undefined;
+    return kindOf(lstatSync(path)) ?? (existsSync(join(path, '.git')) ? 'submodule' : undefined);
+  } catch {
+    return undefined;
   }
-  return false;
 }
 
-/** Whether a file exists, with no symbolic link on the way to it. */
-async function isPlainFile(path: string): Promise<boolean> {
-  const resolved = await realpath(path).catch(() => undefined);
-  return resolved === path && (await stat(path)).isFile();
+function mayRead(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The ids that `git add` would give, after it has converted line endings and set large files aside. */
+async function hashWithGit(top: string, paths: string[]): Promise<Map<string, string>> {
+  if (paths.length === 0) return new Map();
+  const quoted = paths.map((path) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`);
+  const ids = (await git(top, ['hash-object', '--stdin-paths'], quoted.join(''))).toString().split('\n');
+  return new Map(paths.map((path, at) => [path, ids[at] ?? '']));
+}
+
+async function hashAsGit(top: string, paths: string[]): Promise<Map<string, string>> {
+  const ids = new Map<string, string>();
+  for (const path of paths) {
+    const hash = createHash('sha1').update(`blob ${statSync(join(top, path)).size}\0`);
+    const bytes = bytesAt(join(top, path), 2 ** 20);
+    for await (const chunk of Buffer.isBuffer(bytes) ? [bytes] : createReadStream(join(top, path))) hash.update(chunk);
+    ids.set(path, hash.digest('hex'));
+  }
+  return ids;
+}
+
+/** The commit that it has checked out. With changes of its own, it equals nothing else. */
+async function submoduleId(dir: string): Promise<string> {
+  const [head, changes] = await Promise.all([
+    gitLine(dir, ['rev-parse', 'HEAD']),
+    gitLine(dir, ['status', '--porcelain']),
+  ]);
+  return head && changes === '' ? head : randomUUID();
 }

@@ -52,7 +52,8 @@ test('a folder, a manifest or one agent file can be named', (t) => {
   const dir = folder(t);
   write(join(dir, 'app'), { ...FILES, 'draft.yaml': MISSPELT, 'agents/new.md': '---\nmaxSteps: 3\n---\n' });
   const paths = (...args) => remit(dir, ['validate', ...args, '--json']).json.issues.map(({ path }) => path);
-  assert.deepEqual(paths('app'), []);
+  assert.deepEqual([paths('app'), paths('-C', 'app')], [[], []]);
+  assert.deepEqual(paths('-C', 'app', '--manifest', 'draft.yaml'), ['agents.support.kortix_permissions[0]']);
   assert.deepEqual(paths('--file', 'app/draft.yaml'), ['agents.support.kortix_permissions[0]']);
   assert.deepEqual(paths('app/agents/new.md'), ['agents/new.md#maxSteps']);
 });
@@ -120,7 +121,7 @@ test('--unsafe-fixes goes on into the files that a mended manifest names', (t) =
   assert.deepEqual(readdirSync(join(dir, 'agents')), ['billing.md', 'support.md']);
 });
 
-test('a fix never writes over an ignored file, or through a link', (t) => {
+test('a fix never writes over an ignored file, or outside the project', (t) => {
   const ignored = folder(t, { ...withManifest(RENAMED), '.gitignore': 'billing.md' });
   const outside = folder(t);
   const linked = folder(t, { 'kortix.yaml': RENAMED });
@@ -142,9 +143,8 @@ test('a file that is on disk and counts as missing gets the cause', (t) => {
   const { 'agents/billing.md': billing, ...others } = FILES;
   const linked = folder(t, { ...others, 'shared.md': billing });
   symlinkSync('../shared.md', join(linked, 'agents/billing.md'));
-  for (const dir of [ignored, linked]) {
-    assert.match(remit(dir, ['validate']).stdout, /`agents\/billing.md` is on disk, but .*symbolic links.*git ignores/);
-  }
+  assert.equal(remit(linked, ['validate']).status, 0);
+  assert.match(remit(ignored, ['validate']).stdout, /`agents\/billing.md` is on disk, but .*git ignores/);
   const { status, stdout } = remit(folder(t, others), ['validate']);
   assert.deepEqual([status, stdout.includes('on disk')], [1, false]);
 });

@@ -1,6 +1,6 @@
 // Projects on disk, in folders that are removed when the test ends.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -8,6 +8,15 @@ export function write(dir, files) {
   for (const [path, contents] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
     writeFileSync(join(dir, path), contents);
+  }
+}
+
+/** Makes each symbolic link, in place of whatever was there. */
+export function link(dir, links) {
+  for (const [path, target] of Object.entries(links)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    rmSync(join(dir, path), { recursive: true, force: true });
+    symlinkSync(target, join(dir, path));
   }
 }
 

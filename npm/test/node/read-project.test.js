@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync, symlinkSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { readProject } from 'agent-remit/node';
@@ -61,17 +61,6 @@ test('a repository inside the project is left out', async (t) => {
   write(dir, { 'vendor/lib/index.js': '' });
   git(join(dir, 'vendor/lib'), 'init');
   assert.deepEqual(await readProject(dir), PROJECT);
-});
-
-test('it follows no symbolic link', async (t) => {
-  const outside = folder(t, { 'scout.md': 'Not in the project.' });
-  const dir = repository(t, PROJECT);
-  rmSync(join(dir, 'agents'), { recursive: true });
-  symlinkSync(outside, join(dir, 'agents'));
-  symlinkSync(join(outside, 'scout.md'), join(dir, 'AGENTS.md'));
-  assert.deepEqual(await pathsIn(dir), ['kortix.yaml']);
-  commit(dir);
-  assert.deepEqual(await pathsIn(dir, { ref: 'HEAD' }), ['kortix.yaml']);
 });
 
 test('a path that climbs out of the project is not read', async (t) => {

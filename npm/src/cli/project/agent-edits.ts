@@ -2,14 +2,14 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { type AgentBlock, type Diagnostic, type Edit, type Project, RemitError } from '../../index.js';
+import { type AgentBlock, applyEdits, type Diagnostic, type Edit, type Project, RemitError } from '../../index.js';
 import { namesIn } from './agent-card.js';
 import { notesText, printAnswer } from './answers.js';
 import { Checkout } from './checkout.js';
 import { diffText } from './diff.js';
 import { type ProjectFlags, projectCommand } from './flags.js';
 import { diagnosticText } from './report.js';
-import { save } from './save.js';
+import { editing, save } from './save.js';
 import { labelled, paragraphs, type Row } from './terminal.js';
 
 interface Flags extends ProjectFlags {
@@ -46,13 +46,13 @@ interface ScopeFlags extends Flags {
 }
 
 async function scope(agent: string, flags: ScopeFlags): Promise<void> {
-  const checkout = await Checkout.open(flags);
   const { env, secrets = env, connectors, apps, policySet: policySets } = flags;
   const wanted = { secrets, connectors, apps, policySets };
+  const state = (project: Project) => scopeOf(project, agent);
   if (!flags.show && Object.values(wanted).some((value) => value !== undefined)) {
-    return change(checkout, checkout.project.edits.scope(agent, wanted), flags, () => scopeOf(checkout.project, agent));
+    return change(flags, state, (project) => project.edits.scope(agent, wanted));
   }
-  printAnswer(flags, scopeOf(checkout.project, agent), (held) => {
+  printAnswer(flags, state((await Checkout.open(flags)).project), (held) => {
     const kinds = ['secrets', 'connectors', 'apps', 'kortix_permissions'] as const;
     const sets = Object.entries(held.policy_sets).map((entry) => entry.join('='));
     const rows = labelled([...kinds.map((kind): Row => [kind, namesIn(held[kind])]), ['policy_sets', sets]]);
@@ -67,13 +67,13 @@ function scopeOf(project: Project, agent: string) {
 }
 
 async function config(agent: string, flags: Flags & { set?: string[]; file?: string }): Promise<void> {
-  const checkout = await Checkout.open(flags);
-  const state = () => ({ agent, block: checkout.project.agentBlock(agent) });
+  const state = (project: Project) => ({ agent, block: project.agentBlock(agent) });
   if (flags.set === undefined && flags.file === undefined) {
-    return printAnswer(flags, state().block, (block) => JSON.stringify(block, null, 2).split('\n'));
+    const { project } = await Checkout.open(flags);
+    return printAnswer(flags, state(project).block, (block) => JSON.stringify(block, null, 2).split('\n'));
   }
   const block = flags.file === undefined ? undefined : await readBlock(flags.file);
-  return change(checkout, checkout.project.edits.configure(agent, { block, set: flags.set }), flags, state);
+  return change(flags, state, (project) => project.edits.configure(agent, { block, set: flags.set }));
 }
 
 async function readBlock(path: string): Promise<AgentBlock> {
@@ -88,30 +88,39 @@ async function readBlock(path: string): Promise<AgentBlock> {
 }
 
 async function setDefault(agent: string | undefined, flags: Flags): Promise<void> {
-  const checkout = await Checkout.open(flags);
-  const { project } = checkout;
-  const state = () => ({
+  const state = (project: Project) => ({
     default_agent: project.defaultAgent ?? null,
     agents: project.agents().map(({ name }) => name),
   });
-  if (agent !== undefined && !flags.show) return change(checkout, project.edits.setDefaultAgent(agent), flags, state);
-  printAnswer(flags, state(), (answer) => [answer.default_agent ?? 'The manifest names no default agent.']);
+  if (agent !== undefined && !flags.show) return change(flags, state, ({ edits }) => edits.setDefaultAgent(agent));
+  const { project } = await Checkout.open(flags);
+  printAnswer(flags, state(project), (answer) => [answer.default_agent ?? 'The manifest names no default agent.']);
 }
 
 /** Saves edits, unless this is a dry run, and prints them with the diagnostics that they bring and the `state` they leave. */
-async function change(checkout: Checkout, edits: Edit[], flags: Flags, state: () => object): Promise<void> {
+async function change(
+  flags: Flags,
+  state: (project: Project) => object,
+  edit: (project: Project) => Edit[],
+): Promise<void> {
+  const open = () => Checkout.open(flags);
+  const make = async (checkout: Checkout) => {
+    const edits = edit(checkout.project);
+    const written = !flags.dryRun && edits.length > 0;
+    if (written) await save(checkout, applyEdits(checkout.project.files(), edits));
+    return { checkout, edits, written };
+  };
+  const { checkout, edits, written } = await (flags.dryRun ? make(await open()) : editing(open, make));
   const { project } = checkout;
   const identity = ({ code, message, file }: Diagnostic) => JSON.stringify([code, message, file]);
   const known = new Set(project.validate().diagnostics.map(identity));
   const diff = diffText(checkout, edits);
-  const written = !flags.dryRun && edits.length > 0;
-  if (written) await save(checkout, edits);
   project.apply(edits);
-  await checkout.loadNeeded();
+  await checkout.load();
   const diagnostics = project.validate().diagnostics.filter((diagnostic) => !known.has(identity(diagnostic)));
   const outcome =
     edits.length === 0 ? 'Nothing to change.' : written ? 'Saved.' : 'This was a dry run: nothing was written.';
-  printAnswer(flags, { ...state(), written, edits, diagnostics }, () =>
+  printAnswer(flags, { ...state(project), written, edits, diagnostics }, () =>
     paragraphs([diff, ...diagnostics.map((diagnostic) => diagnosticText(checkout, diagnostic)), [outcome]]),
   );
 }

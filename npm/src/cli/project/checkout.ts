@@ -1,7 +1,7 @@
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { type Agent, type AgentOptions, type Location, openProject, type Project, RemitError } from '../../index.js';
-import { readOneFile, readProject } from '../../node/read-project.js';
+import { type Listed, listProject, readOneFile } from '../../node/read-project.js';
 import type { ProjectFlags } from './flags.js';
 import { count } from './terminal.js';
 
@@ -22,12 +22,19 @@ function fromHere(path: string): string {
 
 /** A project in the working tree. Its root is the folder of its manifest. */
 export class Checkout {
+  readonly project: Project;
+  /** Loads what the project needs, such as the files that an edit has brought into it. */
+  readonly load: Listed['load'];
+
   private constructor(
     readonly root: string,
-    readonly project: Project,
+    { project, load }: Listed,
     /** The text of an agent file or a `SKILL.md` that was named in place of a manifest. */
     readonly loneText?: string,
-  ) {}
+  ) {
+    this.project = project;
+    this.load = load;
+  }
 
   static async open(flags: ProjectFlags): Promise<Checkout> {
     const path = await findManifest(flags);
@@ -43,22 +50,22 @@ export class Checkout {
 
   static async #read(path: string, review: boolean): Promise<Checkout> {
     const [root, manifest] = [dirname(path), basename(path)];
-    const project = openProject(await readProject(root, { manifest, review }), { manifest });
-    if (project.get(manifest) === undefined && (await lstat(path).catch(() => undefined))) {
-      throw new RemitError(
-        'read-failed',
-        `\`${fromHere(path)}\` is a symbolic link or a folder. Name the file itself.`,
-      );
+    const listed = await listProject(root, { manifest, withIds: review });
+    await listed.load({ review });
+    if (typeof listed.project.get(manifest) !== 'string' && (await lstat(path).catch(() => undefined))) {
+      const problem = 'is a folder, or a symbolic link that leads to none of the files of this repository';
+      throw new RemitError('read-failed', `\`${fromHere(path)}\` ${problem}. Name the file itself.`);
     }
-    return new Checkout(root, project);
+    return new Checkout(root, listed);
   }
 
   /** The file keeps its folder in its path, since that is the name of a skill. */
-  static async #ofOneFile(path: string): Promise<Checkout> {
+  static #ofOneFile(path: string): Checkout {
     const root = dirname(dirname(path));
     const manifest = relative(root, path).replaceAll(sep, '/');
-    const text = await readOneFile(root, manifest);
-    return new Checkout(root, openProject({ [manifest]: text }, { manifest }), text);
+    const text = readOneFile(root, manifest);
+    const project = openProject({ [manifest]: text }, { manifest });
+    return new Checkout(root, { project, load: async () => {} }, text);
   }
 
   /** An error elsewhere may hide an agent, or stop Kortix from taking the project at all. */
@@ -79,11 +86,6 @@ export class Checkout {
   requireManifest(): void {
     const { manifestPath } = this.project;
     if (this.project.get(manifestPath) === undefined) throw new MissingManifest(join(this.root, manifestPath));
-  }
-
-  /** Loads the files that an edit has brought into the project. */
-  async loadNeeded(): Promise<void> {
-    for (const path of this.project.needs()) this.project.set(path, await readOneFile(this.root, path));
   }
 
   /** A file's path as the person at the terminal would type it. */

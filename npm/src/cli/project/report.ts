@@ -32,7 +32,7 @@ export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text
 /** Why a file that the person can see is said not to exist. The message of `missing-file` opens with the path. */
 function leftOutText(checkout: Checkout, { diagnostics }: Report): Text[] {
   const missing = diagnostics.filter(({ code }) => code === 'missing-file').map(({ message }) => message.split('`')[1]);
-  const cause = 'Remit leaves out symbolic links, nested repositories and what git ignores.';
+  const cause = 'Remit leaves out what git ignores, nested repositories, and what lies outside this one.';
   return [...new Set(missing)]
     .filter((path) => path !== undefined)
     .filter((path) => existsSync(join(checkout.root, path)))

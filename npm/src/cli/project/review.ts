@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { type Actor, type Ceiling, type Harness, openProject, RemitError, type Role, review } from '../../index.js';
+import { type Actor, type Ceiling, type Harness, RemitError, type Role, review } from '../../index.js';
 import { git, gitLine } from '../../node/git.js';
-import { readProject } from '../../node/read-project.js';
+import { listProject } from '../../node/read-project.js';
 import { Checkout } from './checkout.js';
 import { ceilingOption, harnessOption, type ProjectFlags, projectCommand, roleOption } from './flags.js';
 import { reviewMarkdown, reviewText } from './review-text.js';
@@ -34,7 +34,8 @@ async function reviewChange(ref: string | undefined, flags: Flags): Promise<void
   const head = await Checkout.openForReview(flags);
   const compared = ref === undefined ? await mergeBase(head.root) : { base: ref };
   const manifest = flags.manifest === undefined ? undefined : head.project.manifestPath;
-  const base = openProject(await readProject(head.root, { ref: compared.base, manifest, review: true }), { manifest });
+  const { project: base, load } = await listProject(head.root, { ref: compared.base, manifest, withIds: true });
+  await load({ review: true });
   if (base.get(base.manifestPath) === undefined) head.requireManifest();
 
   const answer = { ...compared, ...review(base, head.project, { harness: flags.harness, actor: actorOf(flags) }) };

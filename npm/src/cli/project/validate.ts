@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import {
+  applyEdits,
   type CheckOptions,
   type FixOptions,
   permissions,
@@ -9,10 +11,10 @@ import {
   validate,
 } from '../../index.js';
 import { Checkout, MissingManifest } from './checkout.js';
-import { DIR_HELP, FILE_HELP } from './flags.js';
+import { DIR_HELP, FILE_HELP, type ProjectFlags } from './flags.js';
 import { reportAnnotations, reportJson, reportText } from './report.js';
 import { repositorySize } from './repository-size.js';
-import { save } from './save.js';
+import { editing, save } from './save.js';
 import { dim, paragraphs, print, printJson, type Text, table } from './terminal.js';
 
 const FAILING = {
@@ -21,7 +23,7 @@ const FAILING = {
   warning: ['error', 'risk', 'warning'],
 } satisfies Record<string, Severity[]>;
 
-interface Flags {
+interface Flags extends ProjectFlags {
   file?: string;
   format: 'text' | 'json' | 'github';
   failOn: keyof typeof FAILING;
@@ -37,7 +39,9 @@ export function addValidate(program: Command): void {
     .command('validate')
     .description("check a project: Kortix's verdict, and what Kortix misses")
     .argument('[dir]', DIR_HELP)
+    .option('-C, --dir <dir>', 'the same, as the other commands take it')
     .option('--file <path>', FILE_HELP)
+    .addOption(new Option('--manifest <path>', 'the same as --file').conflicts('file'))
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'github']).default('text'))
     .addOption(new Option('--json', "print Kortix's JSON report, as --format json does").implies({ format: 'json' }))
     .addOption(new Option('--fail-on <level>', 'what exits 1').choices(Object.keys(FAILING)).default('error'))
@@ -46,12 +50,15 @@ export function addValidate(program: Command): void {
     .option('--strict', "refuse what Kortix's documentation allows and its checker does not")
     .option('--no-dockerfile-lint', 'leave Dockerfiles unchecked')
     .option('--scopes', 'print the names that kortix_permissions can hold, and check nothing')
-    .action((dir: string | undefined, flags: Flags) => (flags.scopes ? printScopes(dir, flags) : check(dir, flags)));
+    .action((folder: string | undefined, flags: Flags) => {
+      const place = { dir: resolve(flags.dir ?? '.', folder ?? '.'), manifest: flags.file ?? flags.manifest };
+      return flags.scopes ? printScopes(place, flags) : check(place, flags);
+    });
 }
 
-async function check(dir: string | undefined, flags: Flags): Promise<void> {
+async function check(place: ProjectFlags, flags: Flags): Promise<void> {
   const open = () =>
-    Checkout.open({ dir, manifest: flags.file }).catch((error) => {
+    Checkout.open(place).catch((error) => {
       if (flags.format === 'json' && error instanceof RemitError) printJson(failureJson(error));
       throw error;
     });
@@ -84,13 +91,15 @@ const MOST_ROUNDS = 10;
 async function fixOnDisk(open: () => Promise<Checkout>, options: FixOptions): Promise<Applied> {
   const applied: Applied = { count: 0, files: [] };
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
-    const checkout = await open();
-    if (checkout.loneText !== undefined) {
-      throw new RemitError('usage', "A fix may touch the manifest too, so name the project's folder, not one file.");
-    }
-    const { count, edits } = checkout.project.fixAll(options);
+    const { count, edits } = await editing(open, async (checkout) => {
+      if (checkout.loneText !== undefined) {
+        throw new RemitError('usage', "A fix may touch the manifest too, so name the project's folder, not one file.");
+      }
+      const fixed = checkout.project.fixAll(options);
+      if (fixed.edits.length > 0) await save(checkout, applyEdits(checkout.project.files(), fixed.edits));
+      return fixed;
+    });
     if (edits.length === 0) break;
-    await save(checkout, edits);
     applied.count += count;
     applied.files = [...new Set([...applied.files, ...edits.map(({ file }) => file)])];
   }
@@ -108,8 +117,8 @@ function failureJson(error: RemitError): object {
 }
 
 /** The names depend on the manifest's format, if there is a manifest. */
-async function printScopes(dir: string | undefined, { file, format }: Flags): Promise<void> {
-  const checkout = await Checkout.open({ dir, manifest: file }).catch(() => undefined);
+async function printScopes(place: ProjectFlags, { format }: Flags): Promise<void> {
+  const checkout = await Checkout.open(place).catch(() => undefined);
   const catalog = permissions(checkout?.project.format);
   if (format === 'json') return printJson(catalog);
   print(
