@@ -13,6 +13,8 @@ use super::{
 use crate::{Action, Sure};
 
 pub(super) const HOME_IS_A_GUESS: &str = "The home directory is taken to be `/home/kortix`, which is unconfirmed.";
+const FOLDER_IS_A_GUESS: &str = "The verdict depends on whether a path outside the workspace is an existing folder. \
+    Remit cannot see the disk, and goes by how the path is written.";
 const LONGEST_INPUT: usize = 1 << 20;
 /// Each argument of a line is resolved against it.
 const LONGEST_DIRECTORY: usize = 4096;
@@ -80,7 +82,7 @@ pub(super) fn verdict<'r>(
 fn evaluate<'r>(rules: &'r Rules, call: &Call, trace: Option<&mut Trace<'r>>) -> Option<Action> {
     let profile = rules.profile(call.tool);
     let first_key = rules.first_key(profile);
-    let mut run = Run { rules, profile, first_key, result: None, trace };
+    let mut run = Run { rules, profile, first_key, result: None, range: [None; 2], trace };
     if call.directory.is_some_and(|directory| directory.len() > LONGEST_DIRECTORY) {
         run.give_up("The directory is longer than 4 KiB, the most that Remit reads.");
     } else if call.input.len() > LONGEST_INPUT {
@@ -91,6 +93,9 @@ fn evaluate<'r>(rules: &'r Rules, call: &Call, trace: Option<&mut Trace<'r>>) ->
         run.record(profile.names, None, Some(Action::Deny), closed.source, closed.found, Some(closed.remark));
     } else {
         run.check_input(call);
+    }
+    if run.range[0] != run.range[1] {
+        run.doubt(FOLDER_IS_A_GUESS);
     }
     run.result
 }
@@ -153,6 +158,8 @@ struct Run<'r, 'c, 't> {
     profile: Profile<'c>,
     first_key: Option<usize>,
     result: Option<Action>,
+    /// With a trace: the mildest and the strictest result, over all that may be on the sandbox's disk.
+    range: [Option<Action>; 2],
     trace: Option<&'t mut Trace<'r>>,
 }
 
@@ -185,6 +192,7 @@ impl<'r> Run<'r, '_, '_> {
     ) {
         let earlier = self.result;
         self.result = strictest(earlier, action);
+        self.range = self.range.map(|bound| strictest(bound, action));
         let Some(trace) = &mut self.trace else { return };
         if trace.steps.len() >= MOST_STEPS && self.result == earlier {
             return trace
@@ -232,13 +240,18 @@ impl<'r> Run<'r, '_, '_> {
     }
 
     /// OpenCode looks at the disk to tell a file from a folder.
-    fn check_outside_file(&mut self, place: &Place) {
-        if matches!(place, Place::Outside(_)) {
-            self.note(
-                "A path outside the workspace is taken to be a file. For a folder, OpenCode checks the folder itself.",
-            );
+    fn check_outside_unseen(&mut self, place: &Place, seems_folder: bool) {
+        let [mildest, harshest] = self.range;
+        self.check_outside(place, seems_folder);
+        if self.trace.is_some() && matches!(place, Place::Outside(_)) {
+            let mut actions = [false, true].map(|is_folder| {
+                let mut run = Run { result: None, trace: None, ..*self };
+                run.check_outside(place, is_folder);
+                run.result
+            });
+            actions.sort_by_key(|action| action.map(strictness));
+            self.range = [strictest(mildest, actions[0]), strictest(harshest, actions[1])];
         }
-        self.check_outside(place, false);
     }
 
     fn doubt_home(&mut self, path: &str) {
@@ -271,7 +284,7 @@ impl<'r> Run<'r, '_, '_> {
             Input::File | Input::Folder | Input::Path => {
                 let place = Place::of(input);
                 if call.tool == "read" {
-                    self.check_outside_file(&place)
+                    self.check_outside_unseen(&place, path::shows_folder(input))
                 } else {
                     self.check_outside(&place, false)
                 }
@@ -322,7 +335,7 @@ impl<'r> Run<'r, '_, '_> {
     }
 
     fn forget_since(&mut self, steps: usize) {
-        self.result = None;
+        (self.result, self.range) = (None, [None; 2]);
         if let Some(trace) = &mut self.trace {
             trace.steps.truncate(steps);
         }
@@ -390,11 +403,14 @@ impl<'r> Run<'r, '_, '_> {
     }
 
     fn check_argument(&mut self, command: &str, word: &str, directory: Option<&str>) {
-        let Some(path) = shell::opencode::path_argument(command, word) else { return };
-        self.doubt_home(path);
-        let path = path::expand_tilde(path, self.rules.setup.home());
+        let Some(argument) = shell::opencode::path_argument(command, word) else { return };
+        let mut path = argument.text.into();
+        if argument.is_from_home {
+            self.doubt_home(argument.text);
+            path = path::expand_tilde(argument.text, self.rules.setup.home());
+        }
         let place =
             directory.map_or_else(|| Place::of(&path), |directory| Place::absolute(path::resolve(directory, &path)));
-        self.check_outside_file(&place);
+        self.check_outside_unseen(&place, argument.is_folder || path::shows_folder(argument.text));
     }
 }

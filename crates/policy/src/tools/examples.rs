@@ -77,7 +77,7 @@ pub(super) fn attempts(profile: Profile, kind: Kind, subject: &str, file: &str) 
                 let within = |input: &str| Attempt { input: input.into(), directory: Some(directory.into()) };
                 match profile.input {
                     Input::Shell => {
-                        attempts.extend(["cat ", "cd "].map(|command| Attempt::new(&[command, &path].concat())));
+                        attempts.extend([["cat ", &path], ["cd ", directory]].map(|line| Attempt::new(&line.concat())));
                         attempts.push(within("cd ."));
                     }
                     Input::Search => attempts.push(within(file)),

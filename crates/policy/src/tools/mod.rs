@@ -37,6 +37,7 @@ use compile::{Obstacle, Rules, Setup};
 pub use explain::{Check, Explanation, ToolRule};
 pub use harness::Harness;
 pub use inventory::{Codemode, SkillEntry, SubagentEntry, ToolEntry, ToolSource, Toolbox};
+pub use shell::{holds_secret, knowledge};
 
 use crate::{Action, Workspace};
 

@@ -34,6 +34,11 @@ pub(super) fn parent(absolute: &str) -> &str {
     remit_manifest::names::parent_folder(absolute)
 }
 
+/// Whether only a folder's path can be written so.
+pub(super) fn shows_folder(path: &str) -> bool {
+    matches!(path.rsplit('/').next(), Some("" | "." | ".."))
+}
+
 fn within_workspace(absolute: &str) -> Option<&str> {
     let rest = absolute.strip_prefix(WORKSPACE)?;
     rest.strip_prefix('/').or(rest.is_empty().then_some(rest))

@@ -1,13 +1,10 @@
-//! How each harness finds the commands of a shell line.
+//! Shell lines: how each harness finds their commands, and what those commands can do.
 
+pub mod knowledge;
 pub(super) mod opencode;
 pub(super) mod pi;
+mod secret;
+mod stop;
 
-/// Why a line's commands are not known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
-    /// pi fails on it, or on OpenCode it is outside the grammar that Remit is sure of.
-    Unparsable,
-    /// It nests deeper than [`remit_syntax::MAX_DEPTH`].
-    TooDeep,
-}
+pub use secret::holds_secret;
+pub(super) use stop::Stop;

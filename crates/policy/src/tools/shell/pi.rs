@@ -2,7 +2,7 @@
 
 use remit_syntax::{MAX_DEPTH, ecma};
 
-use super::Stop;
+use super::stop::Stop;
 
 /// Dropped from the start of a command.
 pub(in crate::tools) const OPENING_WORDS: [&str; 10] =

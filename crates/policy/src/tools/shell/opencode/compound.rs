@@ -1,6 +1,6 @@
-//! Conditions, loops, functions and tests, for OpenCode's reading of a line.
+//! Branches, loops and functions, for OpenCode's reading of a line.
 
-use super::{Parsed, Parser, require};
+use super::cursor::{Parsed, Parser, require};
 
 impl Parser<'_> {
     pub(super) fn compound(&mut self, keyword: &str) -> Parsed {
@@ -25,19 +25,37 @@ impl Parser<'_> {
                 self.case()?;
                 return require(self.rest().iter().find(|byte| **byte != b')') != Some(&b'|'));
             }
-            "for" => {
-                require(!self.name().is_empty() && self.blanks() && self.eat("in") && self.blanks())?;
-                self.word()?;
-                while self.blanks() && self.is_at_word() {
-                    self.word()?;
-                }
-                require(self.eat(";") || self.eat("\n"))?;
+            "for" | "select" => {
+                self.loop_header(keyword)?;
                 self.blank_lines()?;
                 require(self.is_at("do") && self.eat("do"))?;
             }
             _ => drop(self.list(&["do"])?),
         }
-        self.list(&["done"]).map(drop)
+        self.list(&["done"])?;
+        if matches!(keyword, "while" | "until") && self.eat(" <<<") {
+            self.blanks();
+            self.word()?;
+        }
+        Ok(())
+    }
+
+    fn loop_header(&mut self, keyword: &str) -> Parsed {
+        if keyword == "for" && self.eat("((") {
+            self.counting_header()?;
+            self.blanks();
+            self.eat(";");
+            return Ok(());
+        }
+        require(!self.name().is_empty())?;
+        if self.blanks() {
+            require(self.eat("in") && self.blanks())?;
+            self.word()?;
+            while self.blanks() && self.is_at_word() {
+                self.word()?;
+            }
+        }
+        require(self.eat(";") || self.eat("\n"))
     }
 
     pub(super) fn function_body(&mut self) -> Parsed {
@@ -49,6 +67,8 @@ impl Parser<'_> {
     fn case(&mut self) -> Parsed {
         self.word()?;
         require(self.blanks() && self.is_at("in") && self.eat("in"))?;
+        self.blank_lines()?;
+        require(!self.is_at("esac"))?;
         loop {
             self.blank_lines()?;
             if self.is_at("esac") && self.eat("esac") {
@@ -66,38 +86,5 @@ impl Parser<'_> {
                 return Ok(());
             }
         }
-    }
-
-    /// `[ … ]` or `[[ … ]]`, of the shapes `a`, `-f a` and `a = b`, each with an optional `!`, alone or joined.
-    pub(super) fn test(&mut self, closer: &str) -> Parsed {
-        loop {
-            require(self.blanks())?;
-            self.eat("! ");
-            let is_unary = matches!(self.rest(), [b'-', b'a'..=b'z', b' ', ..]);
-            self.at += if is_unary { 3 } else { 0 };
-            self.operand()?;
-            let mut operators = ["= ", "== ", "!= ", "-eq ", "-ne ", "-lt ", "-le ", "-gt ", "-ge "].into_iter();
-            require(closer == "]" || !self.rest().starts_with(b"= ") || self.rest().starts_with(b"= \""))?;
-            if !is_unary && operators.any(|operator| self.eat(operator)) {
-                self.operand()?;
-            }
-            let joiners = if closer == "]" { ["-a", "-o"] } else { ["&&", "||"] };
-            if !joiners.into_iter().any(|joiner| self.eat(joiner)) {
-                return require(self.is_at(closer) && self.eat(closer));
-            }
-        }
-    }
-
-    fn operand(&mut self) -> Parsed {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._/-~".contains(&byte);
-        match self.rest() {
-            [b'"' | b'\'' | b'$', ..] => self.word_part()?,
-            [first, ..] => {
-                require(*first != b'-' && !matches!(self.skip(is_plain), "" | "/" | "~"))?;
-                self.eat("*");
-            }
-            [] => {}
-        }
-        require(self.blanks())
     }
 }

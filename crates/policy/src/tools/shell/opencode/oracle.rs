@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tree_sitter::{Node, Parser};
 
-use super::{DIRECTORY_COMMANDS, Piece, pieces};
+use super::{Piece, names::DIRECTORY_COMMANDS, pieces};
 
 /// The sorted subjects, and the arguments of `cat`.
 type Reading = (Vec<String>, Vec<String>);
@@ -17,7 +17,8 @@ fn collect(node: Node, line: &str, reading: &mut Reading) {
             reading.0.push(text(whole).trim().into());
         }
         if name == "cat" {
-            reading.1.extend(node.children_by_field_name("argument", &mut node.walk()).map(text));
+            let is_word = |argument: &Node| argument.is_named() && argument.kind() != "regex";
+            reading.1.extend(node.children_by_field_name("argument", &mut node.walk()).filter(is_word).map(text));
         }
     }
     for child in node.children(&mut node.walk()) {
@@ -56,7 +57,7 @@ fn grammar() -> Parser {
     parser
 }
 
-/// `C` stands for a command, `L` for a list and `W` for a word.
+/// A capital that [`grow`] knows stands for an entry of another table: `C` a command, `L` a list, `W` a word, and so on.
 #[rustfmt::skip]
 const LISTS: &[&str] = &[
     "C", "C", "C", "C", "C && L", "C || L", "C | L", "C; L", "C & L", "C\nL", "C # note\nL", "C &&\n L", "! C", "C|L", "C;",
@@ -69,6 +70,27 @@ const COMMANDS: &[&str] = &[
     "for n in W W; do L; done", "case W in a|b) L;; *) L;; esac", "case W in -f|--a-b) L;; esac", "[ ! -d ~/a -o $x = b ]", "[[ $x == a* ]]", "f () { L; }", "f() { L; }", "function f { L; }", "[ -f W ]",
     "[[ W == W && ! -d W ]]", "(( n + 1 ))", "cat <<E\nhi $x\n  there\nE\nC", "cat > W <<'E'\n$(id)\nE\nC",
     "cat <<E | C\na $(C) b\nE\nC", "cat <<-E > out\n\thi\n\tE\nC", "W W", "ls \\\n  W",
+    "a=(W W)", "a+=(\n W # b\n W\n)", "declare -A m=([k]=W [\"j\"]=W)", "a[I]=W", "a=() ls", "unset a[I] \"$b\"", "export \"A=W\"",
+    "[[ W =~ R ]]", "[[ ! $x =~ R && ( -n $y || $z = R ) ]]", "[[ $x == *\"a b\"* || $x != *.rs ]]", "[[ $x == v[0-9]* ]]", "[[ $x < \"$y\"/a ]]", "[ a -nt $d/b ]",
+    "((X))", "(( X ))", "(( X )) > W", "for ((X; X; X)); do L; done", "for((i=0;i<$n;i++)) do L; done", "for ((;;))\ndo L; done",
+    "for n; do L; done", "select n in W; do L; done", "while L; do L; done <<< W",
+    "ls >&-", "ls 2>&- <&- >W", "echo a == W", "cat W =~ W W",
+    "cat <<EOF\nD\nD\nEOF\nC", "cat <<-EOF\nD\nD\n\tEOF\nC", "cat <<'EOF'\nD\nD\nEOF\nC", "cat <<\\EOF\nD\nEOF",
+];
+#[rustfmt::skip]
+const DOCUMENT_LINES: &[&str] = &[
+    "text", "", "DD", "DD", "D D", "  D", "\tD", "`a`", "```sh", "\\`", "\\$(a)", "$(C)", "$x", "${x:-a}", "$1", "$ a", "E", "a \\", "it's \"", "é",
+];
+#[rustfmt::skip]
+const SUMS: &[&str] = &[
+    "1", "i", "i", "n1", "$i", "${#a[@]}", "$(C)", "a[I]", "i++", "i--", "++i", "-1", "!i", "! X", "(X)", "( X )", "X + X", "X+X", "X-X", "X - X",
+    "X*X", "X/X", "X%X", "X ** X", "X < X", "X<X", "X <= X", "X>=X", "X == X", "X!=X", "X && X", "X || X", "X << X", "X & X",
+    "i = X", "i=X", "i+=X", "i -= X", "i*=X", "X ? X : X", "X, X",
+];
+const INDICES: &[&str] = &["0", "1", "i", "@", "*", "-1", "$i", "${i}", "\"a b\"", "'k'", "i+1", "$(C)", "$((i+1))"];
+#[rustfmt::skip]
+const REGEXES: &[&str] = &[
+    "a", "RR", "RR", "^R$", "(R|R)", "(R R)", "[0-9]+", "[[:space:]]*", "\\.", "\\(", "\\/", "\\ ", ".*", "a{2,3}", "$x", "${x}", "$(C)", "\"a b\"", "'a b'", "/", "-", " ",
 ];
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -77,11 +99,13 @@ const WORDS: &[&str] = &[
     "http://a/b#c", "\"\"", "done", "a\\\"b", "a#b", "a\\ b", "'a'\\''b'", "$'a\\n'", "$$", "$#", "$0", "$*", "$!",
     "{1..3}", "a@{0}", "${1}", "${#x}", "${x%.*}", "${x##*/}", "${x:-$(C)}", "${x:-$y}", "$(( (1+$x) % 2 ))", "$(($(C) ** 2))",
     "$((x += 1))", "$((x == 1))", "$((x-1))", "$(($x-5%2))",
+    "$((X))", "$(( X ))", "$(<W)", "$(< W)", "\"${a[I]}\"", "${a[I]}", "${#a[@]}", "${!a[@]}", "${!x}", "${!x*}", "${a[@]:1:2}", "${x: -1}", "${x:i:$n}", "${@:2}",
+    "\"$1/$x$y\\n\"", "\"a$\\|b$)\"", "$1/a", "${?}", "${x/R/\\\\n}", "${x/R/W}", "${x//R/}", "${x/#R/a b}", "${a[@]/R}", "${x#R}", "${x%%R}", "${x^^}", "${x,}", "${x@Q}", "${x:-W}", "${1:?no such thing}", "${x+W}", "\"${x:=WW}\"",
 ];
 #[rustfmt::skip]
 const NOISE: &[&str] = &[
     " ", " ", "\n", "\t", "\r", ";", "&", "|", "(", ")", "{", "}", "[", "]", "<", ">", "'", "\"", "`", "$", "\\", "#", "!", "=",
-    "-", "+", "*", "?", "~", "0", "2", "E", "a", "_", ":", "%", "@", ",", ".", "/", "^", "\u{a0}", "😀", "if ", "fi", "in", "export",
+    "-", "+", "*", "?", "~", "0", "2", "E", "a", "_", ":", "%", "@", ",", ".", "/", "^", "\u{a0}", "😀", "((", "))", "==", "if ", "fi", "in", "export",
 ];
 
 fn grow(random: &mut Rng, choices: &[&str], depth: usize) -> String {
@@ -90,6 +114,10 @@ fn grow(random: &mut Rng, choices: &[&str], depth: usize) -> String {
         'L' => grow(random, LISTS, depth + 1),
         'C' => grow(random, COMMANDS, depth + 1),
         'W' => grow(random, WORDS, depth + 1),
+        'D' => grow(random, DOCUMENT_LINES, depth + 1),
+        'X' => grow(random, SUMS, depth + 1),
+        'I' => grow(random, INDICES, depth + 1),
+        'R' => grow(random, REGEXES, depth + 1),
         other => other.into(),
     });
     grown.collect()
@@ -168,6 +196,22 @@ fn reads_the_lines_that_people_write() {
         "mv $f \"${f%.*}.bak\" ${dir:-$(pwd)}",
         "for n in {1..3}; do echo $(( ($n + $(id -u)) % 2 )); done",
         "case $1 in -f|--force) rm a;; esac",
+        "(( 1 + 2 )); ((1)); (( i > 1 )); ((i=1)); ((i++)); (( i++ )); ((++i))",
+        "while (( ${#a[@]} > 1 && i%2 == 0 )); do ((i+=1)); done",
+        "files=(src/*.ts $(ls)); for f in \"${files[@]}\"; do echo \"${f##*/}\"; done",
+        "declare -A m=([a]=1); m[$k]+=2; a=(1\n2 # two\n); unset m[a]; echo ${!m[@]} ${a[-1]} ${a[@]:1:2}",
+        "echo ${a/b/c} ${a//\\//_} \"${a// /_}\" ${a//[^a-z]/} ${a/$b/$(c)} ${a/x$(hidden)/y}",
+        "echo ${a:0:7} ${a: -3} ${a^^} ${a:-\"b c\"} ${a:?need a} ${a@Q} \"$1/$a$b\\n\"",
+        "[[ \"$v\" =~ ^v?[0-9]+\\.(a|b c)$ && ! $a =~ $re ]] && echo \"${BASH_REMATCH[1]}\"",
+        "[[ $a == *\"b\"* || ( $a == v[0-9]* && $a < b ) ]]",
+        "for ((i=10, j=$(a); i>j; i--)); do b; done; for ((;;)) do c; done; for d; do e; done",
+        "ls >&- 2>&- <&- | cat",
+        "echo a == b; test \"$a\" == \"b\" && echo \"$(echo a =~ b)\"",
+        "(echo a == b; rm hidden)",
+        "echo $(<a) \"$(< \"$(b)\")\"",
+        "cat > a.md <<EOF\n```sh\nnpm i \\\n  --x\n```\n`a` \\`b\\` $5 $(c)\n  $(hidden)\nEOF\nls",
+        "cat <<\\END-1\n`a` $(b)\nEND-1",
+        "while read a; do b; done <<< \"$c\"",
     ];
     let mut parser = grammar();
     for line in lines {
@@ -184,7 +228,14 @@ fn stops_where_the_grammar_goes_its_own_way() {
         "a | b | c d\nls && e",
         "cat -<<E\nE",
         "make _2>a",
-        "(( n ))",
+        "(( -n ))",
+        "echo \"((\"",
+        "echo a ==",
+        "echo ${a:$i:1}",
+        "{ echo a == b; c; }",
+        "for ((;!a;)) do b; done",
+        "[[ $a = /b && c ]]",
+        "ls >&- a b",
         "cat =`a`",
         "a | A=1 >f b || c",
         "cat <<'E'\n\\a\nE\nb",

@@ -1,12 +1,12 @@
-//! Redirections and here-documents, for OpenCode's reading of a line.
+//! Redirections, for OpenCode's reading of a line.
 
-use super::{Parsed, Parser, require};
+use super::cursor::{Parsed, Parser, require};
 
 impl Parser<'_> {
     /// Passes over one redirection to or from a file, if that comes next.
     pub(super) fn redirection(&mut self) -> Parsed<bool> {
         let start = self.at;
-        let descriptor = self.skip(|byte| byte.is_ascii_digit());
+        let descriptor = self.digits();
         let width = match self.rest() {
             [b'<' | b'>', b'(', ..] | [b'<', b'<', ..] => 0,
             [b'&', b'>', b'>', ..] if descriptor.is_empty() => 3,
@@ -19,14 +19,18 @@ impl Parser<'_> {
             self.at = start;
             return Ok(false);
         }
+        require(!self.awaits_document && !descriptor.starts_with('0'))?;
+        if self.eat_any(">&- <&-") {
+            // The grammar takes a word that follows for the file.
+            let end = self.at;
+            self.blanks();
+            require(!self.is_at_word())?;
+            self.at = end;
+            return Ok(true);
+        }
         self.at += width;
         self.blanks();
-        require(
-            !self.awaits_document
-                && !descriptor.starts_with('0')
-                && !self.rest().starts_with(b"-")
-                && self.is_at_word(),
-        )?;
+        require(!self.rest().starts_with(b"-"))?;
         self.word()?;
         Ok(true)
     }
@@ -46,37 +50,6 @@ impl Parser<'_> {
                 self.at = end;
                 return Ok(());
             }
-        }
-    }
-
-    /// A here-document, from just after `<<` to the end of its last line.
-    fn document(&mut self) -> Parsed {
-        let strips_tabs = self.eat("-");
-        self.blanks();
-        let quote = ["'", "\""].into_iter().find(|quote| self.eat(quote));
-        let delimiter = self.name();
-        require(!self.awaits_document && !self.in_backticks && !delimiter.is_empty() && self.eat(quote.unwrap_or("")))?;
-        require(matches!(self.rest(), [b' ' | b'\n', ..]))?;
-        let (start, mut is_redirected) = (self.at, false);
-        while self.blanks() && self.redirection()? {
-            is_redirected = true;
-        }
-        require(!self.since(start).contains(['\n', '$', '`', '(']))?;
-        if !is_redirected && self.operator() {
-            self.awaits_document = true;
-            self.blanks();
-            self.nested(|this| this.chain(false))?;
-            self.awaits_document = false;
-        }
-        require(self.eat("\n"))?;
-        loop {
-            let indent = self.skip(|byte| matches!(byte, b' ' | b'\t'));
-            // The grammar ends the document at any line that starts with the delimiter.
-            if self.eat(delimiter) {
-                let is_flush = indent.is_empty() || (strips_tabs && !indent.contains(' '));
-                return require(is_flush && matches!(self.rest(), [] | [b'\n', ..]));
-            }
-            self.document_line(quote.is_none().then_some(delimiter), !indent.is_empty())?;
         }
     }
 }

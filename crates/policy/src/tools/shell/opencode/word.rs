@@ -1,6 +1,10 @@
-//! Words, quotes and substitutions, for OpenCode's reading of a line.
+//! Words and quotes, for OpenCode's reading of a line.
 
-use super::{Parsed, Parser, Stop, require};
+use super::{
+    cursor::{Parsed, Parser, require},
+    names::DECLARATIONS,
+};
+use crate::tools::shell::stop::Stop;
 
 /// Whether a byte is part of a word, and means nothing more there.
 #[inline(always)]
@@ -9,12 +13,6 @@ fn is_ordinary(byte: u8) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    /// A variable's name, which may be empty.
-    pub(super) fn name(&mut self) -> &'a str {
-        let starts = self.rest().first().is_some_and(|first| first.is_ascii_alphabetic() || *first == b'_');
-        if starts { self.skip(|byte| byte.is_ascii_alphanumeric() || byte == b'_') } else { "" }
-    }
-
     pub(super) fn is_at_word(&self) -> bool {
         let digits = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
         match self.rest().get(digits..).unwrap_or_default() {
@@ -37,13 +35,15 @@ impl<'a> Parser<'a> {
                 || name == ":"
                 || name.starts_with('`'),
         )?;
-        require(odd.is_none() || !super::DECLARATIONS.iter().any(|keyword| name.starts_with(keyword)))?;
+        require(odd.is_none() || !DECLARATIONS.iter().any(|keyword| name.starts_with(keyword)))?;
         Ok(name)
     }
 
     pub(super) fn word(&mut self) -> Parsed<&'a str> {
         let start = self.at;
-        require(self.is_at_word())?;
+        // These are operators, unless more of a plain word follows.
+        let is_operator = matches!(self.rest(), [b'=', b'=' | b'~', after @ ..] if !after.first().is_some_and(|next| is_ordinary(*next)));
+        require(self.is_at_word() && !is_operator)?;
         if matches!(self.rest(), [b'<' | b'>', ..]) {
             self.at += 2;
             self.list(&[")"])?;
@@ -57,6 +57,14 @@ impl<'a> Parser<'a> {
             match self.rest() {
                 [b'`', ..] if self.in_backticks => break,
                 [b'`', ..] if self.at > start && !self.since(start).contains(char::is_alphanumeric) => {
+                    return Err(Stop::Unparsable);
+                }
+                // The grammar starts a new word here, unless this substitution ends the word.
+                [b'`', ..] if self.at > start => {
+                    self.word_part()?;
+                    require(matches!(self.rest(), [] | [b' ' | b'\t' | b'\n', ..]))?;
+                }
+                [b'$', b'0'..=b'9', ..] if self.since(start).contains(['$', '"', '\'']) => {
                     return Err(Stop::Unparsable);
                 }
                 [b'#', ..] => {
@@ -86,10 +94,7 @@ impl<'a> Parser<'a> {
         let word = self.since(start);
         require(!(matches!(self.rest(), [b'<' | b'>', ..]) && word.ends_with(|last: char| last.is_ascii_digit())))?;
         let is_odd_space = |next: char| next.is_whitespace() || next == remit_syntax::BOM;
-        require(
-            !matches!(word, "==" | "=~")
-                && (word.is_ascii() || !word.contains(|next: char| !next.is_ascii() && is_odd_space(next))),
-        )?;
+        require(word.is_ascii() || !word.contains(|next: char| !next.is_ascii() && is_odd_space(next)))?;
         Ok(word)
     }
 
@@ -102,9 +107,9 @@ impl<'a> Parser<'a> {
                 require(self.eat("'") && !text.contains('\0') && !(self.has_backticks && text.contains('`')))
             }
             [b'"', ..] => self.double_quoted(),
-            [b'\\', b'!'..=b'~', ..] if !self.in_backticks => {
+            [b'\\', escaped @ b'!'..=b'~', ..] if !self.in_backticks => {
                 self.at += 2;
-                Ok(())
+                require(!self.has_backticks || *escaped != b'`')
             }
             [b'$', b'\'', ..] => {
                 self.at += 2;
@@ -129,112 +134,15 @@ impl<'a> Parser<'a> {
     fn double_quoted(&mut self) -> Parsed {
         self.at += 1;
         loop {
-            self.skip(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'`' | 0));
+            let text = self.skip(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'`' | 0));
+            // Even in a string, the grammar takes these to start arithmetic.
+            require(!text.split('\n').any(|line| line.trim_start().starts_with("((")))?;
             match self.rest() {
                 [b'"', ..] => return require(self.eat("\"")),
-                [b'\\', b' '..=b'~', ..] if !self.in_backticks => self.at += 2,
-                [b'$', b'"', ..] => self.at += 1,
+                [b'\\', b'\n' | b' '..=b'~', ..] if !self.in_backticks => self.at += 2,
+                [b'$', b'"' | b'/' | b'|' | b')', ..] | [b'$', b'\\', b'|', ..] => self.at += 1,
+                [b'$', next, ..] if next.is_ascii_alphanumeric() => self.variable_in_text()?,
                 [b'$' | b'`', ..] => self.expansion()?,
-                _ => return Err(Stop::Unparsable),
-            }
-        }
-    }
-
-    fn expansion(&mut self) -> Parsed {
-        if self.eat("`") {
-            require(!self.in_backticks && !self.awaits_document)?;
-            (self.in_backticks, self.has_backticks) = (true, true);
-            let start = self.at;
-            self.list(&["`"])?;
-            self.in_backticks = false;
-            // The grammar joins two substitutions that only blanks part.
-            return require(!self.since(start).contains('\n') && !self.rest().trim_ascii_start().starts_with(b"`"));
-        }
-        if self.eat("$((") {
-            self.arithmetic()?;
-            return require(self.eat("))"));
-        }
-        if self.eat("$(") {
-            require(
-                !self.rest().trim_ascii_start().starts_with(b"<") && !self.rest().trim_ascii_start().starts_with(b">"),
-            )?;
-            return self.list(&[")"]).map(drop);
-        }
-        if self.eat("${") {
-            return self.parameter();
-        }
-        self.at += 1;
-        if let [b'?' | b'@' | b'$' | b'#' | b'*' | b'!' | b'0'..=b'9', after @ ..] = self.rest() {
-            self.at += 1;
-            return require(matches!(after, [] | [b' ' | b'"' | b'\n' | b';' | b')', ..]));
-        }
-        require(!self.name().is_empty() && !matches!(self.rest(), [b'\\' | b'[' | b'{' | b'#' | b'$', ..]))
-    }
-
-    /// One within another, where the grammar takes `$((` to start a subshell.
-    fn inner_expansion(&mut self) -> Parsed {
-        require(!self.rest().starts_with(b"$(("))?;
-        self.nested(Self::expansion)
-    }
-
-    /// What follows `${`: a variable, perhaps with a default or an affix to cut off.
-    fn parameter(&mut self) -> Parsed {
-        let is_length = self.eat("#");
-        require(!self.name().is_empty() || !self.skip(|byte| byte.is_ascii_digit()).is_empty())?;
-        if !is_length && (self.eat(":-") || self.eat(":=")) {
-            if self.rest().starts_with(b"$") {
-                self.inner_expansion()?;
-            } else {
-                self.skip(|byte| byte.is_ascii_alphanumeric() || b"._/".contains(&byte));
-            }
-        } else if !is_length && (self.eat("%") || self.eat("#")) {
-            self.skip(|byte| byte.is_ascii_alphanumeric() || b"._/*%#".contains(&byte));
-        }
-        require(self.eat("}"))
-    }
-
-    /// Names, numbers, expansions and brackets between operators.
-    pub(super) fn arithmetic(&mut self) -> Parsed {
-        loop {
-            self.skip(|byte| byte == b' ');
-            if self.eat("(") {
-                self.nested(Self::arithmetic)?;
-                require(self.eat(")"))?;
-            } else if self.rest().starts_with(b"$") {
-                self.inner_expansion()?;
-            } else {
-                require(!self.name().is_empty() || !self.skip(|byte| byte.is_ascii_digit()).is_empty())?;
-                self.eat("++");
-            }
-            self.skip(|byte| byte == b' ');
-            if !["+= ", "== ", "= ", "%", "+", "-", "**", "*", "/", "<", ">"]
-                .into_iter()
-                .any(|operator| self.eat(operator))
-            {
-                return Ok(());
-            }
-        }
-    }
-
-    /// The rest of one line of a here-document, with its line break. `expands` is the delimiter, if it is not quoted.
-    pub(super) fn document_line(&mut self, expands: Option<&str>, is_indented: bool) -> Parsed {
-        let start = self.at;
-        require(!self.rest().starts_with(b"\\"))?;
-        loop {
-            self.skip(|byte| !matches!(byte, b'\n' | b'$' | b'`' | b'\\' | b'\r' | 0));
-            match self.rest() {
-                [b'\n', ..] => return require(self.eat("\n")),
-                [b'$' | b'`', ..] | [b'\\', b' '..=b'~', ..] if expands.is_none() => self.at += 1,
-                // The grammar misses an expansion that starts an indented line.
-                [b'$', ..] if !is_indented || self.at > start => {
-                    let expansion = self.at;
-                    self.expansion()?;
-                    require(!self.since(expansion).contains('\n') && !self.since(expansion).starts_with("$(("))?;
-                    require(
-                        !self.rest().trim_ascii_start().starts_with(expands.unwrap_or_default().as_bytes())
-                            || self.rest().starts_with(b"\n"),
-                    )?;
-                }
                 _ => return Err(Stop::Unparsable),
             }
         }
