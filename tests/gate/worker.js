@@ -1,11 +1,12 @@
 // A process with its own gate on a shared file. Its effect is a line in a log, which outlives it.
-// Usage: worker.js FOLDER ABILITY [die]
+// Usage: worker.js FOLDER ACTION ABILITY [die]
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createGate } from 'agent-remit/gate';
 import { openGateStore } from 'agent-remit/node';
+import { z } from 'zod';
 
-const [folder, ability, die] = process.argv.slice(2);
+const [folder, action, ability, die] = process.argv.slice(2);
 const log = join(folder, 'effects.log');
 const hasHappened = (key) => readFileSync(log, 'utf8').includes(key);
 
@@ -33,8 +34,15 @@ async function waitAtBarrier() {
 
 let skew = 0;
 const gate = createGate({
-  modes: { others_affected: 'ask' },
-  executors: { 'ticket.create': executor },
+  modes: { others_affected: 'ask', money: 'ask' },
+  actions: {
+    'invoice.refund': {
+      description: 'Refund an invoice.',
+      input: z.object({ invoice: z.string(), euros: z.number() }),
+      kinds: () => ['money'],
+    },
+  },
+  executors: { [action]: executor },
   beforeAct: [waitAtBarrier],
   hookTimeoutMs: 600_000,
   store: openGateStore(join(folder, 'gate.db')),
@@ -42,8 +50,9 @@ const gate = createGate({
 });
 
 const person = { id: 'owner' };
+const args = action === 'ticket.create' ? { subject: 'S', description: 'D' } : { invoice: 'INV-1', euros: 19.99 };
 const commands = {
-  propose: () => gate.act({ person, key: 'call', action: 'ticket.create', args: { subject: 'S', description: 'D' } }),
+  propose: () => gate.act({ person, key: 'call', action, args }),
   approve: (pending) => gate.confirm(pending, { person, approve: true }),
   approveMany({ pending, count }) {
     barrier = { count, opened: new Promise((resolve) => (release = resolve)) };

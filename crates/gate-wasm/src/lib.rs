@@ -2,10 +2,9 @@
 //!
 //! What the model wrote crosses as plain strings, so that nothing it sends can fail a conversion and go unrecorded.
 
-use js_sys::Function;
 use remit_gate::{
-    ActionRecord, Entry, GateDecision, GateDraft, GateError, GateHookAnswer, GateListFilter, GatePerson, GatePolicy,
-    ModelActionResult, TimeZones,
+    ActionRecord, Entry, GateDecision, GateDefinition, GateDraft, GateError, GateHookAnswer, GateListFilter,
+    GatePerson, GatePolicy, GateReply, ModelActionResult, Platform,
 };
 use wasm_bindgen::prelude::*;
 
@@ -27,19 +26,46 @@ fn read_person(person: &JsValue) -> Result<GatePerson, JsValue> {
     Ok(person)
 }
 
-/// A JavaScript function of a zone and a time, which throws for a zone that it does not know.
-struct PlatformZones<'a>(&'a Function);
+#[wasm_bindgen]
+extern "C" {
+    /// An object whose methods throw for a zone or a pattern that the engine does not know.
+    pub type Engine;
+    #[wasm_bindgen(method, catch, js_name = zoneOffsetSeconds)]
+    fn zone_offset_seconds(this: &Engine, zone: &str, unix_seconds: f64) -> Result<f64, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn finds(this: &Engine, pattern: &str, text: &str) -> Result<bool, JsValue>;
+}
 
-impl TimeZones for PlatformZones<'_> {
+impl Platform for Engine {
     fn offset_seconds(&self, zone: &str, unix_seconds: i64) -> Option<i64> {
-        let offset = self.0.call2(&JsValue::NULL, &zone.into(), &(unix_seconds as f64).into()).ok()?;
-        offset.as_f64().map(|seconds| seconds as i64)
+        self.zone_offset_seconds(zone, unix_seconds as f64).ok().map(|seconds| seconds as i64)
+    }
+
+    fn pattern_finds(&self, pattern: &str, text: &str) -> Option<bool> {
+        self.finds(pattern, text).ok()
     }
 }
 
+fn read_definitions(own: &JsValue) -> Result<Vec<GateDefinition>, JsValue> {
+    from_js(own, "actions")
+}
+
+fn read_reply(reply: &JsValue) -> Result<Option<GateReply>, JsValue> {
+    from_js(reply, "reply")
+}
+
 #[wasm_bindgen(js_name = gateActionNames, unchecked_return_type = "string[]")]
-pub fn action_names() -> Answer {
-    to_js(&remit_gate::action_names())
+pub fn action_names(
+    #[wasm_bindgen(unchecked_param_type = "GateDefinition[]")] own: &JsValue,
+    engine: &Engine,
+) -> Answer {
+    to_js(&remit_gate::check_definitions(&read_definitions(own)?, engine).map_err(refuse)?)
+}
+
+#[wasm_bindgen(js_name = gateForValidator, unchecked_return_type = "object | null")]
+pub fn for_validator(definition: &JsValue, args: Option<String>, earlier: &JsValue) -> Answer {
+    let definition: GateDefinition = from_js(definition, "action")?;
+    to_js(&definition.for_validator(args.as_deref(), read_reply(earlier)?.as_ref()))
 }
 
 #[wasm_bindgen(js_name = gatePolicy, unchecked_return_type = "GatePolicy")]
@@ -60,8 +86,15 @@ pub fn list_filter(filter: &JsValue) -> Answer {
 }
 
 #[wasm_bindgen(js_name = gateDraft, unchecked_return_type = "GateDraft")]
-pub fn draft(context: &JsValue, action: &str, args: Option<String>, zone_offset: &Function) -> Answer {
-    let draft = GateDraft::read(from_js(context, "proposal")?, action, args.as_deref(), &PlatformZones(zone_offset));
+pub fn draft(
+    context: &JsValue,
+    action: &str,
+    args: Option<String>,
+    #[wasm_bindgen(unchecked_param_type = "GateOwnActions")] own: &JsValue,
+    engine: &Engine,
+) -> Answer {
+    let draft =
+        GateDraft::read(from_js(context, "proposal")?, action, args.as_deref(), &from_js(own, "actions")?, engine);
     to_js(&draft.map_err(refuse)?)
 }
 
@@ -76,14 +109,14 @@ pub fn model_undo_draft(data: &str, call: &JsValue, attempt: u32) -> Answer {
 }
 
 #[wasm_bindgen(js_name = gateDecide, unchecked_return_type = "GateDecision")]
-pub fn decide(policy: &JsValue, request: &JsValue, can_run: bool) -> Answer {
-    to_js(&GateDecision::new(&from_js(policy, "policy")?, &from_js(request, "request")?, can_run))
+pub fn decide(policy: &JsValue, request: &JsValue, can_run: bool, stated: &JsValue) -> Answer {
+    let stated = read_reply(stated)?;
+    to_js(&GateDecision::new(&from_js(policy, "policy")?, &from_js(request, "request")?, can_run, stated.as_ref()))
 }
 
 #[wasm_bindgen(js_name = gatePreview, unchecked_return_type = "GateDecision")]
-pub fn preview(policy: &JsValue, request: &JsValue, can_run: bool) -> Answer {
-    let policy = from_js(policy, "policy")?;
-    to_js(&GateDecision::new(&policy, &from_js(request, "request")?, can_run).into_preview(&policy))
+pub fn preview(decision: &JsValue, policy: &JsValue, has_own_actions: bool) -> Answer {
+    to_js(&from_js::<GateDecision>(decision, "decision")?.into_preview(&from_js(policy, "policy")?, has_own_actions))
 }
 
 /// `failure` says why the hook gave no `answer`.
@@ -116,6 +149,16 @@ pub fn answerable(data: &str, person: &JsValue, digest: &str) -> Answer {
     to_js(&read_entry(data)?.answerable(&read_person(person)?, digest).map_err(refuse)?)
 }
 
+#[wasm_bindgen(js_name = gateReason)]
+pub fn reason(approved: bool, reason: &str) -> Result<Option<String>, JsValue> {
+    Ok(remit_gate::read_reason(approved, reason).map_err(refuse)?.map(Into::into))
+}
+
+#[wasm_bindgen(js_name = gateRetried, unchecked_return_type = "ActionRecord")]
+pub fn retried(data: &str, draft: &JsValue) -> Answer {
+    to_js(&read_entry(data)?.retried(&from_js(draft, "draft")?).map_err(refuse)?)
+}
+
 #[wasm_bindgen(js_name = gateAnswersUndo)]
 pub fn answers_undo(data: &str, request: &JsValue) -> Result<bool, JsValue> {
     Ok(read_entry(data)?.answers_undo(&from_js(request, "request")?))
@@ -137,11 +180,13 @@ pub fn for_model(record: &JsValue) -> Answer {
 }
 
 #[wasm_bindgen(js_name = gateTools, unchecked_return_type = "GateTool[]")]
-pub fn tools(actions: Vec<String>, allow_undo: bool) -> Answer {
-    to_js(&remit_gate::tools(&actions, allow_undo))
+pub fn tools(actions: &JsValue, own: &JsValue, allow_undo: bool) -> Answer {
+    let actions: Vec<String> = from_js(actions, "actions")?;
+    to_js(&remit_gate::tools(&actions, &read_definitions(own)?, allow_undo).map_err(refuse)?)
 }
 
 #[wasm_bindgen(js_name = gateToolCall, unchecked_return_type = "GateToolCall")]
-pub fn tool_call(name: &str, args: Option<String>, allow_undo: bool) -> Answer {
-    to_js(&remit_gate::read_tool_call(name, args.as_deref(), allow_undo))
+pub fn tool_call(name: &str, args: Option<String>, own: &JsValue, allow_undo: bool) -> Answer {
+    let own: Vec<String> = from_js(own, "actions")?;
+    to_js(&remit_gate::read_tool_call(name, args.as_deref(), &own, allow_undo))
 }

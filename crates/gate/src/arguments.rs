@@ -1,10 +1,21 @@
 //! Checks and normalises a call's arguments against a list of parameters, and describes that list as JSON Schema.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
-use crate::{address, error::quote};
+use crate::{
+    address,
+    error::{clip, quote},
+};
 
 const MAX_BYTES: usize = 1024 * 1024;
+/// Well inside what can be read back from a stored record.
+const MAX_DEPTH: usize = 32;
+/// Past this, JavaScript rounds whole numbers.
+const MAX_EXACT_NUMBER: f64 = 9_007_199_254_740_991.0;
+
+pub(crate) const NOT_AN_OBJECT: &str = "The arguments must be one JSON object.";
 
 /// Arguments that passed every check. Addresses are in lists, and defaults are filled in.
 pub type GateArgs = Map<String, Value>;
@@ -39,22 +50,67 @@ pub(crate) const fn optional(name: &'static str, shape: Shape, description: &'st
 /// `json` is `None` where the caller's value could not be written as JSON.
 pub(crate) fn parse(json: Option<&str>) -> Result<Value, String> {
     match json {
-        None => Err("The arguments must be one JSON object.".into()),
+        None => Err(NOT_AN_OBJECT.into()),
         Some(json) if json.len() > MAX_BYTES => Err("The arguments are longer than 1 MiB.".into()),
-        Some(json) => serde_json::from_str(json).map_err(|error| format!("The arguments are not JSON: {error}.")),
+        Some(json) => serde_json::from_str(json).map_err(|error| match error.is_eof() {
+            true => "The arguments are not JSON: they end before every quote and bracket is closed.".into(),
+            false => format!("The arguments are not JSON: look at line {}, column {}.", error.line(), error.column()),
+        }),
     }
+}
+
+/// `args` in the one form that comes back unchanged from JavaScript and from a store, so that its digest holds.
+pub(crate) fn storable(mut args: Value) -> Result<Value, String> {
+    settle(&mut args, 1).map(|()| args)
+}
+
+fn settle(value: &mut Value, depth: usize) -> Result<(), String> {
+    match value {
+        Value::Array(_) | Value::Object(_) if depth > MAX_DEPTH => {
+            Err(format!("The arguments are nested more than {MAX_DEPTH} levels deep."))
+        }
+        Value::Array(items) => items.iter_mut().try_for_each(|item| settle(item, depth + 1)),
+        Value::Object(fields) => {
+            fields.iter_mut().try_for_each(|(key, field)| match key.starts_with("$serde_json::") {
+                // The JSON library reads such a key as an instruction to itself.
+                true => Err(format!("{} cannot be a key.", quote(key))),
+                false => settle(field, depth + 1),
+            })
+        }
+        _ => match value.as_f64() {
+            Some(number) if number.abs() > MAX_EXACT_NUMBER => {
+                Err(format!("The number {value} is too large to be kept exactly."))
+            }
+            Some(number) if number.fract() == 0.0 => {
+                *value = (number as i64).into();
+                Ok(())
+            }
+            _ => Ok(()),
+        },
+    }
+}
+
+/// Refuses any key but `names`.
+pub(crate) fn only(given: &Value, names: &[&str]) -> Result<(), String> {
+    let fields = given.as_object().ok_or(NOT_AN_OBJECT)?;
+    let mut known = BTreeSet::new();
+    known.extend(names.iter().map(|name| name.to_string()));
+    let Some(unlisted) = fields.keys().find(|key| !known.contains(*key)) else { return Ok(()) };
+    let listed = if names.is_empty() {
+        "There are none".into()
+    } else {
+        format!("The arguments are {}", clip(&names.join(", "), 1000))
+    };
+    Err(format!("{} is not an argument. {listed}.", quote(unlisted)))
 }
 
 /// The error is a sentence that tells the model what to mend.
 pub(crate) fn check(parameters: &[Parameter], given: &Value) -> Result<GateArgs, String> {
-    let given = given.as_object().ok_or("The arguments must be one JSON object.")?;
-    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name).collect();
-    if let Some(unlisted) = given.keys().find(|key| !names.contains(&key.as_str())) {
-        return Err(format!("{} is not an argument. The arguments are {}.", quote(unlisted), names.join(", ")));
-    }
+    only(given, &parameters.iter().map(|parameter| parameter.name).collect::<Vec<_>>())?;
     let mut args = GateArgs::new();
     for parameter in parameters {
-        let value = parameter.read(given.get(parameter.name));
+        // Strict tool calling sends every key, with `null` for those that the model means to leave out.
+        let value = parameter.read(given.get(parameter.name).filter(|value| !value.is_null()));
         let value = value.map_err(|problem| format!("`{}` {problem}.", parameter.name))?;
         args.extend(value.map(|value| (parameter.name.to_owned(), value)));
     }

@@ -1,4 +1,4 @@
-//! The five actions: their arguments, whom they reach, and what an undo does.
+//! The five built-in actions: their arguments, whom they reach, and what an undo does.
 
 use serde_json::Value;
 
@@ -6,7 +6,8 @@ use crate::{
     address::AddressSet,
     arguments::{self, GateArgs, Parameter, Shape, optional, required},
     modes::ActionKind,
-    schedule::{self, TimeZones},
+    platform::Platform,
+    schedule,
 };
 
 pub(crate) struct Action {
@@ -19,7 +20,7 @@ pub(crate) struct Action {
     target: &'static str,
     reach: Reach,
     /// Rules that span several arguments.
-    check_together: fn(&GateArgs, &dyn TimeZones) -> Result<(), String>,
+    check_together: fn(&GateArgs, &dyn Platform) -> Result<(), String>,
 }
 
 /// When an action touches someone other than the person.
@@ -110,9 +111,9 @@ pub(crate) static CATALOG: [Action; 5] = [
     },
 ];
 
-/// The name of every action in the catalog.
-pub fn action_names() -> Vec<&'static str> {
-    CATALOG.iter().map(|action| action.name).collect()
+/// The name of every action in the catalog, then those of the app's `own`.
+pub fn action_names(own: &[String]) -> Vec<&str> {
+    CATALOG.iter().map(|action| action.name).chain(own.iter().map(String::as_str)).collect()
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Action> {
@@ -120,9 +121,9 @@ pub(crate) fn find(name: &str) -> Option<&'static Action> {
 }
 
 impl Action {
-    pub(crate) fn check(&self, given: &Value, zones: &dyn TimeZones) -> Result<GateArgs, String> {
+    pub(crate) fn check(&self, given: &Value, platform: &dyn Platform) -> Result<GateArgs, String> {
         let args = arguments::check(self.parameters, given)?;
-        (self.check_together)(&args, zones)?;
+        (self.check_together)(&args, platform)?;
         Ok(args)
     }
 

@@ -8,10 +8,11 @@ use tsify::Tsify;
 
 use crate::{
     address::AddressSet,
-    arguments::GateArgs,
-    catalog::{self, Action},
+    catalog,
+    consequences::Consequences,
     modes::{ActionKind, GateMode, GatePolicy},
-    reason::GateReason,
+    reason::{GateReason, Refusal},
+    reply::GateReply,
     request::{ActionRequest, ModelUndo},
 };
 
@@ -76,11 +77,12 @@ pub struct GateDecision {
 
 impl GateDecision {
     /// The decision before any hook. `can_run` is whether there is an executor for the action.
-    pub fn new(policy: &GatePolicy, request: &ActionRequest, can_run: bool) -> Self {
+    /// `stated` is what the app says of its kinds and recipients, if the app defines the action.
+    pub fn new(policy: &GatePolicy, request: &ActionRequest, can_run: bool, stated: Option<&GateReply>) -> Self {
         let mut decision = Self {
             mode: GateMode::Never,
             reason: GateReason::UnknownAction,
-            message: "The action is not in the catalog.".into(),
+            message: String::new(),
             kinds: Vec::new(),
             untrusted_addresses: Vec::new(),
             hooks: Vec::new(),
@@ -89,16 +91,15 @@ impl GateDecision {
         };
         if let Some(rejected) = &request.rejected {
             (decision.reason, decision.message) = (rejected.reason, rejected.message.clone());
+            decision.notes.extend(rejected.detail.clone());
         } else if request.undo_of.is_some() {
             (decision.mode, decision.reason) = (GateMode::Allow, GateReason::Undo);
             decision.message = "Modes do not apply to an undo.".into();
             decision.notes.push(DELIVERED_STAYS.into());
             decision.weigh_model_undo(request);
-        } else if let (Some(action), Some(args)) = (catalog::find(&request.action), &request.args) {
-            decision
-                .weigh_kinds(policy, &action.kinds(args, &AddressSet::of(request.person.addresses.iter().flatten())));
-            decision.weigh_recipients(request, action, args);
-            decision.notes.extend(action.undo.map(|undo| format!("An undo {undo}. {DELIVERED_STAYS}")));
+        } else if let Err(Refusal { reason, message, detail }) = decision.weigh_action(policy, request, stated) {
+            (decision.reason, decision.message) = (reason, message);
+            decision.notes.extend(detail);
         }
         if !can_run {
             decision.tighten(GateMode::Never, GateReason::NoExecutor, "This app cannot perform the action.".into());
@@ -107,11 +108,11 @@ impl GateDecision {
     }
 
     /// The same decision, saying what a preview leaves out.
-    pub fn into_preview(mut self, policy: &GatePolicy) -> Self {
+    pub fn into_preview(mut self, policy: &GatePolicy, has_own_actions: bool) -> Self {
         if self.mode != GateMode::Never {
             self.notes.push("Hooks do not run in a preview, and may narrow this decision.".into());
         }
-        if policy.modes.contains_key(&ActionKind::Money) {
+        if policy.modes.contains_key(&ActionKind::Money) && !has_own_actions {
             self.notes.push("The mode for money governs nothing yet: no action involves money.".into());
         }
         self
@@ -136,6 +137,32 @@ impl GateDecision {
                 self.hooks.push(GateHookAnswer { decision: GateHookVerdict::Block, reason: Some(problem) });
             }
         }
+    }
+
+    /// Whether an action that was decided so can be taken back. An undo and an unreadable proposal have no kinds.
+    pub(crate) fn is_reversible(&self) -> bool {
+        !self.kinds.is_empty() && self.kinds.iter().all(|each| each.kind != ActionKind::Irreversible)
+    }
+
+    fn weigh_action(
+        &mut self,
+        policy: &GatePolicy,
+        request: &ActionRequest,
+        stated: Option<&GateReply>,
+    ) -> Result<(), Refusal> {
+        let own = AddressSet::of(request.person.addresses.iter().flatten());
+        let Consequences { kinds, recipients } =
+            match (catalog::find(&request.action).zip(request.args.as_ref()), stated) {
+                (Some((action, args)), _) => {
+                    self.notes.extend(action.undo.map(|undo| format!("An undo {undo}. {DELIVERED_STAYS}")));
+                    Consequences::of_built_in(action, args, &own)
+                }
+                (None, Some(stated)) => Consequences::stated(stated, &own)?,
+                (None, None) => return Err(Refusal::unknown_action("This app no longer has the action.".into())),
+            };
+        self.weigh_kinds(policy, &kinds);
+        self.weigh_recipients(request, recipients);
+        Ok(())
     }
 
     fn weigh_kinds(&mut self, policy: &GatePolicy, kinds: &[ActionKind]) {
@@ -163,14 +190,14 @@ impl GateDecision {
         self.reason = if is_set { GateReason::KindMode } else { GateReason::KindUnset };
     }
 
-    fn weigh_recipients(&mut self, request: &ActionRequest, action: &Action, args: &GateArgs) {
+    fn weigh_recipients(&mut self, request: &ActionRequest, recipients: Vec<String>) {
         let ActionRequest { person, conversation, .. } = request;
         if conversation.read_outside_content == Some(false) {
             return;
         }
         let mut known = AddressSet::of(person.addresses.iter().chain(&conversation.given_addresses).flatten());
         // Inserting also names each stranger only once.
-        self.untrusted_addresses = action.recipients(args).filter(|each| known.insert(each)).map(Into::into).collect();
+        self.untrusted_addresses = recipients.into_iter().filter(|each| known.insert(each)).collect();
         if !self.untrusted_addresses.is_empty() {
             let strangers = self.untrusted_addresses.join(", ");
             let message = format!("The agent may have read outside content, and the person did not give {strangers}.");

@@ -5,7 +5,6 @@ use tsify::Tsify;
 
 use crate::{
     address::AddressSet,
-    catalog,
     decision::GateDecision,
     error::GateError,
     modes::GateMode,
@@ -23,6 +22,8 @@ pub struct Entry {
     format: u32,
     request_id: String,
     conversation_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent_digest: Option<String>,
     /// Kept after the answer, so that a second answer can be told of the first.
     reference: Option<String>,
     /// When the confirmation expires, or the lease runs out.
@@ -74,7 +75,7 @@ pub struct GateRow {
 impl Entry {
     pub fn open(draft: GateDraft, decision: GateDecision, opening: GateOpening) -> Self {
         let GateOpening { id, reference, now, expires_after_ms, lease_ms, executor_can_undo } = opening;
-        let GateDraft { request, request_id, conversation_id } = draft;
+        let GateDraft { request, request_id, conversation_id, sent_digest } = draft;
         let (state, wait) = match decision.mode {
             GateMode::Allow => (ActionState::Processing, Some(lease_ms)),
             GateMode::Ask => (ActionState::AwaitingEndUser, Some(expires_after_ms)),
@@ -84,11 +85,12 @@ impl Entry {
             format: FORMAT,
             request_id,
             conversation_id,
+            sent_digest,
             reference: (state == ActionState::AwaitingEndUser).then_some(reference),
             due_at: wait.map(|wait| now.saturating_add(wait)),
             calls: u32::from(state == ActionState::Processing),
             record: ActionRecord {
-                undoable: executor_can_undo && is_reversible(&request),
+                undoable: executor_can_undo && decision.is_reversible(),
                 history: vec![ActionChange { state, at: now, decision: Some(decision.clone()), detail: None }],
                 created_at: now,
                 pending: None,
@@ -141,6 +143,15 @@ impl Entry {
         ActionRecord { pending: self.pending(), ..self.record }
     }
 
+    /// The record, for a proposal that came with this one's key.
+    pub fn retried(self, draft: &GateDraft) -> Result<ActionRecord, GateError> {
+        let was_sent_alike = self.sent_digest.is_some() && self.sent_digest == draft.sent_digest;
+        if was_sent_alike || self.record.request.digest == draft.request.digest {
+            return Ok(self.into_record());
+        }
+        Err(GateError::new("key_reused", "This key was already used for another action in this conversation."))
+    }
+
     fn pending(&self) -> Option<PendingConfirmation> {
         let ActionRecord { id, state, request, decision, undoable, .. } = &self.record;
         Some(PendingConfirmation {
@@ -174,11 +185,11 @@ impl Entry {
 
     /// The draft of an undo that this record's `person` asks for.
     pub fn undo(&self, person: GatePerson, attempt: u32) -> Result<GateDraft, GateError> {
-        let ActionRecord { id, state, request, .. } = &self.record;
+        let ActionRecord { id, state, request, decision, .. } = &self.record;
         if *state != ActionState::Completed {
             return Err(GateError::new("not_completed", "Only a completed action can be undone."));
         }
-        if !is_reversible(request) {
+        if !decision.is_reversible() {
             return Err(GateError::new("not_undoable", format!("{} cannot be undone.", request.action)));
         }
         Ok(GateDraft::undo(id, request, person, attempt))
@@ -199,8 +210,4 @@ impl Entry {
     pub fn is_in(&self, conversation: &GateConversation) -> bool {
         self.record.request.conversation.is(conversation)
     }
-}
-
-fn is_reversible(request: &ActionRequest) -> bool {
-    catalog::find(&request.action).is_some_and(|action| action.undo.is_some())
 }

@@ -9,6 +9,7 @@ use tsify::Tsify;
 pub enum GateReason {
     UnknownAction,
     InvalidArguments,
+    DefinitionFailed,
     KindMode,
     KindUnset,
     NoExecutor,
@@ -16,4 +17,23 @@ pub enum GateReason {
     Hook,
     HookFailed,
     Undo,
+}
+
+/// Why an action is refused before any mode is weighed.
+#[derive(Debug)]
+pub(crate) struct Refusal {
+    pub(crate) reason: GateReason,
+    pub(crate) message: String,
+    /// For the app alone.
+    pub(crate) detail: Option<String>,
+}
+
+impl Refusal {
+    pub(crate) fn unknown_action(message: String) -> Self {
+        Self { reason: GateReason::UnknownAction, message, detail: None }
+    }
+
+    pub(crate) fn invalid_arguments(message: String) -> Self {
+        Self { reason: GateReason::InvalidArguments, message, detail: None }
+    }
 }

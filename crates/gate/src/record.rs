@@ -65,6 +65,9 @@ pub struct ActionAnswer {
     pub by: String,
     pub approved: bool,
     pub at: i64,
+    /// Why the person said no, in their words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// One step in a record's life.

@@ -7,14 +7,18 @@ use tsify::Tsify;
 use crate::{
     arguments::{self, GateArgs},
     catalog::{self, action_names},
+    definition::GateDefinition,
     digest::digest,
     error::{GateError, clip, quote},
-    reason::GateReason,
-    schedule::TimeZones,
+    platform::Platform,
+    reason::{GateReason, Refusal},
+    reply::GateReply,
 };
 
 const LABEL_CHARACTERS: usize = 200;
 const REJECTED_CHARACTERS: usize = 4096;
+/// The action of a record that takes another back.
+pub(crate) const UNDO: &str = "undo";
 
 /// The user that the agent acts for. Take it from your sign-in, never from the model.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
@@ -72,6 +76,18 @@ impl GateContext {
     }
 }
 
+/// What the app's own actions add to the reading of one proposal.
+#[derive(Debug, Default, Deserialize, Tsify)]
+pub struct GateOwnActions {
+    pub names: Vec<String>,
+    /// That of the proposed action, if it is one of them.
+    #[tsify(optional)]
+    pub definition: Option<GateDefinition>,
+    /// What its validator made of the arguments.
+    #[tsify(optional)]
+    pub verdict: Option<GateReply>,
+}
+
 /// The part of a record that never changes.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -115,6 +131,9 @@ pub struct ActionRejection {
     pub message: String,
     /// The start of the arguments as they were sent.
     pub text: String,
+    /// What went wrong in your own definition of the action. The model is not told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
 }
 
 /// A request, with the values by which a store finds what came before it.
@@ -126,6 +145,9 @@ pub struct GateDraft {
     pub request_id: String,
     /// The same for every request of this person in this conversation.
     pub conversation_id: String,
+    /// The digest of the arguments before they were normalised, since a validator may fill in a new id each time.
+    #[tsify(optional)]
+    pub sent_digest: Option<String>,
 }
 
 impl GateDraft {
@@ -134,25 +156,28 @@ impl GateDraft {
         context: GateContext,
         action: &str,
         json: Option<&str>,
-        zones: &dyn TimeZones,
+        own: &GateOwnActions,
+        platform: &dyn Platform,
     ) -> Result<Self, GateError> {
         context.check()?;
         let GateContext { person, conversation, key } = context;
         let conversation = conversation.unwrap_or_default();
         let given = arguments::parse(json);
-        let (args, target, rejected) = match check(action, &given, zones) {
-            Ok((args, target)) => (Some(args), Some(clip(&target, LABEL_CHARACTERS)), None),
-            Err((reason, message)) => {
+        let (args, target, rejected) = match check(action, &given, own, platform) {
+            Ok((args, target)) => (Some(args), target.map(|target| clip(&target, LABEL_CHARACTERS)), None),
+            Err(Refusal { reason, message, detail }) => {
                 let text = clip(json.unwrap_or_default(), REJECTED_CHARACTERS);
-                (None, None, Some(ActionRejection { reason, message, text }))
+                (None, None, Some(ActionRejection { reason, message, text, detail }))
             }
         };
-        let content = args.clone().map_or_else(|| given.unwrap_or_else(|_| json!(json)), Value::Object);
+        let sent_digest = content_digest(&person, action, given.unwrap_or_else(|_| json!(json)));
+        let checked_digest = args.clone().map(|args| content_digest(&person, action, Value::Object(args)));
         Ok(Self {
+            sent_digest: Some(sent_digest.clone()),
             request_id: digest(json!(["act", person.id, conversation.id, key])),
             conversation_id: conversation_id(&person, &conversation),
             request: ActionRequest {
-                digest: content_digest(&person, action, content),
+                digest: checked_digest.unwrap_or(sent_digest),
                 action: clip(action, LABEL_CHARACTERS),
                 undo_of: None,
                 model_undo: None,
@@ -173,11 +198,12 @@ impl GateDraft {
             ("args".to_owned(), json!(original.args)),
         ]);
         Self {
+            sent_digest: None,
             request_id: digest(json!(["undo", id, attempt])),
             conversation_id: conversation_id(&person, &original.conversation),
             request: ActionRequest {
-                action: "undo".into(),
-                digest: content_digest(&person, "undo", json!(args)),
+                action: UNDO.into(),
+                digest: content_digest(&person, UNDO, json!(args)),
                 args: Some(args),
                 rejected: None,
                 target: original.target.clone(),
@@ -213,16 +239,22 @@ impl ActionRequest {
 fn check(
     name: &str,
     given: &Result<Value, String>,
-    zones: &dyn TimeZones,
-) -> Result<(GateArgs, String), (GateReason, String)> {
-    let action = catalog::find(name).ok_or_else(|| {
-        let message = format!("{} is not an action. The actions are {}.", quote(name), action_names().join(", "));
-        (GateReason::UnknownAction, message)
-    })?;
-    let args = given.as_ref().map_err(String::clone).and_then(|given| action.check(given, zones));
-    let args = args.map_err(|message| (GateReason::InvalidArguments, message))?;
-    let target = action.target(&args);
-    Ok((args, target))
+    own: &GateOwnActions,
+    platform: &dyn Platform,
+) -> Result<(GateArgs, Option<String>), Refusal> {
+    let given = given.as_ref().map_err(|message| Refusal::invalid_arguments(message.clone()));
+    if let Some(action) = catalog::find(name) {
+        let args = action.check(given?, platform).map_err(Refusal::invalid_arguments)?;
+        let target = action.target(&args);
+        Ok((args, Some(target)))
+    } else if let Some(definition) = &own.definition {
+        let args = definition.read(given?, own.verdict.as_ref(), platform)?;
+        let target = definition.target(&args);
+        Ok((args, target))
+    } else {
+        let names = action_names(&own.names).join(", ");
+        Err(Refusal::unknown_action(format!("{} is not an action. The actions are {names}.", quote(name))))
+    }
 }
 
 fn content_digest(person: &GatePerson, action: &str, args: Value) -> String {

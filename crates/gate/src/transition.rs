@@ -9,6 +9,7 @@ use tsify::Tsify;
 use crate::{
     decision::GateDecision,
     entry::Entry,
+    error::GateError,
     modes::GateMode,
     record::{
         ActionAnswer, ActionChange,
@@ -16,13 +17,18 @@ use crate::{
     },
 };
 
+const MAX_REASON_CHARACTERS: usize = 2000;
+
 /// Something that happens to a record.
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum GateEvent {
     /// Time has passed.
     Tick,
-    Decline,
+    Decline {
+        #[tsify(optional)]
+        reason: Option<String>,
+    },
     /// The person said yes, and `decision` is the check made since.
     Approve {
         decision: GateDecision,
@@ -56,6 +62,18 @@ pub enum GateEvent {
     },
 }
 
+/// The reason that came with a person's answer. A blank one, as a form sends it, is none.
+pub fn read_reason(approved: bool, reason: &str) -> Result<Option<&str>, GateError> {
+    let problem = match reason.trim() {
+        "" => return Ok(None),
+        // "Yes, but only half" would otherwise run in full.
+        _ if approved => "A reason goes only with a no. A yes covers the action exactly as it was shown.".into(),
+        reason if reason.chars().count() <= MAX_REASON_CHARACTERS => return Ok(Some(reason)),
+        _ => format!("The reason is longer than {MAX_REASON_CHARACTERS} characters. Shorten it and answer again."),
+    };
+    Err(GateError::invalid_argument(problem))
+}
+
 impl Entry {
     /// The entry after `event`, or `None` if the event does not apply to it at the time `now`.
     pub fn advance(mut self, event: GateEvent, now: i64) -> Option<Self> {
@@ -64,12 +82,12 @@ impl Entry {
         self.due_at = None;
         let (state, decision, detail): (ActionState, _, _) = match (self.record.state, event) {
             (AwaitingEndUser, GateEvent::Tick) if is_due => (Expired, None, None),
-            (AwaitingEndUser, GateEvent::Decline) if !is_due => {
-                self.answer(false, now);
+            (AwaitingEndUser, GateEvent::Decline { reason }) if !is_due => {
+                self.answer(false, reason, now);
                 (Declined, None, None)
             }
             (AwaitingEndUser, GateEvent::Approve { decision, lease_ms }) if !is_due => {
-                self.answer(true, now);
+                self.answer(true, None, now);
                 if decision.mode == GateMode::Never {
                     (Refused, Some(decision), None)
                 } else {
@@ -102,6 +120,7 @@ impl Entry {
             _ => return None,
         };
         if let Some(decision) = &decision {
+            self.record.undoable &= decision.is_reversible();
             self.record.decision = decision.clone();
         }
         self.record.state = state;
@@ -109,7 +128,7 @@ impl Entry {
         Some(self)
     }
 
-    fn answer(&mut self, approved: bool, at: i64) {
-        self.record.answer = Some(ActionAnswer { by: self.record.request.person.id.clone(), approved, at });
+    fn answer(&mut self, approved: bool, reason: Option<String>, at: i64) {
+        self.record.answer = Some(ActionAnswer { by: self.record.request.person.id.clone(), approved, at, reason });
     }
 }

@@ -1,6 +1,7 @@
 import type { GatePerson } from '../generated/gate.js';
+import type { ArgsOf, NoActions } from './definition.js';
 
-/** Each action's arguments as its executor gets them: checked, with addresses in lists and defaults filled in. */
+/** Each built-in action's arguments as its executor gets them: checked, with addresses in lists and defaults filled in. */
 export interface ActionArgs {
   'calendar.create_event': {
     title: string;
@@ -61,7 +62,9 @@ export interface Executor<Args> extends Effect<Args> {
 }
 
 /** An action that has no executor is refused. */
-export type Executors = { [Name in keyof ActionArgs]?: Executor<ActionArgs[Name]> };
+export type Executors<Inputs = NoActions> = { [Name in keyof ActionArgs]?: Executor<ActionArgs[Name]> } & {
+  [Name in keyof Inputs]?: Executor<ArgsOf<Inputs[Name]>>;
+};
 
 /** Thrown by an executor that is certain that its call had no effect. The model is shown the message. */
 export class NoEffectError extends Error {

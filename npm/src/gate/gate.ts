@@ -1,24 +1,25 @@
 import { RemitError } from '../error.js';
 import type { ActionRecord, GateDraft } from '../generated/gate.js';
 import { gateModule } from '../wasm/gate.js';
-import { ensure, isObject, readPerson, readPolicy, readProposal } from './input.js';
+import type { NoActions } from './definition.js';
+import { ensure, isObject, readPerson, readPolicy } from './input.js';
 import { Judge } from './judge.js';
 import { Ledger, toRecord } from './ledger.js';
 import { callTool, type Undo } from './model.js';
-import { completion, Runner } from './runner.js';
+import { completion, Runner, subjectOf } from './runner.js';
 import { readSettings } from './settings.js';
 import type { Gate, GateOptions } from './types.js';
 
 /** A gate between an agent and a person's accounts. Its guarantees hold on the server that has their credentials. */
-export function createGate(options: GateOptions): Gate {
+export function createGate<const Inputs = NoActions>(options: GateOptions<Inputs>): Gate {
   const settings = readSettings(options);
-  const { executors, expiresAfterMs, leaseMs, allowUndo } = settings;
+  const { catalog, executors, expiresAfterMs, leaseMs, hookTimeoutMs, allowUndo } = settings;
   const ledger = new Ledger(settings.store, settings.now);
   const judge = new Judge(readPolicy(options.modes), settings);
   const runner = new Runner(settings, ledger, judge);
 
-  /** Decides, writes the record, and only then runs. A caller that loses the insert gets the winner's record. */
-  async function begin(draft: GateDraft): Promise<ActionRecord> {
+  /** Decides, writes the record, and only then runs. `undefined` if another caller wrote it first. */
+  async function begin(draft: GateDraft): Promise<ActionRecord | undefined> {
     await ledger.recallExposure(draft);
     const { request } = draft;
     const canRun = runner.effectOf(request) !== undefined;
@@ -29,7 +30,7 @@ export function createGate(options: GateOptions): Gate {
       const row = gateModule.call((glue) => glue.gateOpen(draft, decision, opening));
       return (await ledger.insert(row)) ? row : undefined;
     });
-    return written ? runner.proceed(written) : toRecord(await ledger.load('requestId', draft.requestId));
+    return written && runner.proceed(written);
   }
 
   /** Finds the attempt at an undo that answers this request, or begins the next one. */
@@ -39,8 +40,9 @@ export function createGate(options: GateOptions): Gate {
       const draft = draftOf(original.data, attempt);
       const earlier = await ledger.find('requestId', draft.requestId);
       if (!earlier) {
-        if (runner.effectOf(draft.request)) return begin(draft);
-        throw new RemitError('not_undoable', `This app cannot undo ${original.action}.`);
+        if (!runner.effectOf(draft.request))
+          throw new RemitError('not_undoable', `This app cannot undo ${original.action}.`);
+        return (await begin(draft)) ?? toRecord(await ledger.load('requestId', draft.requestId));
       }
       if (gateModule.call((glue) => glue.gateAnswersUndo(earlier.data, draft.request))) return toRecord(earlier);
     }
@@ -48,20 +50,18 @@ export function createGate(options: GateOptions): Gate {
 
   const gate: Gate = {
     async act(proposal) {
-      const draft = readProposal(proposal);
+      const draft = await catalog.read(proposal, hookTimeoutMs);
       const earlier = await ledger.find('requestId', draft.requestId);
-      const record = earlier ? toRecord(earlier) : await begin(draft);
-      if (record.digest !== draft.request.digest) {
-        throw new RemitError('key_reused', 'This key was already used for another action in this conversation.');
-      }
-      return record;
+      const begun = earlier ? undefined : await begin(draft);
+      if (begun) return begun;
+      const { data } = earlier ?? (await ledger.load('requestId', draft.requestId));
+      return gateModule.call((glue) => glue.gateRetried(data, draft));
     },
 
     async preview(proposal) {
-      const draft = readProposal({ ...proposal, key: 'preview' });
+      const draft = await catalog.read({ ...proposal, key: 'preview' }, hookTimeoutMs);
       await ledger.recallExposure(draft);
-      const canRun = runner.effectOf(draft.request) !== undefined;
-      return gateModule.call((glue) => glue.gatePreview(judge.policy, draft.request, canRun));
+      return catalog.preview(judge.policy, draft.request, runner.effectOf(draft.request) !== undefined);
     },
 
     async confirm(pending, answer) {
@@ -70,18 +70,23 @@ export function createGate(options: GateOptions): Gate {
       const approve = answer?.approve;
       ensure(typeof digest === 'string', 'The digest must be a string.');
       ensure(typeof approve === 'boolean', 'approve must be true or false.');
+      const words = answer.reason ?? '';
+      ensure(typeof words === 'string', 'The reason must be a string.');
+      const reason = gateModule.call((glue) => glue.gateReason(approve, words));
       const person = readPerson(answer.person);
       const row = await ledger.findOwn(person, 'reference', reference);
       const request = gateModule.call((glue) => glue.gateAnswerable(row.data, person, digest));
       if (row.state !== 'awaiting_end_user') return { ...toRecord(row), alreadyDecided: true };
-      if (approve && !runner.effectOf(request)) {
+      const canRun = runner.effectOf(request) !== undefined;
+      // Another process may have the executor. An action whose definition has gone is refused instead.
+      if (approve && !canRun && catalog.names.includes(subjectOf(request))) {
         throw new RemitError('no_executor', `This gate cannot perform ${request.action}. The action is still held.`);
       }
       const written = approve
-        ? await judge.decide({ request, stage: 'confirm', canRun: true }, (decision) =>
+        ? await judge.decide({ request, stage: 'confirm', canRun }, (decision) =>
             ledger.attempt(row, { approve: { decision, leaseMs } }),
           )
-        : await ledger.attempt(row, 'decline');
+        : await ledger.attempt(row, { decline: { reason } });
       const record = written ? await runner.proceed(written) : toRecord(await ledger.load('id', row.id));
       return { ...record, alreadyDecided: !written };
     },
@@ -129,7 +134,7 @@ export function createGate(options: GateOptions): Gate {
       judge.policy = readPolicy(modes);
     },
 
-    tools: () => gateModule.call((glue) => glue.gateTools([...executors.keys()], allowUndo)),
+    tools: () => gateModule.call((glue) => glue.gateTools([...executors.keys()], catalog.definitions, allowUndo)),
     callTool: (call) => callTool(call, { act: gate.act, undo, ledger, settings }),
   };
   return gate;

@@ -18,6 +18,7 @@ export type {
   ModelActionResult,
   PendingConfirmation,
 } from '../generated/gate.js';
+export type { ActionDefinition, ActionDefinitions, ArgsOf } from './definition.js';
 export type { ActionArgs, Effect, EffectContext, Executor, Executors, LookUp } from './executor.js';
 export { NoEffectError } from './executor.js';
 export { createGate } from './gate.js';

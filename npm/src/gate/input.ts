@@ -1,6 +1,6 @@
 // Takes what callers pass, and makes it fit to hand to the rules.
 import { RemitError } from '../error.js';
-import type { GateConversation, GateDraft, GatePerson, GatePolicy } from '../generated/gate.js';
+import type { GateConversation, GatePerson, GatePolicy } from '../generated/gate.js';
 import { toJson } from '../to-text.js';
 import { gateModule } from '../wasm/gate.js';
 import type { GateModes, Proposal } from './types.js';
@@ -18,10 +18,13 @@ export function isObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function isPlainObject(value: unknown): value is object {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
 export function readPolicy(modes: GateModes): GatePolicy {
   // A Map, a Buffer or an unawaited promise would otherwise read as no modes at all, or as nonsense.
-  const isPlain = Object.prototype.toString.call(modes) === '[object Object]';
-  ensure(typeof modes === 'string' || isPlain, 'The modes must be a plain object or YAML text.');
+  ensure(typeof modes === 'string' || isPlainObject(modes), 'The modes must be a plain object or YAML text.');
   return gateModule.call((glue) => glue.gatePolicy(modes));
 }
 
@@ -45,25 +48,16 @@ export function readContext({ person, conversation, key }: Context): Context {
   return { person: readPerson(person), conversation: readConversation(conversation), key };
 }
 
-/** Reads the arguments exactly once, so nothing that the caller later does to them can matter. */
-export function readProposal(proposal: Proposal): GateDraft {
-  ensure(isObject(proposal), 'The proposal must be an object.');
-  const { action, args } = proposal;
-  ensure(typeof action === 'string', 'The action must be a name, such as email.send.');
-  const context = readContext(proposal);
-  const json = argsAsJson(args);
-  return gateModule.call((glue) =>
-    glue.gateDraft(context, action.slice(0, MAX_CROSSING_LENGTH), json, zoneOffsetSeconds),
-  );
-}
-
 export function argsAsJson(args: unknown): string | undefined {
-  return (typeof args === 'string' ? args : toJson(args))?.slice(0, MAX_CROSSING_LENGTH);
+  const json = typeof args === 'string' ? args : toJson(args);
+  return json && cutShort(json);
 }
 
-/** Throws for a zone that the platform does not know. */
-function zoneOffsetSeconds(timeZone: string, unixSeconds: number): number {
-  const text = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' }).format(unixSeconds * 1000);
-  const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(text) ?? [];
-  return (sign === '-' ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+export function cutShort(text: string): string {
+  return text.slice(0, MAX_CROSSING_LENGTH);
+}
+
+/** For the app's own code, which may look and must not edit. */
+export function frozenCopy<T extends object>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_key, inner) => Object.freeze(inner));
 }

@@ -2,6 +2,7 @@ import { RemitError } from '../error.js';
 import type { ActionRequest, GateDecision, GatePolicy } from '../generated/gate.js';
 import { describeThrown } from '../to-text.js';
 import { gateModule } from '../wasm/gate.js';
+import { frozenCopy } from './input.js';
 import type { Settings } from './settings.js';
 import { TOO_LATE, within } from './time-limit.js';
 import type { BeforeAct, ProposedAction } from './types.js';
@@ -30,7 +31,7 @@ export class Judge {
    */
   async decide<T>(subject: Case, commit: (decision: GateDecision) => Promise<T>): Promise<T> {
     for (let round = 0; round < MAX_ROUNDS; round += 1) {
-      let decision = gateModule.call((glue) => glue.gateDecide(this.policy, subject.request, subject.canRun));
+      let decision = this.#settings.catalog.decide(this.policy, subject.request, subject.canRun);
       for (const hook of this.#settings.hooks) {
         if (decision.mode === 'never') break;
         const { answer, failure } = await this.#ask(hook, viewOf(subject, decision));
@@ -56,7 +57,7 @@ export class Judge {
 }
 
 function viewOf({ request, stage }: Case, { mode, kinds }: GateDecision): ProposedAction {
-  const { action, args, person, conversation, undoOf } = request;
+  const { action, args = {}, person, conversation, undoOf } = request;
   const view = { action, args, kinds: kinds.map(({ kind }) => kind), person, conversation, mode, stage, undoOf };
-  return JSON.parse(JSON.stringify(view), (_key, value) => Object.freeze(value));
+  return frozenCopy(view);
 }

@@ -36,7 +36,9 @@ export async function callTool(call: ToolCall, { act, undo, ledger, settings }: 
   const person = readPerson(call.person);
   const conversation = readConversation(call.conversation);
   const args = argsAsJson(call.args);
-  const request = gateModule.call((glue) => glue.gateToolCall(name, args, settings.allowUndo));
+  const request = gateModule.call((glue) =>
+    glue.gateToolCall(name, args, settings.catalog.ownNames, settings.allowUndo),
+  );
   try {
     switch (request.tool) {
       case 'act':

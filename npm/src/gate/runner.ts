@@ -18,9 +18,9 @@ export class Runner {
     this.#judge = judge;
   }
 
-  effectOf({ action, args, undoOf }: ActionRequest): Effect<unknown> | undefined {
-    const { executors } = this.#settings;
-    return undoOf === undefined ? executors.get(action)?.perform : executors.get(String(args?.action))?.undo;
+  effectOf(request: ActionRequest): Effect<unknown> | undefined {
+    const effects = this.#settings.executors.get(subjectOf(request));
+    return request.undoOf === undefined ? effects?.perform : effects?.undo;
   }
 
   /** Follows up a row that the caller has just written: if that was a claim, performs the action. */
@@ -111,6 +111,11 @@ export class Runner {
   async #original(id: string): Promise<ActionRecord> {
     return toRecord(await this.#ledger.load('id', id));
   }
+}
+
+/** The action that a request performs, or takes back. */
+export function subjectOf({ action, args, undoOf }: ActionRequest): string {
+  return undoOf === undefined ? action : String(args?.action);
 }
 
 /** The effect has happened, so a result that cannot be stored is dropped rather than made an error. */

@@ -1,4 +1,4 @@
-import { gateModule } from '../wasm/gate.js';
+import { Catalog } from './catalog.js';
 import type { Effect, Executor } from './executor.js';
 import { ensure, isObject } from './input.js';
 import { createMemoryGateStore } from './memory-store.js';
@@ -15,10 +15,11 @@ export interface Effects {
 export type Settings = ReturnType<typeof readSettings>;
 
 /** Checks every option but `modes`, and fills in the defaults. */
-export function readSettings(options: GateOptions) {
+export function readSettings<Inputs>(options: GateOptions<Inputs>) {
   ensure(isObject(options), 'createGate takes an object with modes and executors.');
   const {
     modes: _modes,
+    actions,
     executors,
     beforeAct = [],
     store = createMemoryGateStore(),
@@ -38,8 +39,10 @@ export function readSettings(options: GateOptions) {
   ensure(isFunction(now), 'now must be a function.');
   ensure(typeof allowUndo === 'boolean', 'allowUndo must be true or false.');
   ensure(['conversation', 'person'].includes(modelLists), "modelLists must be 'conversation' or 'person'.");
+  const catalog = new Catalog(actions);
   return {
-    executors: readExecutors(executors),
+    catalog,
+    executors: readExecutors(executors, catalog),
     hooks: [...beforeAct] as NonNullable<GateOptions['beforeAct']>,
     store,
     now: () => readTime(now()),
@@ -51,9 +54,8 @@ export function readSettings(options: GateOptions) {
   };
 }
 
-function readExecutors(executors: GateOptions['executors']): Map<string, Effects> {
+function readExecutors(executors: unknown, { names }: Catalog): Map<string, Effects> {
   ensure(isObject(executors), 'executors must be an object with an entry for each action that the app performs.');
-  const names = gateModule.call((glue) => glue.gateActionNames());
   const effects = new Map<string, Effects>();
   for (const [name, executor] of Object.entries(executors) as [string, Executor<unknown> | undefined][]) {
     ensure(names.includes(name), `There is no action called ${name}. The actions are ${names.join(', ')}.`);

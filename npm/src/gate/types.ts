@@ -12,15 +12,18 @@ import type {
   ModelActionResult,
   PendingConfirmation,
 } from '../generated/gate.js';
+import type { ActionDefinitions, NoActions } from './definition.js';
 import type { Executors } from './executor.js';
 import type { GateStore } from './store.js';
 
 /** A mode for each kind of action, as an object or as YAML text. An action of a kind with no mode does not run. */
 export type GateModes = Partial<Record<ActionKind, GateMode | 'act' | 'ask_first' | 'off'>> | string;
 
-export interface GateOptions {
+export interface GateOptions<Inputs = NoActions> {
   modes: GateModes;
-  executors: Executors;
+  /** Your app's own actions, by name. The model can add none. */
+  actions?: ActionDefinitions<Inputs>;
+  executors: NoInfer<Executors<Inputs>>;
   /** Asked in order, until one blocks. They are asked again at confirmation and recovery. */
   beforeAct?: readonly BeforeAct[];
   /** Memory unless given. */
@@ -31,7 +34,7 @@ export interface GateOptions {
   expiresAfterMs?: number;
   /** How long an executor may take before its action is `unknown`: 5 minutes unless given. */
   leaseMs?: number;
-  /** How long a hook may take before it blocks the action: 5 seconds unless given. */
+  /** How long a hook, or an asynchronous `input`, may take before the action is refused: 5 seconds unless given. */
   hookTimeoutMs?: number;
   /** Whether the model's tools include undo: true unless given. `gate.undo` works either way. */
   allowUndo?: boolean;
@@ -90,7 +93,12 @@ export interface Gate {
   /** Answers a held action. `alreadyDecided` is true when another answer, or the deadline, came first. */
   confirm(
     pending: Pick<PendingConfirmation, 'reference' | 'digest'>,
-    answer: { person: GatePerson; approve: boolean },
+    answer: {
+      person: GatePerson;
+      approve: boolean;
+      /** With a no: why, in the person's words. The model is told. */
+      reason?: string | null;
+    },
   ): Promise<ActionRecord & { alreadyDecided: boolean }>;
   /** Takes back a completed action, and resolves with the undo's own record. Delivered notifications stay delivered. */
   undo(id: string, options: { person: GatePerson }): Promise<ActionRecord>;

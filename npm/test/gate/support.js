@@ -68,9 +68,8 @@ export function setUp(options = {}, connect = PLACES.memory()) {
     },
     undo: (result, context) => void undos.push({ action, result, ...context }),
   });
-  const executors = Object.fromEntries(
-    [event, email, ticket, post, page].map((of) => [of().action, executorOf(of().action)]),
-  );
+  const names = [...[event, email, ticket, post, page].map((of) => of().action), ...Object.keys(options.actions ?? {})];
+  const executors = Object.fromEntries(names.map((name) => [name, executorOf(name)]));
   const another = (overrides) =>
     createGate({ modes: MODES, executors, store: connect(), now: () => clock.now, ...options, ...overrides });
   const gate = another();

@@ -30,14 +30,23 @@ fn normalising_makes_lists_and_fills_in_the_priority() {
 }
 
 #[test]
+fn null_for_an_optional_argument_means_absent() {
+    assert_eq!(accepted(EMAIL, json!({ "cc": null, "thread_id": null })), accepted(EMAIL, json!({})));
+    assert_eq!(accepted("ticket.create", json!({ "priority": null }))["priority"], "medium");
+    assert_eq!(accepted("notion.create_page", json!({ "parent_id": null })), json!({ "title": "T" }));
+    accepted(EVENT, json!({ "end": null }));
+}
+
+#[test]
 fn wrong_types_and_missing_or_unlisted_keys_are_refused() {
-    for action in action_names() {
+    for action in action_names(&[]) {
         refused(action, json!({ "approved": true }), "\"approved\" is not an argument");
     }
     refused(EMAIL, json!({ "body": null }), "`body` is required");
     refused(EMAIL, json!({ "body": " " }), "`body` must not be empty");
     refused(EMAIL, json!({ "to": [] }), "at least one");
-    refused(EMAIL, json!({ "cc": null }), "`cc` must be an address or a list");
+    refused(EMAIL, json!({ "cc": [null] }), "`cc` must be an address or a list");
+    refused(EMAIL, json!({ "approved": null }), "\"approved\" is not an argument");
     refused(EMAIL, json!({ "to": [["a@example.com"]] }), "`to` must be an address or a list");
     refused("slack.post_message", json!({ "thread_ts": 1.5 }), "`thread_ts` must be a string");
     refused("ticket.create", json!({ "priority": "High" }), "one of low, medium, high, urgent");
@@ -122,7 +131,7 @@ fn mangled_arguments_never_panic_and_normalising_twice_changes_nothing() {
     let pieces = ["\"", "{", "]", ",", "\\u", "\\ud83d", "é", "😀", "@", "9", "-", "1e999", "\0"];
     let mut survivors = 0;
     for _ in 0..5000 {
-        let action = rng.choice(action_names()).unwrap();
+        let action = rng.choice(action_names(&[])).unwrap();
         let mut text: Vec<_> = args(action, json!({})).chars().map(String::from).collect();
         let place = rng.usize(..text.len());
         text[place] = rng.choice(pieces).unwrap().into();

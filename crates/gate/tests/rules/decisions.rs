@@ -31,7 +31,7 @@ fn kinds_follow_from_what_the_arguments_cause() {
         ("notion.create_page", json!({ "parent_id": "" }), &[OthersAffected]),
     ];
     for (action, changes, kinds) in cases {
-        let decision = GateDecision::new(&policy(ALL_ALLOW), &draft(action, changes.clone()).request, true);
+        let decision = GateDecision::new(&policy(ALL_ALLOW), &draft(action, changes.clone()).request, true, None);
         assert_eq!(decision.kinds.iter().map(|each| each.kind).collect::<Vec<_>>(), kinds, "{action} {changes}");
     }
 }
@@ -45,7 +45,7 @@ fn the_strictest_kind_decides_and_is_marked() {
         ("{ nobody_else: ask }", Never, GateReason::KindUnset, [false, true]),
         ("{ nobody_else: never }", Never, GateReason::KindMode, [true, false]),
     ] {
-        let decision = GateDecision::new(&policy(modes), &draft("email.send", json!({})).request, true);
+        let decision = GateDecision::new(&policy(modes), &draft("email.send", json!({})).request, true, None);
         assert_eq!((decision.mode, decision.reason), (mode, reason), "{modes}");
         assert_eq!(decision.kinds.iter().map(|each| each.decisive).collect::<Vec<_>>(), decisive, "{modes}");
     }
@@ -67,7 +67,7 @@ fn after_outside_content_only_the_case_of_a_domain_is_folded() {
         [("email.send", "to"), ("email.send", "cc"), ("email.send", "bcc"), ("calendar.create_event", "attendees")]
     {
         let request = draft_in(chat.clone(), action, &args(action, json!({ field: everyone }))).request;
-        let decision = GateDecision::new(&policy(ALL_ALLOW), &request, true);
+        let decision = GateDecision::new(&policy(ALL_ALLOW), &request, true, None);
         assert_eq!((decision.mode, decision.reason), (Ask, GateReason::UntrustedRecipient));
         assert_eq!(decision.untrusted_addresses, strangers);
     }
@@ -95,7 +95,7 @@ fn random_hook(rng: &mut Rng) -> Option<GateHookVerdict> {
 
 impl Situation {
     fn random(rng: &mut Rng) -> Self {
-        let action = rng.choice(action_names()).unwrap();
+        let action = rng.choice(action_names(&[])).unwrap();
         let changes = match action {
             "calendar.create_event" => json!({ "attendees": random_addresses(rng) }),
             "email.send" => json!({ "to": random_addresses(rng), "bcc": random_addresses(rng) }),
@@ -116,7 +116,7 @@ impl Situation {
     fn mode(&self) -> GateMode {
         let chat = json!({ "id": "c", "readOutsideContent": self.read_outside_content, "givenAddresses": self.given });
         let request = draft_in(chat, self.action, &self.args).request;
-        let mut decision = GateDecision::new(&GatePolicy::new(self.modes.clone()), &request, true);
+        let mut decision = GateDecision::new(&GatePolicy::new(self.modes.clone()), &request, true, None);
         for hook in &self.hooks {
             decision.narrow(hook.map(|decision| GateHookAnswer { decision, reason: None }).ok_or("broken".into()));
         }

@@ -6,23 +6,27 @@ mod decisions;
 mod modes;
 mod states;
 
-use remit_gate::{GateDraft, GatePolicy, TimeZones};
+use remit_gate::{GateDraft, GatePolicy, Platform};
 use serde_json::{Value, json};
 
 /// Knows one zone, where clocks go forward at 01:00 UTC on 31 March 2030 and back at 01:00 UTC on 27 October.
 struct Paris;
 
-impl TimeZones for Paris {
+impl Platform for Paris {
     fn offset_seconds(&self, zone: &str, unix_seconds: i64) -> Option<i64> {
         let is_summer = (1_901_149_200..1_919_293_200).contains(&unix_seconds);
         (zone == "Europe/Paris").then_some(if is_summer { 7200 } else { 3600 })
+    }
+
+    fn pattern_finds(&self, _: &str, _: &str) -> Option<bool> {
+        None
     }
 }
 
 fn draft_in(conversation: Value, action: &str, json: &str) -> GateDraft {
     let person = json!({ "id": "owner", "addresses": ["owner@example.com"] });
     let context = json!({ "person": person, "conversation": conversation, "key": "call" });
-    GateDraft::read(serde_json::from_value(context).unwrap(), action, Some(json), &Paris).unwrap()
+    GateDraft::read(serde_json::from_value(context).unwrap(), action, Some(json), &Default::default(), &Paris).unwrap()
 }
 
 fn draft(action: &str, changes: Value) -> GateDraft {

@@ -8,7 +8,12 @@ use serde_json::json;
 use crate::{draft, policy};
 
 fn decision(mode: &str) -> GateDecision {
-    GateDecision::new(&policy(&format!("others_affected: {mode}")), &draft("ticket.create", json!({})).request, true)
+    GateDecision::new(
+        &policy(&format!("others_affected: {mode}")),
+        &draft("ticket.create", json!({})).request,
+        true,
+        None,
+    )
 }
 
 fn open(mode: &str) -> Entry {
@@ -20,7 +25,7 @@ fn open(mode: &str) -> Entry {
 fn every_event() -> Vec<GateEvent> {
     let mut events = vec![
         GateEvent::Tick,
-        GateEvent::Decline,
+        GateEvent::Decline { reason: None },
         GateEvent::Complete { result: None, detail: None },
         GateEvent::CallFailed { detail: "failed".into() },
         GateEvent::CallLost { detail: "lost".into() },
