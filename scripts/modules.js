@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { wasmFileOf, writeEdgeCopies } from './edge.js';
 import { root, run, runInstalled, say } from './shell.js';
 import { ensureToolchain, WASM_TARGET } from './toolchain.js';
 
@@ -49,11 +50,11 @@ function buildModule(name, crate, dev) {
 function buildTypeScript() {
   say('compiling TypeScript');
   rmSync(DIST, { recursive: true, force: true });
-  // Only the core is also served as a file of its own, for `agent-remit/slim`.
   cpSync(GENERATED, join(DIST, 'generated'), { recursive: true, filter: (path) => !/\.(stamp|wasm)$/.test(path) });
-  cpSync(join(GENERATED, 'core.wasm'), join(DIST, 'remit.wasm'));
+  for (const name of Object.keys(MODULES)) cpSync(join(GENERATED, `${name}.wasm`), join(DIST, wasmFileOf(name)));
   runInstalled('typescript/bin/tsc', '--project', 'npm');
   chmodSync(join(DIST, 'cli/main.js'), 0o755);
+  writeEdgeCopies(DIST, Object.keys(MODULES));
 }
 
 /** @param {{ dev?: boolean, only?: string[] }} options `only` keeps the other modules as they were last built. */

@@ -2,7 +2,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from './modules.js';
-import { fail, root, run, say } from './shell.js';
+import { fail, root, runNpm, say } from './shell.js';
+import { ensureSqliteDriver } from './sqlite-driver.js';
 import { ensureToolchain } from './toolchain.js';
 
 /** @param {string} path */
@@ -14,10 +15,10 @@ export function setUp() {
   ensureToolchain();
   if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
     say('installing npm packages (the first build takes a few minutes)');
-    const npm = process.env.npm_execpath ?? fail('run this through npm, as in `npm test`');
     // `npm ci` ends with the `prepare` script, which is the build.
-    run(process.execPath, npm, 'ci', '--no-audit', '--no-fund');
+    runNpm('ci', '--no-audit', '--no-fund');
   } else {
+    ensureSqliteDriver();
     build();
   }
 }

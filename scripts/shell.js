@@ -31,3 +31,8 @@ export function ask(command, ...args) {
 export function runInstalled(script, ...args) {
   run(process.execPath, `node_modules/${script}`, ...args);
 }
+
+/** Runs the npm that started this script. @param {string[]} args */
+export function runNpm(...args) {
+  run(process.execPath, process.env.npm_execpath ?? fail('run this through npm, as in `npm test`'), ...args);
+}

@@ -7,10 +7,12 @@ const folder = createProject('next', tarball, 'next@16.5.3', ...locked('react', 
 const EXPECTED = { server: ANSWER, client: ANSWER, hook: 'true' };
 
 for (const bundler of ['turbopack', 'webpack']) {
-  test(`Next.js with ${bundler} runs it in components of both kinds, and in a route`, needsChromium, async (t) => {
+  test(`Next.js with ${bundler} runs it in components of both kinds, and in routes`, needsChromium, async (t) => {
     run(folder, bin(folder, 'next'), 'build', `--${bundler}`);
     const url = await serve(t, folder, 'next', 'start', '--hostname', '127.0.0.1', '--port', '0');
     assert.deepEqual(await outputs(url, Object.keys(EXPECTED)), EXPECTED);
-    assert.deepEqual(await (await fetch(`${url}/api/verdict`)).json(), [ANSWER, 'completed 0']);
+    for (const route of ['verdict', 'edge']) {
+      assert.deepEqual(await (await fetch(`${url}/api/${route}`)).json(), [ANSWER, 'completed 0']);
+    }
   });
 }

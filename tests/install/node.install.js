@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { ANSWER, bin, checkInNode, createProject, install, locked, run, tarball } from './support.js';
@@ -18,8 +18,13 @@ function checkTypes(...files) {
 test('import, require and the command validate a manifest', () => checkInNode(folder));
 
 test('it brings no optional peer along', () => {
-  const installed = readdirSync(join(folder, 'node_modules')).filter((name) => !name.startsWith('.'));
-  assert.deepEqual(installed, ['@hono', 'agent-remit', 'commander', 'hono', 'ignore']);
+  const { peerDependencies } = JSON.parse(readFileSync(join(folder, 'node_modules/agent-remit/package.json'), 'utf8'));
+  const peers = Object.keys(peerDependencies);
+  assert.ok(peers.includes('better-sqlite3'));
+  assert.deepEqual(
+    peers.filter((name) => existsSync(join(folder, 'node_modules', name))),
+    [],
+  );
 });
 
 test('slim works with the raw wasm', () => assert.equal(run(folder, 'node', 'slim.js'), ANSWER));

@@ -16,7 +16,17 @@ const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'u
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(npm_config_local_prefix|NODE_TEST_CONTEXT)$/.test(name),
 );
-const env = { ...Object.fromEntries(inherited), NEXT_TELEMETRY_DISABLED: '1' };
+// No tool may report to its makers, or ask them for a newer release.
+const QUIET = {
+  NEXT_TELEMETRY_DISABLED: '1',
+  WRANGLER_SEND_METRICS: 'false',
+  WRANGLER_SEND_ERROR_REPORTS: 'false',
+  WRANGLER_HIDE_BANNER: 'true',
+  WRANGLER_LOG_PATH: dirname(tarball),
+  DENO_NO_UPDATE_CHECK: '1',
+  DO_NOT_TRACK: '1',
+};
+export const env = { ...Object.fromEntries(inherited), ...QUIET };
 
 /** These packages, at the versions that this repository locks. */
 export const locked = (...names) => names.map((name) => `${name}@${packages[`node_modules/${name}`].version}`);

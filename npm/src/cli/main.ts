@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { RemitError } from '../error.js';
 import { addHostCommands } from './host/commands.js';
 import { addProjectCommands } from './project/commands.js';
@@ -19,6 +19,12 @@ const program = new Command('remit')
   .exitOverride();
 addProjectCommands(program);
 addHostCommands(program);
+program
+  .command('lsp')
+  .description('run the language server, for an editor')
+  .option('--stdio', 'talk on standard input and output, as it always does')
+  .addOption(new Option('--clientProcessId <id>').hideHelp())
+  .action(async () => (await import('../lsp/server.js')).serve());
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,3 @@
+import { serve } from '../../npm/dist/lsp/server.js';
+
+serve();

@@ -1,0 +1,15 @@
+/**
+ * The module that an entry carries. That is base64, except in the package's copies for edge runtimes, which may not
+ * compile bytes and so import it compiled (`scripts/edge.js`).
+ */
+export function compileCarried(carried: string | WebAssembly.Module): WebAssembly.Module {
+  return typeof carried === 'string' ? new WebAssembly.Module(decodeBase64(carried)) : carried;
+}
+
+/** An indexed loop, because `Uint8Array.from(text, fn)` is far slower on a module of this size. */
+function decodeBase64(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i += 1) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}

@@ -1,0 +1,3 @@
+export { GET } from '../verdict/route.js';
+
+export const runtime = 'edge';
