@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { checkOptions, checkPath, checkString } from '../core/arguments.js';
-import { type Content, filesOf } from '../core/content-ids.js';
+import { handleOf } from '../core/project.js';
 import { RemitError } from '../error.js';
 import { type Files, type NeedsOptions, type OpenOptions, openProject, type Project } from '../index.js';
 import { core } from '../wasm/core.js';
@@ -47,9 +47,10 @@ export async function listProject(dir: string, options: ReadOptions & { withIds?
     const tree = await (ref === undefined ? workingTree(dir, manifest) : gitTree(dir, ref));
     const found = await findFiles(tree);
     const ids = withIds ? await idsOf(tree, found) : undefined;
-    const paths = [...found.keys()].sort();
-    const contents = new Map<string, Content>(paths.map((path) => [path, { text: null, id: ids?.get(path) }]));
-    const project = openProject(filesOf(contents), { manifest });
+    const project = openProject({}, { manifest });
+    // These paths need no checking, and there may be a great many.
+    const handle = handleOf(project, 'project');
+    for (const path of [...found.keys()].sort()) handle.set(path, { text: null, id: ids?.get(path) });
     return { project, load: ({ review } = {}) => loadNeeded({ project, tree, found, ids }, review) };
   } catch (cause) {
     throw asReadFailure(cause);
@@ -69,7 +70,9 @@ function asReadFailure(cause: unknown): unknown {
 }
 
 async function idsOf(tree: Tree, found: Map<string, Found>): Promise<Map<string, string>> {
-  const objects = await tree.ids([...new Set([...found.values()].flatMap(({ contents }) => contents))]);
+  const wanted = new Set<string>();
+  for (const { contents } of found.values()) for (const path of contents) wanted.add(path);
+  const objects = await tree.ids([...wanted]);
   const ids = new Map<string, string>();
   for (const [path, { contents, route }] of found) {
     const parts = contents.map((inner) => objects.get(inner));

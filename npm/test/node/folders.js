@@ -28,7 +28,13 @@ export function folder(t, files = {}) {
 }
 
 export function git(dir, ...args) {
-  const settings = ['user.name=Owner', 'user.email=owner@example.com', 'commit.gpgsign=false', 'core.autocrlf=false'];
+  const settings = [
+    'user.name=Owner',
+    'user.email=owner@example.com',
+    'commit.gpgsign=false',
+    'core.autocrlf=false',
+    'gc.auto=0',
+  ];
   const command = [...settings.flatMap((setting) => ['-c', setting]), ...args];
   return execFileSync('git', command, { cwd: dir, encoding: 'utf8', stdio: 'pipe' }).trim();
 }

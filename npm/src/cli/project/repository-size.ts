@@ -1,5 +1,4 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import type { RepositorySize } from '../../index.js';
 import { gitRecords } from '../../node/git.js';
 
@@ -8,11 +7,15 @@ export async function repositorySize(root: string): Promise<RepositorySize | und
   const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const paths = await gitRecords(root, listing).catch(() => undefined);
   if (!paths) return undefined;
-  const uncounted = await uncountedPaths(root, new Set(paths.flatMap(withFolders)));
+  const folders = new Set(paths.map((path) => path.slice(0, path.lastIndexOf('/') + 1)));
+  const uncounted = await uncountedPaths(
+    root,
+    new Set([...[...folders].flatMap(withFolders).filter(Boolean), ...paths]),
+  );
   const size = { totalBytes: 0, largestFile: '', largestFileBytes: 0 };
   for (const path of new Set(paths)) {
-    if (withFolders(path).some((part) => uncounted.has(part))) continue;
-    const bytes = bytesOf(join(root, path));
+    if (uncounted.size > 0 && withFolders(path).some((part) => uncounted.has(part))) continue;
+    const bytes = bytesOf(`${root}/${path}`);
     size.totalBytes += bytes;
     if (bytes > size.largestFileBytes) Object.assign(size, { largestFile: path, largestFileBytes: bytes });
   }
@@ -36,11 +39,12 @@ function withFolders(path: string): string[] {
 /** Those that are `export-ignore`, or are kept in LFS. */
 async function uncountedPaths(root: string, paths: Set<string>): Promise<Set<string>> {
   const input = [...paths].map((path) => `${path}\0`).join('');
-  const fields = await gitRecords(root, ['check-attr', '-z', '--stdin', 'export-ignore', 'filter'], input);
+  const fields = await gitRecords(root, ['check-attr', '-z', '--stdin', '--all'], input);
   const uncounted = new Set<string>();
   for (let at = 0; at < fields.length; at += 3) {
     const [path = '', attribute, value] = fields.slice(at, at + 3);
-    if (attribute === 'filter' ? value === 'lfs' && !path.endsWith('/') : value === 'set') uncounted.add(path);
+    if (attribute === 'filter' && value === 'lfs' && !path.endsWith('/')) uncounted.add(path);
+    if (attribute === 'export-ignore' && value === 'set') uncounted.add(path);
   }
   return uncounted;
 }
