@@ -1,12 +1,8 @@
 //! Reading, building and awaiting JavaScript values of unknown shape, without ever throwing.
 
-use std::pin::Pin;
-
-use js_sys::{Array, Function, JSON, Map, Object, Promise, Reflect};
+use js_sys::{Array, Function, JSON, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise};
-
-use crate::fault::{Fault, Outcome};
+use wasm_bindgen_futures::JsFuture;
 
 #[wasm_bindgen]
 extern "C" {
@@ -14,11 +10,7 @@ extern "C" {
     fn to_js_string(value: &JsValue) -> Result<String, JsValue>;
 
     #[wasm_bindgen(catch, js_namespace = Object)]
-    fn entries(value: &JsValue) -> Result<JsValue, JsValue>;
-
-    /// Unlike the binding in js-sys, this does not copy the text into the module and out again.
-    #[wasm_bindgen(catch, js_namespace = JSON)]
-    pub(crate) fn parse(text: &JsValue) -> Result<JsValue, JsValue>;
+    pub(crate) fn entries(value: &JsValue) -> Result<JsValue, JsValue>;
 }
 
 /// Access to a value that may be anything at all. What is missing or of another type reads as absent.
@@ -40,6 +32,11 @@ pub(crate) trait Loose {
     /// The string under `key`, unless it is empty.
     fn filled_at(&self, key: &str) -> Option<String> {
         self.text_at(key).filter(|text| !text.is_empty())
+    }
+
+    /// The items of the array under `key`, or none.
+    fn items_at(&self, key: &str) -> Vec<JsValue> {
+        self.at(key).items().unwrap_or_default()
     }
 
     /// Whether this is an array that holds `text`.
@@ -109,7 +106,7 @@ pub(crate) fn put(target: &JsValue, key: &str, value: &JsValue) {
     let _ = Reflect::set(target, &key.into(), value);
 }
 
-pub(crate) fn array(items: impl IntoIterator<Item = impl Into<JsValue>>) -> JsValue {
+pub(crate) fn array<T: Into<JsValue>>(items: impl IntoIterator<Item = T>) -> JsValue {
     items.into_iter().map(Into::into).collect::<Array>().into()
 }
 
@@ -118,44 +115,11 @@ pub(crate) fn or_null(value: Option<impl Into<JsValue>>) -> JsValue {
 }
 
 /// The value of a JSON text, or `null` if it is not one.
-pub(crate) fn parse_or_null(text: &JsValue) -> JsValue {
-    parse(text).unwrap_or(JsValue::NULL)
-}
-
-pub(crate) fn stringify(body: &JsValue) -> Outcome {
-    let refuse = |cause: JsValue| Fault::invalid(&format!("The request cannot be written as JSON: {}", cause.show()));
-    JSON::stringify(body).map(JsValue::from).map_err(refuse)
+pub(crate) fn parse_or_null(text: &str) -> JsValue {
+    JSON::parse(text).unwrap_or(JsValue::NULL)
 }
 
 /// JavaScript's `await`.
 pub(crate) async fn settle(value: JsValue) -> Result<JsValue, JsValue> {
     JsFuture::from(Promise::resolve(&value)).await
-}
-
-/// Starts `work`. It is boxed so that the module holds one copy of the code that drives it.
-pub(crate) fn promise(work: impl Future<Output = Outcome> + 'static) -> JsValue {
-    fn drive(work: Pin<Box<dyn Future<Output = Outcome>>>) -> JsValue {
-        future_to_promise(async { Ok(work.await?) }).into()
-    }
-    drive(Box::pin(work))
-}
-
-/// Awaits what [`promise`] gave.
-pub(crate) async fn result(promise: JsValue) -> Outcome {
-    settle(promise).await.map_err(Fault::from_rejection)
-}
-
-/// The promise of `work`, which is started only if `running` has no work under `key` yet.
-pub(crate) fn share(running: Map, key: &str, work: impl Future<Output = Outcome> + 'static) -> JsValue {
-    let key = JsValue::from(key);
-    running.get(&key).present().unwrap_or_else(|| {
-        let (entries, own_key) = (running.clone(), key.clone());
-        let shared = promise(async move {
-            let outcome = work.await;
-            entries.delete(&own_key);
-            outcome
-        });
-        running.set(&key, &shared);
-        shared
-    })
 }

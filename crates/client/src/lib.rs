@@ -1,7 +1,7 @@
 //! The Kortix SDK: the module behind `agent-remit/client`.
 //!
-//! Bodies stay in JavaScript, parsed by its own `JSON`: replies reach the caller untouched and the module stays small.
-//! What a client remembers stays there too (see [`state`]), so a client has nothing to free.
+//! Bodies are parsed by JavaScript's own `JSON`: replies reach the caller untouched and the module stays small.
+//! What a client remembers stays in JavaScript (see [`state`]), so a client has nothing to free.
 //!
 //! Invariant: whatever comes from a caller or a host is touched only through bindings that catch. An exception that
 //! unwound through a future would leave its promise pending for ever.
@@ -10,4 +10,7 @@ pub mod calls;
 mod fault;
 mod http;
 mod js;
+mod options;
 pub mod state;
+mod task;
+mod url;

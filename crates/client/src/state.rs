@@ -4,8 +4,8 @@ use js_sys::{Map, Set};
 use wasm_bindgen::prelude::*;
 
 use crate::fault::Outcome;
-use crate::http::url::segment;
 use crate::js::Loose;
+use crate::url::segment;
 
 #[wasm_bindgen]
 extern "C" {
@@ -16,8 +16,12 @@ extern "C" {
     /// The options that shape a request, as the caller gave them.
     #[wasm_bindgen(method, getter)]
     pub(crate) fn settings(this: &Connection) -> JsValue;
-    #[wasm_bindgen(method, catch)]
-    pub(crate) fn fetch(this: &Connection, url: &str, init: &JsValue) -> Result<JsValue, JsValue>;
+    /// A promise of what the caller's `fetch` gives for `request`, sent to `url` with `init` laid over it.
+    #[wasm_bindgen(method)]
+    pub(crate) fn fetch(this: &Connection, url: &str, request: &web_sys::Request, init: &JsValue) -> JsValue;
+    /// A promise of a string that stands for whoever is signed in, or of `undefined` if the caller does not say.
+    #[wasm_bindgen(method, js_name = signedIn)]
+    pub(crate) fn signed_in(this: &Connection) -> JsValue;
     /// A promise of what the caller's `getToken` gives.
     #[wasm_bindgen(method, js_name = getToken)]
     pub(crate) fn get_token(this: &Connection) -> JsValue;
@@ -26,6 +30,8 @@ extern "C" {
     pub(crate) fn invalidate(this: &Connection, token: &str) -> JsValue;
     #[wasm_bindgen(method, catch)]
     pub(crate) fn report(this: &Connection, fault: &JsValue, context: &JsValue) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = accessRemedy)]
+    pub(crate) fn access_remedy(this: &Connection, code: &JsValue) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = sessionReady)]
     pub(crate) fn session_ready(this: &Connection, session: &str) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = sessionProbed)]

@@ -19,3 +19,19 @@ pub fn truncate_utf16(text: &str, max: usize) -> &str {
     });
     first_too_many.and_then(|(end, _)| text.get(..end)).unwrap_or(text)
 }
+
+/// Length as JavaScript counts it.
+pub fn length(text: &str) -> usize {
+    text.encode_utf16().count()
+}
+
+/// `text` with each run of whitespace as one space, and none at the ends.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(is_space).filter(|word| !word.is_empty());
+    words.flat_map(|word| [" ", word]).skip(1).collect()
+}
+
+/// `text` in at most `max` characters, the last being `…` if it had to be cut.
+pub fn shorten(text: &str, max: usize) -> String {
+    if length(text) <= max { text.to_owned() } else { format!("{}…", truncate_utf16(text, max.saturating_sub(1))) }
+}

@@ -2,7 +2,7 @@
 import { RemitError } from '../error.js';
 import { errorOf, type Fault } from './errors.js';
 import { Store } from './store.js';
-import type { ErrorContext, KortixOptions } from './types/client.js';
+import type { AccessRemedy, ErrorContext, KortixOptions } from './types/client.js';
 import type { Model } from './types/messages.js';
 
 /** The session that was last seen ready or healthy, and its capabilities once a probe has answered. */
@@ -40,7 +40,7 @@ export class Connection {
   readonly daemons = new Map<string, object>();
   readonly unprompted = unprompted;
   readonly settings: Pick<KortixOptions, 'backendUrl' | 'clientVersion' | 'clientSource' | 'credentialHeader'>;
-  readonly #callbacks: Pick<KortixOptions, 'getToken' | 'fetch' | 'onError'>;
+  readonly #callbacks: Pick<KortixOptions, 'getToken' | 'getUserId' | 'fetch' | 'onError' | 'onAccessRemedy'>;
   readonly #runtimeStores = [this.activeRuntime];
 
   constructor(options: KortixOptions, isGlobal: boolean) {
@@ -50,9 +50,10 @@ export class Connection {
     if (typeof options.getToken !== 'function') {
       throw new RemitError('invalid-argument', 'getToken must be a function that gives the bearer token.');
     }
-    const { backendUrl, clientVersion, clientSource, credentialHeader, getToken, fetch, onError } = options;
+    const { backendUrl, clientVersion, clientSource, credentialHeader } = options;
+    const { getToken, getUserId, fetch, onError, onAccessRemedy } = options;
     this.settings = { backendUrl: backendUrl.trim(), clientVersion, clientSource, credentialHeader };
-    this.#callbacks = { getToken, fetch, onError };
+    this.#callbacks = { getToken, getUserId, fetch, onError, onAccessRemedy };
     if (isGlobal) {
       this.#runtimeStores.push(globalRuntime);
       globalRuntime.set({});
@@ -60,9 +61,23 @@ export class Connection {
     }
   }
 
-  fetch(url: string, init: RequestInit): Promise<Response> {
+  /** Sends `request` in the form that the `fetch` option is promised: a URL, and plain objects that it can spread. */
+  async fetch(url: string, request: Request, init: RequestInit): Promise<Response> {
+    const { method, credentials } = request;
+    const named = Array.from(request.headers, ([name, value]) => [capitalised(name), value]);
+    const body = method === 'GET' ? {} : { body: await request.text() };
+    init.signal?.throwIfAborted();
     // Called bare: a browser's `fetch` refuses to run as a method of another object.
-    return (this.#callbacks.fetch ?? fetch)(url, init);
+    const send = this.#callbacks.fetch ?? fetch;
+    return send(url, { method, credentials, ...init, headers: Object.fromEntries(named), ...body });
+  }
+
+  async signedIn(): Promise<string | undefined> {
+    const { getToken, getUserId } = this.#callbacks;
+    const ask = async (source: unknown) => (typeof source === 'function' ? source() : source);
+    const names = await Promise.all([getToken.identityKey, getUserId].map((source) => ask(source).catch(() => null)));
+    const known = names.filter((name) => typeof name === 'string' || typeof name === 'number');
+    return known.length > 0 ? JSON.stringify(known) : undefined;
   }
 
   async getToken(): Promise<unknown> {
@@ -77,6 +92,10 @@ export class Connection {
     this.#callbacks.onError?.(errorOf(fault) as Error, context);
   }
 
+  accessRemedy(code: AccessRemedy): void {
+    this.#callbacks.onAccessRemedy?.(code);
+  }
+
   sessionReady(session: string): void {
     for (const store of this.#runtimeStores) if (store.get().session !== session) store.set({ session });
   }
@@ -89,4 +108,8 @@ export class Connection {
 export function required(connection: Connection | undefined): Connection {
   if (connection) return connection;
   throw new RemitError('no-client', 'There is no client yet. Call createKortix first, without { global: false }.');
+}
+
+function capitalised(header: string): string {
+  return header.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }

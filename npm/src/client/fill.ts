@@ -2,7 +2,7 @@
 // running without rules, so such a file is left out only where the host has shown that it does not exist.
 import { RemitError } from '../error.js';
 import { ApiError } from './errors.js';
-import type { ProjectHandle } from './project.js';
+import type { ProjectCalls } from './project-calls.js';
 import type { Fillable, FillOptions, FillResult, KortixProject } from './types/projects.js';
 
 /** The host cuts a listing here, and has no next page. */
@@ -24,7 +24,7 @@ interface Survey {
 /** The paths that the latest fill put in each project. */
 const filled = new WeakMap<Fillable, Set<string>>();
 
-export async function fill(host: ProjectHandle, target: Fillable, options: FillOptions = {}): Promise<FillResult> {
+export async function fill(host: ProjectCalls, target: Fillable, options: FillOptions = {}): Promise<FillResult> {
   if (typeof target?.needs !== 'function') {
     throw new RemitError('invalid-argument', 'fill takes a Project, such as the one that openProject({}) gives.');
   }
@@ -45,7 +45,7 @@ export async function fill(host: ProjectHandle, target: Fillable, options: FillO
     target.delete(path);
   };
 
-  const project = await host.get(options);
+  const project = await host.get({ ...options, ref: undefined } as FillOptions);
   const layout = layoutOf(project);
   const { files, readable, whole } = await stillMine(survey(host, project, layout, options));
   for (const path of [...paths]) if (!files.has(path)) remove(path);
@@ -107,7 +107,7 @@ function layoutOf({ manifest_path: hostManifest }: KortixProject) {
 }
 
 async function survey(
-  host: ProjectHandle,
+  host: ProjectCalls,
   project: KortixProject,
   layout: Layout,
   options: FillOptions,
@@ -138,7 +138,7 @@ async function survey(
   if (readable) await Promise.all(USUAL_FOLDERS.map(list));
   if (!MANIFEST_NAMES.some((name) => files.has(name))) files.set(layout.manifest, null);
   if (isDefaultBranch) {
-    const { config } = await host.detail(options);
+    const { config } = await host.detail({ ...options, ref: undefined } as FillOptions);
     for (const entries of [config?.agents, config?.skills, config?.commands]) add(entries);
     if (!readable) files.set(layout.manifest, config?.manifest_raw ?? null);
   }
@@ -146,9 +146,9 @@ async function survey(
 }
 
 /** A file's text, or the status with which the host withholds it. */
-async function read(host: ProjectHandle, path: string, options: FillOptions): Promise<string | 403 | 404> {
+async function read(host: ProjectCalls, path: string, options: FillOptions): Promise<string | 403 | 404> {
   try {
-    const file = await host.files.read(path, options.ref, options);
+    const file = await host.files.read(path, options.ref, { ...options, ref: undefined } as FillOptions);
     if (typeof file?.content !== 'string') throw unexpected('a file');
     return file.content;
   } catch (error) {

@@ -12,12 +12,16 @@ export {
   RequestTooLargeError,
   SessionStartError,
 } from './errors.js';
+export * from './functions.js';
 export * from './iam.js';
 export { createKortix, type Kortix } from './kortix.js';
 export * from './offline.js';
 export type { ProjectHandle } from './project.js';
 export type { SessionHandle } from './session.js';
+export type * from './types/agents.js';
+export type * from './types/change-requests.js';
 export type * from './types/client.js';
+export type * from './types/log.js';
 export type * from './types/messages.js';
 export type * from './types/projects.js';
 export type * from './types/sessions.js';

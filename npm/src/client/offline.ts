@@ -1,13 +1,16 @@
 // The functions that need no client and send nothing.
 import type { AuthoredMessage, MessageHeader, SessionMessageAuthors, Transcript } from './types/messages.js';
-import type { Health } from './types/sessions.js';
+import type { CapabilityName, Health } from './types/sessions.js';
 import { wasm } from './wasm.js';
 
 /**
  * Whether a daemon with these `capabilities` has a `session.` feature. It is true while the list is unknown, and for
  * an old daemon that lists no such feature. Test other entries, such as `file.import`, with `includes`.
  */
-export function runtimeSupports(capabilities: readonly string[] | null | undefined, capability: string): boolean {
+export function runtimeSupports<Name extends string>(
+  capabilities: readonly string[] | null | undefined,
+  capability: CapabilityName<Name>,
+): boolean {
   return wasm.call((glue) => glue.runtimeSupports(capabilities, capability));
 }
 

@@ -1,59 +1,27 @@
 'use client';
 
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
-import {
-  createContext,
-  createElement,
-  type ReactElement,
-  type ReactNode,
-  useContext,
-  useSyncExternalStore,
-} from 'react';
-import { type Connection, globalConnection, globalRuntime, required } from './connection.js';
-import { connectionOf, type Kortix } from './kortix.js';
+import { useContext, useSyncExternalStore } from 'react';
+import { globalRuntime, required } from './connection.js';
 import { runtimeSupports } from './offline.js';
-import { projectHandle } from './project.js';
+import { projectCalls } from './project-calls.js';
+import { type Id, Provided, queryOf, useConnection } from './provider.js';
 import { sessionHandle } from './session.js';
+import type { CallError } from './types/client.js';
 import type { SessionMessageAuthors } from './types/messages.js';
-import type { AskedSession } from './types/sessions.js';
+import type { AskedSession, CapabilityName } from './types/sessions.js';
 
-/** While an id is missing, nothing is fetched. */
-type Id = string | null | undefined;
+export { KortixProvider } from './provider.js';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 
-const Provided = createContext<Connection | undefined>(undefined);
-
-/** Picks the client for the hooks below it. Without one, they use the most recent global client. */
-export function KortixProvider({ client, children }: { client: Kortix; children?: ReactNode }): ReactElement {
-  return createElement(Provided.Provider, { value: connectionOf(client) }, children);
-}
-
-function useConnection(): Connection | undefined {
-  const provided = useContext(Provided);
-  const current = () => provided ?? globalConnection.get();
-  return useSyncExternalStore(globalConnection.subscribe, current, current);
-}
-
-/** The options that every query shares. Its key ends in the client's id, so no client sees another's entries. */
-function queryOf(connection: Connection | undefined, name: string, ids: Id[], ...rest: unknown[]) {
-  return {
-    queryKey: ['kortix', name, ...ids, ...rest, connection?.id],
-    enabled: ids.every(Boolean),
-    // The client has already retried what is worth retrying.
-    retry: false,
-    // An application's default could be `keepPreviousData`, which would carry another client's data over.
-    placeholderData: undefined,
-  };
-}
-
 /** Whether the active session's daemon has a `session.` feature. It is true until `health()` has answered. */
-export function useRuntimeSupports(capability: string): boolean {
+export function useRuntimeSupports<Name extends string>(capability: CapabilityName<Name>): boolean {
   const runtime = useContext(Provided)?.activeRuntime ?? globalRuntime;
   return useSyncExternalStore(
     runtime.subscribe,
-    () => runtimeSupports(runtime.get().capabilities, capability),
+    () => runtimeSupports<Name>(runtime.get().capabilities, capability),
     () => true,
   );
 }
@@ -66,9 +34,9 @@ export function useSessionMessageAuthors(
   projectId: Id,
   sessionId: Id,
   revision: number | string,
-): UseQueryResult<SessionMessageAuthors> {
+): UseQueryResult<SessionMessageAuthors, CallError> {
   const connection = useConnection();
-  return useQuery<SessionMessageAuthors>({
+  return useQuery<SessionMessageAuthors, CallError>({
     ...queryOf(connection, 'message-authors', [projectId, sessionId], revision),
     queryFn: () =>
       sessionHandle({
@@ -87,19 +55,21 @@ export function useFeatureFlag(projectId: Id, key: string): { enabled: boolean; 
   const connection = useConnection();
   const { data, isError, isLoading } = useQuery({
     ...queryOf(connection, 'project-detail', [projectId]),
-    queryFn: () => projectHandle({ connection: required(connection), projectId: String(projectId) }).detail(),
+    queryFn: () => projectCalls({ connection: required(connection), projectId: String(projectId) }).detail(),
     staleTime: MINUTE,
   });
   return { enabled: !isError && data?.project?.experimental?.[key] === true, isLoading };
 }
 
 /** The conversations that the viewer was asked into, those that wait for their reply first. */
-export function useAskedYou(projectId: Id, options?: { refetchInterval?: number }): UseQueryResult<AskedSession[]> {
+export function useAskedYou(
+  projectId: Id,
+  options?: { refetchInterval?: number },
+): UseQueryResult<AskedSession[], CallError> {
   const connection = useConnection();
-  return useQuery<AskedSession[]>({
+  return useQuery<AskedSession[], CallError>({
     ...queryOf(connection, 'asked-you', [projectId]),
-    queryFn: () =>
-      projectHandle({ connection: required(connection), projectId: String(projectId) }).sessions.askedYou(),
+    queryFn: () => projectCalls({ connection: required(connection), projectId: String(projectId) }).sessions.askedYou(),
     refetchInterval: options?.refetchInterval,
     staleTime: 10 * SECOND,
   });

@@ -1,5 +1,7 @@
 import type { SessionRef } from './connection.js';
+import type { CommitResult } from './types/change-requests.js';
 import type { CallOptions } from './types/client.js';
+import type { AuditOptions, LogExport, LogOptions, LogPage, SessionAudit } from './types/log.js';
 import type {
   AuthoredMessage,
   MessageOptions,
@@ -14,7 +16,15 @@ import type {
   Transcript,
   TranscriptOptions,
 } from './types/messages.js';
-import type { HealthResult, ReadyRuntime, Session, StartResult, UpdateSessionInput } from './types/sessions.js';
+import type {
+  HealthResult,
+  PendingPermission,
+  ReadyRuntime,
+  Session,
+  StartOptions,
+  StartResult,
+  UpdateSessionInput,
+} from './types/sessions.js';
 import { request } from './wasm.js';
 
 export interface SessionHandle {
@@ -35,6 +45,12 @@ export interface SessionHandle {
     list(options?: CallOptions): Promise<{ prompts: QueuedPrompt[]; observed_at: string }>;
   };
 
+  /** A page of what was said and done, with each tool call's input. It wakes nothing. */
+  log(options?: LogOptions): Promise<LogPage>;
+  /** Every page of every thread. A subagent that ran as a session of its own has a log of its own. */
+  exportLog(options?: CallOptions): Promise<LogExport>;
+  /** Its connector calls and its requests to the Kortix API. */
+  audit(limit?: number, options?: AuditOptions): Promise<SessionAudit>;
   /** The newest messages. It works while the sandbox is stopped, and wakes nothing. */
   transcript(options?: TranscriptOptions): Promise<Transcript>;
   messageAuthors(options?: CallOptions): Promise<SessionMessageAuthors>;
@@ -42,15 +58,24 @@ export interface SessionHandle {
   conversation(options?: CallOptions & { limit?: number }): Promise<Transcript<AuthoredMessage>>;
 
   /** Creates or wakes the sandbox. `null` means that there was no answer, and that asking again may help. */
-  start(waitMs?: number): Promise<StartResult | null>;
+  start(options?: number | StartOptions): Promise<StartResult | null>;
   /** Calls `start` until the sandbox is ready, for 3 minutes unless told otherwise. */
   ensureReady(options?: { readyTimeoutMs?: number; signal?: AbortSignal }): Promise<ReadyRuntime>;
   /** Resolves for every status. It sends nothing until this client has seen the sandbox ready. */
   health(init?: RequestInit): Promise<HealthResult>;
   /** The harness's own messages, oldest first. It wakes the sandbox; prefer `transcript`. */
   messages(options?: RuntimeMessagesOptions): Promise<{ messages: RuntimeMessage[]; hasMore: boolean }>;
+  /** The tool calls that wait for `answerPermission`. It wakes the sandbox. */
+  pendingPermissions(options?: CallOptions): Promise<PendingPermission[]>;
   /** Answers the agent's request to use a tool. `always` lasts for the rest of the session. */
-  answerPermission(requestId: string, reply: 'once' | 'always' | 'reject', message?: string): Promise<void>;
+  answerPermission(
+    requestId: string,
+    reply: 'once' | 'always' | 'reject',
+    message?: string,
+    options?: CallOptions,
+  ): Promise<void>;
+  /** Commits the sandbox's changes and pushes the session's branch, so that a change request can be opened. */
+  commit(input?: { message?: string }, options?: CallOptions): Promise<CommitResult>;
 }
 
 export function sessionHandle(session: SessionRef): SessionHandle {
@@ -69,13 +94,19 @@ export function sessionHandle(session: SessionRef): SessionHandle {
       create: (input, options) => request((glue) => glue.createPrompt(session, input, options)),
       list: (options) => request((glue) => glue.listPrompts(session, options)),
     },
+    log: (options) => request((glue) => glue.logPage(session, options)),
+    exportLog: (options) => request((glue) => glue.exportLog(session, options)),
+    audit: (limit, options) => request((glue) => glue.audit(session, limit, options)),
     transcript: (options) => request((glue) => glue.transcript(session, options)),
     messageAuthors: (options) => request((glue) => glue.messageAuthors(session, options)),
     conversation: (options) => request((glue) => glue.conversation(session, options)),
-    start: (waitMs) => request((glue) => glue.start(session, waitMs)),
+    start: (options) => request((glue) => glue.start(session, options)),
     ensureReady: (options) => request((glue) => glue.ensureReady(session, options)),
     health: (init) => request((glue) => glue.health(session, init)),
     messages: (options) => request((glue) => glue.messages(session, options)),
-    answerPermission: (id, reply, message) => request((glue) => glue.answerPermission(session, id, reply, message)),
+    pendingPermissions: (options) => request((glue) => glue.pendingPermissions(session, options)),
+    answerPermission: (id, reply, message, options) =>
+      request((glue) => glue.answerPermission(session, id, reply, message, options)),
+    commit: (input, options) => request((glue) => glue.commitSession(session, input, options)),
   };
 }

@@ -116,6 +116,15 @@ test('onError hears nothing of refusals that pass, or of quiet calls', async (t)
   assert.deepEqual(errors, []);
 });
 
+test('onAccessRemedy hears of a refusal that another sign-in cures', async () => {
+  const heard = [];
+  for (const code of ['account_mfa_required', 'project_role_insufficient', 'sso_required']) {
+    const { project } = scripted([reply(403, { code })], { onAccessRemedy: (code) => heard.push(code) });
+    await assert.rejects(project.detail(), { code });
+  }
+  assert.deepEqual(heard, ['account_mfa_required', 'sso_required']);
+});
+
 test('onError is told which call failed, and cannot change the outcome', async (t) => {
   const onError = t.mock.fn(() => assert.fail('broken observer'));
   await assert.rejects(scripted([reply(404, {})], { onError }).session.get(), { status: 404 });

@@ -14,6 +14,11 @@ test('options become the query, and empty ones are left out', async () => {
     [{ scope: 'visible', cursor: null, q: '', labels: [], parent: undefined }, ''],
     [{ limit: 0, participant: 'me', scope: 'project' }, '?limit=0&participant=me&scope=project'],
     [{ q: 'a & b', startedBy: 'others', labels: ['x', 'y z'] }, '?q=a+%26+b&started_by=others&label=x&label=y+z'],
+    [{ agent: 'ops', view: 'archived', spaceId: 's', group: 'g' }, '?agent=ops&space_id=s&group=g&archived=only'],
+    [
+      { createdBy: 'u', updatedAfter: new Date(0), team_lead: true, unheardOf: undefined },
+      '?created_by=u&updated_after=1970-01-01T00%3A00%3A00.000Z&team_lead=true',
+    ],
   ]) {
     const host = scripted([[]]);
     assert.deepEqual(await host.project.sessions.listPage(options), { items: [], next_cursor: null });
@@ -71,6 +76,7 @@ test('askedYou puts the waiting first, and keeps only what the caller was asked 
   });
   const host = scripted([
     { user_id: 'me' },
+    { experimental: { human_messaging: false } },
     pageOf(
       [
         asked(
@@ -99,7 +105,16 @@ test('askedYou puts the waiting first, and keeps only what the caller was asked 
       ['c', false, 'owner@example.com'],
     ],
   );
-  assert.deepEqual(host.lines().slice(0, 2), ['GET /v1/accounts/me', `${LIST}?limit=200&participant=me`]);
+  assert.deepEqual(host.lines().slice(0, 3), [
+    'GET /v1/accounts/me',
+    'GET /v1/projects/p',
+    `${LIST}?limit=200&participant=me`,
+  ]);
+});
+
+test('askedYou lists nothing on a host that has withdrawn messaging', async () => {
+  const host = scripted([{ user_id: 'me' }, { experimental: { pi_harness: true } }]);
+  assert.deepEqual([await host.project.sessions.askedYou(), host.requests.length], [[], 2]);
 });
 
 test('askedYou rejects when it cannot learn who the caller is', async () => {

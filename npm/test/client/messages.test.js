@@ -144,12 +144,9 @@ test('the initial author goes to the first prompt without a record, and only in 
   assert.deepEqual(authorsOf(true, undefined), [null, null, null, null]);
 });
 
-test('conversation reads the full transcript, then its authors', async () => {
-  const message = { id: 'm', role: 'user', text: 'Hello' };
-  const { session, lines } = scripted([{ source: 'live', messages: [message] }, { authors: { m: reviewer } }]);
-  assert.deepEqual(await session.conversation(), {
-    source: 'live',
-    messages: [{ ...message, author: reviewer, header: null, body: 'Hello' }],
-  });
-  assert.deepEqual(lines(), [`GET ${S}/transcript?limit=500&detail=full`, `GET ${S}/message-authors`]);
+test('send does not pin a model where the host keeps the present one', async () => {
+  const stored = { agent_name: 'ops', model: null, metadata: { opencode_model: 'stale/model' } };
+  const { session, requests } = scripted([READY, stored, QUEUED]);
+  await session.send('Hello');
+  assert.deepEqual(requests[2].body.overrides, { agent: 'ops' });
 });

@@ -136,12 +136,12 @@ test('useFeatureFlag is on only for true, and its readers share one request', as
 
 test('useAskedYou lists what waits, and reports a refusal without trying again', async () => {
   const row = { session_id: 's', metadata: { participants: ['me'], awaiting_reply: true } };
-  const { requests, errors } = scripted([{ user_id: 'me' }, [row], reply(403, {})]);
+  const { requests, errors } = scripted([{ user_id: 'me' }, {}, [row], reply(403, {})]);
   const { result } = mount(() => ({ ...useAskedYou('p') }));
   await eventually(() => assert.deepEqual(result.current.data, [{ ...row, waiting: true, asker: null }]));
   await act(() => result.current.refetch());
   await eventually(() => assert.equal(result.current.error?.status, 403));
-  assert.deepEqual([requests.length, errors.length], [3, 1]);
+  assert.deepEqual([requests.length, errors.length], [4, 1]);
 });
 
 const useAll = () => [

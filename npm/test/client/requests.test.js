@@ -30,6 +30,16 @@ test('each call sends its route and body, and gives the reply untouched', async 
     [() => session.start(), `POST ${S}/start`, {}],
     [() => session.start(1500.9), `POST ${S}/start?wait_ms=1500`, {}],
     [
+      () => session.start({ waitMs: 5, keepStopped: true, intentAgeMs: 0 }),
+      `POST ${S}/start?wait_ms=5&keep_stopped=1&intent_age_ms=0`,
+      {},
+    ],
+    [
+      () => session.prompts.create({ ...prompt, delivery: 'queue' }),
+      `POST ${S}/prompts`,
+      { ...wirePrompt, delivery: 'queue' },
+    ],
+    [
       () => session.transcript({ limit: 0, chars: 80, detail: 'full' }),
       `GET ${S}/transcript?limit=0&chars=80&detail=full`,
     ],
@@ -129,6 +139,26 @@ test("nor can a host's ids change the path", async () => {
   assert.equal(host.lines()[1], 'GET /v1/p/..%2Fx/8000/kortix/runtime/messages/a%2Fb');
 });
 
+test('no call lets an option vanish', async () => {
+  const { project, session, requests } = scripted([{}]);
+  const typo = { agnet: 'ops' };
+  const { sessions, files, changeRequests } = project;
+  for (const call of [
+    ...[project.get, project.detail, project.toolCalls, project.access.list, project.git.branches],
+    ...[sessions.list, sessions.listPage, sessions.askedYou, files.list, files.listDirectory, changeRequests.list],
+    ...[session.get, session.start, session.ensureReady, session.messages, session.pendingPermissions],
+    ...[session.log, session.exportLog, session.transcript, session.conversation, session.messageAuthors],
+    ...[session.prompts.create, session.prompts.list],
+    ...[session.send, session.message, project.agentCeiling, project.setAgentScope, client.listAssignments].map(
+      (call) => (options) => call('a', options),
+    ),
+    (options) => sessions.iterate(options).next(),
+  ]) {
+    await assert.rejects(call(typo), { code: 'invalid-argument', message: /no option `agnet`/ }, String(call));
+  }
+  assert.deepEqual(requests, []);
+});
+
 test('a wrong argument is a rejection, and nothing is sent', async () => {
   const { kortix, project, session, requests, errors } = scripted([{}]);
   const circular = {};
@@ -149,6 +179,7 @@ test('a wrong argument is a rejection, and nothing is sent', async () => {
     () => session.message({ text: 'Hello' }),
     () => session.send(),
     () => session.get({ signal: new AbortController() }),
+    () => withOptions({ backendUrl: 'api.example.com/v1' }).get(),
     () => withOptions({ clientVersion: '1\n2' }).get(),
     () => withOptions({ credentialHeader: 'X Key' }).ensureReady(),
   ]) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { getEventListeners, once } from 'node:events';
 import { describe, test } from 'node:test';
 import { ApiError, AuthError } from 'agent-remit/client';
-import { controlTime, drop, hang, page, READY, rejection, reply, scripted, serve, until } from './support.js';
+import { controlTime, drop, hang, page, READY, rejection, reply, scripted, serve } from './support.js';
 
 const CALLS = {
   GET: ({ session }, options) => session.get(options),
@@ -11,21 +11,55 @@ const CALLS = {
   PATCH: ({ session }, options) => session.update({}, options),
 };
 
+const JSON_LABEL = { 'Content-Type': 'application/json' };
+const cut = (status) => (_, response) => {
+  response.writeHead(status, JSON_LABEL).write('{"a":', () => response.destroy());
+};
+
 for (const [method, call] of Object.entries(CALLS)) {
   const [attempts, pauses] = method === 'GET' ? [3, [250, 500]] : [1, []];
 
   describe(method, () => {
     for (const status of [502, 503, 504]) {
-      test(`${status} gets ${attempts} attempt(s), whatever Retry-After says`, async (t) => {
+      test(`${status} gets ${attempts} attempt(s)`, async (t) => {
         const time = controlTime(t);
-        const host = await serve(t, [reply(status, {}, { 'Retry-After': '9' })]);
+        const host = await serve(t, [reply(status, {})]);
         const error = await rejection(call(host));
         assert.equal(error.status, status);
-        assert.equal(error.response.headers.get('Retry-After'), '9');
         assert.deepEqual([host.requests.length, time.pauses, host.errors], [attempts, pauses, [error]]);
         assert.equal(time.limits.size, 0);
       });
     }
+
+    test(`a body that stalls gets ${attempts} attempt(s), and each connection is closed`, async (t) => {
+      const time = controlTime(t);
+      const closed = [];
+      const expiring = (url, init) => fetch(url, init).finally(() => setImmediate(time.expire));
+      const stall = (_, response) => {
+        closed.push(once(response, 'close'));
+        response.writeHead(200, JSON_LABEL).write('{"slow":');
+      };
+      const host = await serve(t, stall, { fetch: expiring });
+      await assert.rejects(call(host), { code: 'TIMEOUT' });
+      assert.deepEqual([host.requests.length, time.pauses], [attempts, pauses]);
+      await Promise.all(closed);
+    });
+
+    test(`a body that is cut off gets ${attempts} attempt(s)`, async (t) => {
+      controlTime(t);
+      const host = await serve(t, cut(200));
+      const error = await rejection(call(host));
+      assert.deepEqual([error instanceof ApiError, error.name, error.status], [true, 'TypeError', undefined]);
+      assert.equal(host.requests.length, attempts);
+    });
+
+    test(`a 429 with Retry-After gets ${attempts} attempt(s)`, async (t) => {
+      const time = controlTime(t);
+      const host = await serve(t, [reply(429, { code: 'rate_limit_exceeded' }, { 'Retry-After': '3' })]);
+      const error = await rejection(call(host));
+      assert.deepEqual([error.code, error.response.headers.get('Retry-After')], ['rate_limit_exceeded', '3']);
+      assert.deepEqual([host.requests.length, time.pauses], [attempts, pauses.map(() => 3000)]);
+    });
 
     test(`a dropped connection gets ${attempts} attempt(s)`, async (t) => {
       const time = controlTime(t);
@@ -112,36 +146,38 @@ test('the limit covers getToken, and a fetch that ignores its signal', async (t)
   }
 });
 
-test('reading the body is not timed, but can be aborted', async (t) => {
+test('Retry-After sets the pause, and past 10 seconds the refusal stands at once', async (t) => {
   const time = controlTime(t);
-  let open;
-  const host = await serve(t, (_, response) => {
-    open = response.writeHead(200, { 'Content-Type': 'application/json' });
-    open.write('{"slow":');
-  });
-  const headersArrived = () => until(() => open && time.limits.size === 0);
-
-  const slow = host.session.get();
-  await headersArrived();
-  open.end('true}');
-  assert.deepEqual(await slow, { slow: true });
-
-  open = undefined;
-  const controller = new AbortController();
-  const aborted = host.session.get({ signal: controller.signal });
-  await headersArrived();
-  controller.abort();
-  await assert.rejects(aborted, { code: 'ABORTED' });
+  for (const [header, pauses] of [
+    [() => '10', [10_000]],
+    [() => '0', [250]],
+    [() => 'soon', [250]],
+    [() => new Date(time.now + 5000).toUTCString(), [5000]],
+    [() => '11', []],
+    [() => '9'.repeat(30), []],
+  ]) {
+    time.now = 1_790_000_000_000;
+    const { session } = await serve(t, [reply(503, {}, { 'Retry-After': header() }), { status: 'done' }]);
+    const { status } = await session.get().catch((error) => error);
+    assert.deepEqual([status, time.pauses.splice(0)], [pauses.length > 0 ? 'done' : 503, pauses], header());
+  }
 });
 
-test('a body that is cut off is an error, and for a refusal counts as no body', async (t) => {
-  const cut = (status) => (_, response) => {
-    response.writeHead(status, { 'Content-Type': 'application/json' }).write('{"a":', () => response.destroy());
-  };
-  const host = await serve(t, [cut(201), cut(409)]);
-  const error = await rejection(host.project.sessions.create());
-  assert.deepEqual([error instanceof ApiError, error.name, error.status], [true, 'TypeError', undefined]);
-  await assert.rejects(host.project.sessions.create(), { status: 409, data: null });
+test('a body that stalls can be aborted, for any reason', async (t) => {
+  const controller = new AbortController();
+  const aborting = (url, init) => fetch(url, init).finally(() => setImmediate(() => controller.abort('text')));
+  const stall = (_, response) => void response.writeHead(200, JSON_LABEL).write('{"slow":');
+  const { session } = await serve(t, stall, { fetch: aborting });
+  await assert.rejects(session.get({ signal: controller.signal }), { code: 'ABORTED' });
+});
+
+test('a body that fails with what is not an error is a network failure', async () => {
+  const fetch = async () => new Response(new ReadableStream({ pull: (stream) => stream.error('gone') }));
+  await assert.rejects(scripted([], { fetch }).project.sessions.create(), { name: 'ApiError', message: 'gone' });
+});
+
+test('a refusal whose body is cut off keeps its status', async (t) => {
+  await assert.rejects((await serve(t, cut(409))).project.sessions.create(), { status: 409, data: null });
 });
 
 test('any abort reason gives the same error, and health rejects with the reason itself', async (t) => {

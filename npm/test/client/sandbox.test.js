@@ -132,6 +132,34 @@ test('a feature is assumed until a daemon lists its session features', () => {
   }
 });
 
+test('what is not a list of capabilities is refused', () => {
+  for (const wrong of [{ ok: true, health: { capabilities: ['session.compact'] } }, 'session.compact', false]) {
+    assert.throws(() => runtimeSupports(wrong, 'session.fork'), { code: 'invalid-argument' });
+  }
+  assert.throws(() => runtimeSupports([]), { code: 'invalid-argument' });
+});
+
+test('ensureReady leaves the host alone for as long as it asks, up to 10 seconds', async (t) => {
+  const time = controlTime(t);
+  const busy = (seconds) => reply(429, {}, { 'Retry-After': seconds });
+  await scripted([busy('4'), busy('600'), READY]).session.ensureReady();
+  assert.deepEqual(time.pauses, [4000, 10_000]);
+});
+
+test('pendingPermissions gives one shape for both kinds of daemon', async () => {
+  const asked = { permission: 'bash', patterns: ['make deploy'], always: ['make *'], metadata: {} };
+  for (const [capabilities, route, body] of [
+    [[], 'permission', [{ id: 'per_1', ...asked }]],
+    [['runtime.actions.v1'], 'kortix/runtime/pending', { permissions: [{ id: 'per_1', payload: asked }] }],
+  ]) {
+    const { session, lines } = scripted([READY, { capabilities }, body, reply(503, {}), page(200, '<p>')]);
+    assert.deepEqual(await session.pendingPermissions(), [{ id: 'per_1', ...asked }]);
+    assert.equal(lines().at(-1), `GET ${BOX}/${route}`);
+    await assert.rejects(session.pendingPermissions(), { status: 503 });
+    await assert.rejects(session.pendingPermissions(), { code: 'UNEXPECTED_REPLY' });
+  }
+});
+
 test('readiness is the flag, or else the status', () => {
   const ready = [{ runtimeReady: true, status: 'down' }, { status: 'ok' }, {}];
   const not = [

@@ -70,6 +70,9 @@ export function scripted(script, options, scope) {
   return { ...record, ...clientFor('http://localhost/v1', { fetch, ...options }, scope) };
 }
 
+/** What a host answers for a route that it does not have. */
+export const NO_ROUTE = reply(404, { error: true, message: 'Not found', status: 404 });
+
 /** A reply to `start` for a sandbox that is ready. */
 export const READY = { stage: 'ready', sandbox: { external_id: 'box' }, runtime_session_id: 'ses_1' };
 

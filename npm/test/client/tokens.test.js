@@ -20,6 +20,36 @@ test('after a 401 a create is repeated once, with a different token', async (t) 
   assert.deepEqual(getToken.invalidate.mock.calls[0].arguments, ['stale']);
 });
 
+test("after a 401, one person's write is never sent with another's token", async () => {
+  const jwt = (sub, n) => `e30.${Buffer.from(JSON.stringify({ sub, n, name: '>>>???' })).toString('base64url')}.x`;
+  const keys = ['kortix_pat_one', 'kortix_pat_two'];
+  for (const [tokens, users, repeatsWrite, repeatsRead] of [
+    [[jwt('a', 1), jwt('a', 2)], [], true, true],
+    [[jwt('a', 1), jwt('b', 2)], [], false, false],
+    [[jwt('a', 1), jwt('b', 2)], ['a', 'a'], false, false],
+    [[jwt('a', 1), keys[1]], [], false, true],
+    [keys, [], false, true],
+    [keys, ['a', 'a'], true, true],
+    [['one', 'two'], ['a', 'b'], false, false],
+    [['one', 'two'], ['a', null], false, false],
+  ]) {
+    for (const source of ['getUserId', 'identityKey']) {
+      const repeats = async (call) => {
+        const [getToken, who] = [inTurn(...tokens), inTurn(...users)];
+        const options =
+          source === 'getUserId'
+            ? { getToken, getUserId: who }
+            : { getToken: Object.assign(getToken, { identityKey: who }) };
+        const { session, requests } = scripted([UNAUTHORIZED], options);
+        await assert.rejects(call(session), { status: 401 });
+        return requests.length === 2;
+      };
+      const outcome = [await repeats((session) => session.update({})), await repeats((session) => session.get())];
+      assert.deepEqual(outcome, [repeatsWrite, repeatsRead], `${tokens} ${users}`);
+    }
+  }
+});
+
 test('a 401 stands when there is no better token', async (t) => {
   const time = controlTime(t);
   for (const [given, sent, pauses] of [

@@ -5,23 +5,15 @@ use wasm_bindgen::prelude::*;
 
 use crate::fault::{Fault, Outcome};
 use crate::http::rest::Call;
-use crate::http::url::{Query, segment};
-use crate::js::{Loose, Record, promise, result};
+use crate::js::{Loose, Record};
+use crate::options::Options;
 use crate::state::{Connection, ProjectRef};
-
-const ASSIGNMENT_FILTERS: [(&str, &str); 7] = [
-    ("principalType", "principal_type"),
-    ("principalId", "principal_id"),
-    ("scopeType", "scope_type"),
-    ("scopeId", "scope_id"),
-    ("objectType", "object_type"),
-    ("objectId", "object_id"),
-    ("roleId", "role_id"),
-];
+use crate::task::{promise, result};
+use crate::url::{Query, segment};
 
 fn read(connection: Connection, account: &JsValue, tail: &str, options: &JsValue) -> Outcome<Call> {
     let endpoint = format!("/accounts/{}/iam/{tail}", segment("account id", account)?);
-    Ok(Call::get(connection, endpoint, options).quiet())
+    Ok(Call::get(connection, endpoint, &Options::common(options)?).quiet())
 }
 
 /// A promise of the list under `key` in the reply.
@@ -39,12 +31,18 @@ pub fn agent_identities(connection: Connection, account: &JsValue, options: &JsV
 
 #[wasm_bindgen(js_name = listProjectAgentIdentities)]
 pub fn project_agent_identities(project: &ProjectRef, options: &JsValue) -> Outcome {
-    inner_list(Call::get(project.connection(), project.project_path("/agent-identities")?, options).quiet(), "agents")
+    inner_list(
+        Call::get(project.connection(), project.project_path("/agent-identities")?, &Options::common(options)?).quiet(),
+        "agents",
+    )
 }
 
 #[wasm_bindgen(js_name = listAssignments)]
 pub fn assignments(connection: Connection, account: &JsValue, filter: &JsValue, options: &JsValue) -> Outcome {
-    let query = ASSIGNMENT_FILTERS.iter().fold(Query::new(), |query, (key, name)| query.with(name, filter.at(key)));
+    const NAMES: &[&str] =
+        &["principalType", "principalId", "scopeType", "scopeId", "objectType", "objectId", "roleId"];
+    let filter = Options::take(filter, &[NAMES, &["includeExpired"]].concat())?;
+    let query = Query::new().with_options(&filter, NAMES);
     let query = query.with("include_expired", filter.at("includeExpired").is_truthy().then_some(true).into());
     inner_list(read(connection, account, &query.after("assignments"), options)?, "assignments")
 }
@@ -78,7 +76,7 @@ pub async fn agent_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsVa
 
 async fn read_ceiling(project: &ProjectRef, agent: &JsValue, options: &JsValue) -> Outcome {
     let connection = || project.connection();
-    let stored = Call::get(connection(), project.project_path("")?, options).quiet().body().await?;
+    let stored = Call::get(connection(), project.project_path("")?, &Options::common(options)?).quiet().body().await?;
     let account = id_in(&stored, "account_id")?;
     // The host's spelling, since it accepts a UUID in either case.
     let project_id = stored.at("project_id").present().unwrap_or_else(|| project.project_id());

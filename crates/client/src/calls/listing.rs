@@ -6,10 +6,25 @@ use wasm_bindgen::prelude::*;
 use super::projects::IDENTITY_PATH;
 use crate::fault::{Fault, Outcome};
 use crate::http::rest::Call;
-use crate::http::url::Query;
 use crate::js::{Loose, Record, array, or_null, put};
+use crate::options::Options;
 use crate::state::ProjectRef;
+use crate::url::Query;
 
+const PLAIN_FILTERS: &[&str] = &[
+    "limit",
+    "cursor",
+    "participant",
+    "parent",
+    "q",
+    "startedBy",
+    "agent",
+    "spaceId",
+    "group",
+    "createdBy",
+    "updatedAfter",
+    "teamLead",
+];
 const LARGEST_PAGE: u8 = 200;
 /// A host that does not accept a cursor starts again from the first page, and its cursors differ every time, so a
 /// circle shows only in the rows. Twice could be chance; empty pages are normal, since the host scans a bounded range.
@@ -22,15 +37,19 @@ struct Page {
 }
 
 async fn page(project: &ProjectRef, options: &JsValue) -> Outcome<Page> {
-    let endpoint = Query::new()
-        .with_options(options, &["limit", "cursor", "participant", "parent", "q"])
+    let options = Options::take(options, &[PLAIN_FILTERS, &["scope", "labels", "view"]].concat())?;
+    let mut query = Query::new()
+        .with_options(&options, PLAIN_FILTERS)
         .with("scope", Some(options.at("scope")).filter(|scope| *scope != "visible").into())
-        .with("started_by", options.at("startedBy"))
-        .with("label", options.at("labels"))
-        .after(&project.project_path("/sessions")?);
-    let (body, reply) = Call::get(project.connection(), endpoint, options).reply().await?;
-    let rows = body.items().ok_or_else(|| Fault::unexpected("a list of sessions"))?;
-    Ok(Page { rows, next_cursor: reply.header("X-Next-Cursor").filter(|cursor| !cursor.is_empty()) })
+        .with("label", options.at("labels"));
+    if options.at("view").is_truthy() {
+        query = query.with(&options.at("view").show(), "only".into());
+    }
+    let call = Call::get(project.connection(), query.after(&project.project_path("/sessions")?), &options);
+    let reply = call.success().await.map_err(|miss| call.fault(miss))?;
+    let next_cursor = reply.header("X-Next-Cursor").filter(|cursor| !cursor.is_empty());
+    let rows = call.value(reply).await?.items().ok_or_else(|| Fault::unexpected("a list of sessions"))?;
+    Ok(Page { rows, next_cursor })
 }
 
 #[wasm_bindgen(js_name = listPage)]
@@ -100,17 +119,16 @@ fn came_too_often(sightings: &Map, rows: &[JsValue]) -> bool {
 
 #[wasm_bindgen(js_name = askedYou)]
 pub async fn asked_you(project: &ProjectRef, options: &JsValue) -> Outcome {
-    let identity = Call::get(project.connection(), IDENTITY_PATH.to_owned(), options).body().await?;
+    let options = Options::common(options)?;
+    let identity = Call::get(project.connection(), IDENTITY_PATH.to_owned(), &options).body().await?;
     let me = identity.filled_at("user_id").ok_or_else(|| Fault::unexpected("an identity"))?;
-    let filters = Record::new()
-        .with("participant", "me")
-        .with("limit", LARGEST_PAGE)
-        .with("signal", options.at("signal"))
-        .with("showErrors", options.at("showErrors"));
-    let walk = start_walk(&filters.into());
+    if has_withdrawn_messaging(project, &options).await? {
+        return Ok(array::<JsValue>([]));
+    }
+    let walk = start_walk(&options.passed_on().with("participant", "me").with("limit", LARGEST_PAGE).into());
     let (mut waiting, mut answered) = (Vec::new(), Vec::new());
     while let Some(rows) = next_page(project, &walk).await?.items() {
-        // A host without human messaging ignores `participant` and sends every session.
+        // A host that does not know `participant` ignores it.
         for row in rows.iter().filter(|row| row.at("metadata").at("participants").lists(&me)) {
             let waits = waits_on(&row.at("metadata"), &me);
             let asker = (row.at("initiator").filled_at("label"))
@@ -121,6 +139,14 @@ pub async fn asked_you(project: &ProjectRef, options: &JsValue) -> Outcome {
         }
     }
     Ok(array(waiting.into_iter().chain(answered)))
+}
+
+/// Such a host has no conversations, and would send every session in the search for one. A flag that is only off is
+/// still listed, and its earlier conversations remain.
+async fn has_withdrawn_messaging(project: &ProjectRef, options: &Options) -> Outcome<bool> {
+    let stored = Call::get(project.connection(), project.project_path("")?, options).quiet().body().await;
+    let flags = stored.unwrap_or_default().at("experimental");
+    Ok(flags.is_object() && flags.at("human_messaging").is_undefined())
 }
 
 /// Early conversations have no `awaiting_reply_from`, and wait on all their people.

@@ -4,6 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::fault::{Fault, Outcome};
 use crate::js::Loose;
+use crate::options::Options;
 
 const TICKS_PER_MS: u64 = 4096;
 const CLOCK_MASK: u64 = (1 << 48) - 1;
@@ -21,6 +22,7 @@ extern "C" {
 
 #[wasm_bindgen(js_name = mintWireMessageId)]
 pub fn mint_with(options: &JsValue) -> Outcome<String> {
+    let options = Options::take(options, &["nowMs", "after"])?;
     let now_ms = options.at("nowMs").present().map_or(Some(js_sys::Date::now()), |now| now.as_f64());
     let now_ms =
         now_ms.filter(|now| now.is_finite()).ok_or_else(|| Fault::invalid("nowMs must be a finite number."))?;

@@ -10,11 +10,25 @@ use super::runtime::ready;
 use crate::fault::{Fault, Outcome};
 use crate::http::rest::Call;
 use crate::http::watch::shared_result;
-use crate::js::{Loose, Record, array, promise, put, result};
+use crate::js::{Loose, Record, array, put};
+use crate::options::Options;
 use crate::state::SessionRef;
+use crate::task::{promise, result};
+
+const PROMPT_FIELDS: &[&str] = &[
+    "clientMessageId",
+    "messageId",
+    "parts",
+    "overrides",
+    "remintOnDelivery",
+    "clientSentAtMs",
+    "placement",
+    "delivery",
+];
 
 #[wasm_bindgen(js_name = createPrompt)]
 pub fn create(session: &SessionRef, input: &JsValue, options: &JsValue) -> Outcome {
+    let (input, options) = (Options::take(input, PROMPT_FIELDS)?, &Options::common(options)?);
     let body = Record::new()
         .with("client_message_id", input.at("clientMessageId"))
         .with("message_id", input.at("messageId"))
@@ -22,25 +36,27 @@ pub fn create(session: &SessionRef, input: &JsValue, options: &JsValue) -> Outco
         .with("overrides", input.at("overrides").present())
         .with("remint_on_delivery", input.at("remintOnDelivery").as_bool().filter(|remint| *remint))
         .with("client_sent_at_ms", input.at("clientSentAtMs").as_f64().map(f64::trunc))
-        .with("placement", input.at("placement").present());
+        .with("placement", input.at("placement").present())
+        .with("delivery", input.at("delivery").present());
     Call::write(session.connection(), Method::POST, session.path("/prompts")?, &body.into(), options)?.promise()
 }
 
 #[wasm_bindgen(js_name = listPrompts)]
 pub fn list(session: &SessionRef, options: &JsValue) -> Outcome {
-    Call::get(session.connection(), session.path("/prompts")?, options).promise()
+    Call::get(session.connection(), session.path("/prompts")?, &Options::common(options)?).promise()
 }
 
-/// Posts `text` and does nothing else, so it reaches a session that the caller may message but not see.
+/// Posts `text` and does nothing else.
 #[wasm_bindgen]
 pub async fn message(session: &SessionRef, text: &JsValue, options: &JsValue) -> Outcome {
-    post_text(session, text_parts(text)?, None, options).await
+    post_text(session, text_parts(text)?, None, &Options::take(options, &["clientMessageId"])?).await
 }
 
 /// Wakes the session, then posts `text` for its own agent and model, unless others are chosen.
 #[wasm_bindgen]
 pub async fn send(session: &SessionRef, text: &JsValue, options: &JsValue) -> Outcome {
     let parts = text_parts(text)?;
+    let options = &Options::take(options, &["clientMessageId", "model", "agent", "readyTimeoutMs"])?;
     let chosen = |key| [options.at(key), session.at(key)].into_iter().find(JsValue::is_truthy);
     let (mut model, mut agent) = (chosen("model"), chosen("agent"));
     ready(session, options).await?;
@@ -61,7 +77,7 @@ fn text_parts(text: &JsValue) -> Outcome {
     Ok(array([Record::new().with("type", "text").with("text", text)]))
 }
 
-async fn post_text(session: &SessionRef, parts: JsValue, overrides: Option<Record>, options: &JsValue) -> Outcome {
+async fn post_text(session: &SessionRef, parts: JsValue, overrides: Option<Record>, options: &Options) -> Outcome {
     let now = Date::now();
     let id = JsValue::from(mint(now, &[])?);
     let input = Record::new()
@@ -71,7 +87,7 @@ async fn post_text(session: &SessionRef, parts: JsValue, overrides: Option<Recor
         .with("overrides", overrides)
         .with("remintOnDelivery", true)
         .with("clientSentAtMs", now);
-    let receipt = result(create(session, &input.into(), options)?).await?;
+    let receipt = result(create(session, &input.into(), &options.passed_on().into())?).await?;
     match receipt.text_at("state").as_deref() {
         Some("failed") => Err(Fault::api("The host could not deliver the message.")
             .with("code", "PROMPT_FAILED")
@@ -83,8 +99,8 @@ async fn post_text(session: &SessionRef, parts: JsValue, overrides: Option<Recor
 }
 
 /// The session, read once for each handle. A read that fails is not kept.
-async fn stored_session(session: &SessionRef, options: &JsValue) -> Outcome {
-    let call = Call::get(session.connection(), session.path("")?, &JsValue::UNDEFINED).quiet();
+async fn stored_session(session: &SessionRef, options: &Options) -> Outcome {
+    let call = Call::get(session.connection(), session.path("")?, &Options::default()).quiet();
     let handle = session.clone();
     let read = async move { call.body().await.inspect_err(|_| put(&handle, "stored", &JsValue::UNDEFINED)) };
     let reading = || {
@@ -92,10 +108,14 @@ async fn stored_session(session: &SessionRef, options: &JsValue) -> Outcome {
         put(session, "stored", &reading);
         reading
     };
-    shared_result(reading, &options.at("signal")).await
+    shared_result(reading, &options.signal()).await
 }
 
+/// A host that keeps the conversation's `model` needs no override, and a stale one would switch the model back.
 fn model_of(session: &JsValue) -> Option<JsValue> {
+    if !session.at("model").is_undefined() {
+        return None;
+    }
     let name = session.at("metadata").text_at("opencode_model")?;
     let (provider, model) =
         name.split_once('/').filter(|(provider, model)| !provider.is_empty() && !model.is_empty())?;

@@ -5,12 +5,15 @@ use js_sys::Date;
 use wasm_bindgen::prelude::*;
 
 use crate::fault::{Fault, Outcome};
-use crate::http::attempt::Failure;
+use crate::http::failure::Failure;
+use crate::http::reply::LONGEST_PAUSE_MS;
 use crate::http::rest::{Call, Miss};
-use crate::http::url::{Query, segment};
 use crate::http::watch::{pause, shared_result};
-use crate::js::{Loose, Record, share};
+use crate::js::{Loose, Record};
+use crate::options::Options;
 use crate::state::SessionRef;
+use crate::task::share;
+use crate::url::{Query, segment};
 
 const READY_TIMEOUT_MS: f64 = 180_000.0;
 const LONGEST_WAIT_MS: f64 = 30_000.0;
@@ -52,37 +55,51 @@ impl Runtime {
     }
 }
 
-/// The host's answer, or `null` when asking again may help.
+/// The host's answer, or `null` when asking again may help. A number in place of the options is `waitMs`.
 #[wasm_bindgen]
-pub async fn start(session: &SessionRef, wait_ms: JsValue) -> Outcome {
-    let wait_ms = wait_ms.as_f64().filter(|ms| *ms > 0.0).map(f64::floor);
-    let endpoint = Query::new().with("wait_ms", wait_ms.into()).after(&session.path("/start")?);
-    let call = Call::write(session.connection(), Method::POST, endpoint, &JsValue::NULL, &JsValue::UNDEFINED)?;
+pub async fn start(session: &SessionRef, options: JsValue) -> Outcome {
+    let options = if options.as_f64().is_some() { Record::new().with("waitMs", options).into() } else { options };
+    Ok(ask(session, &options).await?.0)
+}
+
+/// The answer, and how long the host asks to be left alone.
+async fn ask(session: &SessionRef, options: &JsValue) -> Outcome<(JsValue, Option<f64>)> {
+    let options = Options::take(options, &["waitMs", "keepStopped", "intentAgeMs"])?;
+    let whole_ms = |name: &str| options.at(name).as_f64().map(f64::floor);
+    let endpoint = Query::new()
+        .with("wait_ms", whole_ms("waitMs").filter(|ms| *ms > 0.0).into())
+        .with_switch("keep_stopped", &options.at("keepStopped"))
+        .with("intent_age_ms", whole_ms("intentAgeMs").into())
+        .after(&session.path("/start")?);
+    let call = Call::write(session.connection(), Method::POST, endpoint, &JsValue::NULL, &options)?.quiet();
     // A session that was created a moment ago may not be visible yet.
     let is_new = || session.connection().unprompted().has(&session.session_id());
-    match call.run().await {
-        Ok((started, _)) => {
+    match call.success().await {
+        Ok(reply) => {
+            let started = call.value(reply).await.unwrap_or(JsValue::NULL);
             if let Some(runtime) = Runtime::of(&started) {
                 runtime.remember(session)?;
             }
-            Ok(started)
+            Ok((started, None))
         }
-        Err(Miss::Refused(refusal)) => match refusal.status {
-            408 | 429 => Ok(JsValue::NULL),
-            404 if is_new() => Ok(JsValue::NULL),
-            400..500 => Err(Fault::new("SessionStartError", &refusal.message)
+        Err(Miss::Refused(refusal)) => {
+            let may_pass = matches!(refusal.status, ..400 | 408 | 429 | 500..) || (refusal.status == 404 && is_new());
+            if may_pass {
+                return Ok((JsValue::NULL, refusal.retry_after_ms));
+            }
+            Err(Fault::new("SessionStartError", &refusal.message)
                 .with("status", refusal.status)
-                .with("code", refusal.code)),
-            _ => Ok(JsValue::NULL),
-        },
-        Err(Miss::Failed(Failure::Invalid(fault))) => Err(fault),
-        Err(Miss::Failed(_)) => Ok(JsValue::NULL),
+                .with("code", refusal.code))
+        }
+        Err(miss @ Miss::Failed(Failure::Invalid(_) | Failure::Aborted(_))) => Err(call.fault(miss)),
+        Err(Miss::Failed(_)) => Ok((JsValue::NULL, None)),
     }
 }
 
 #[wasm_bindgen(js_name = ensureReady)]
 pub async fn ensure_ready(session: &SessionRef, options: &JsValue) -> Outcome {
-    let Runtime { path, conversation_id, sandbox_id } = ready(session, options).await?;
+    let Runtime { path, conversation_id, sandbox_id } =
+        ready(session, &Options::take(options, &["readyTimeoutMs"])?).await?;
     Ok(Record::new()
         .with("runtimeSessionId", &conversation_id)
         .with("opencodeSessionId", conversation_id)
@@ -92,13 +109,13 @@ pub async fn ensure_ready(session: &SessionRef, options: &JsValue) -> Outcome {
 }
 
 /// The session's runtime, started if it is not remembered. Concurrent calls share one loop.
-pub(super) async fn ready(session: &SessionRef, options: &JsValue) -> Outcome<Runtime> {
+pub(super) async fn ready(session: &SessionRef, options: &Options) -> Outcome<Runtime> {
     if let Some(runtime) = Runtime::remembered(session)? {
         return Ok(runtime);
     }
     let limit_ms = options.at("readyTimeoutMs").as_f64().filter(|ms| !ms.is_nan()).unwrap_or(READY_TIMEOUT_MS);
     let (key, polling) = (session.path("/start")?, poll(session.clone(), limit_ms));
-    let last = shared_result(|| share(session.connection().running(), &key, polling), &options.at("signal")).await?;
+    let last = shared_result(|| share(session.connection().running(), &key, polling), &options.signal()).await?;
     Runtime::of(&last).ok_or_else(|| {
         let why = (last.at("failure").filled_at("message").or_else(|| last.filled_at("reason")))
             .or_else(|| last.filled_at("stage").map(|stage| format!("its stage is {stage}")))
@@ -112,14 +129,16 @@ async fn poll(session: SessionRef, limit_ms: f64) -> Outcome {
     let deadline = Date::now() + limit_ms;
     let mut left_ms = limit_ms;
     loop {
-        let started = start(&session, left_ms.min(LONGEST_WAIT_MS).into()).await?;
+        let (started, asked_ms) =
+            ask(&session, &Record::new().with("waitMs", left_ms.min(LONGEST_WAIT_MS)).into()).await?;
         let is_starting = matches!(started.text_at("stage").as_deref(), Some("provisioning" | "starting"));
         let may_change = started.is_null() || (is_starting && started.at("retriable") == JsValue::TRUE);
         left_ms = deadline - Date::now();
         if !may_change || left_ms <= 0.0 {
             return Ok(started);
         }
-        pause(left_ms.min(POLL_MS), &JsValue::UNDEFINED).await;
+        let pause_ms = asked_ms.map_or(POLL_MS, |asked_ms| asked_ms.clamp(POLL_MS, LONGEST_PAUSE_MS));
+        pause(left_ms.min(pause_ms), &JsValue::UNDEFINED).await;
         left_ms = deadline - Date::now();
     }
 }

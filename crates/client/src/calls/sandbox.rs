@@ -6,12 +6,15 @@ use wasm_bindgen::prelude::*;
 
 use super::runtime::{Runtime, ready};
 use crate::fault::{Fault, Outcome};
-use crate::http::attempt::{Failure, Request};
+use crate::http::attempt::Request;
+use crate::http::failure::Failure;
 use crate::http::reply::Reply;
-use crate::http::url::{Query, component};
 use crate::http::watch::shared_result;
-use crate::js::{Loose, Record, array, parse_or_null, share, stringify};
+use crate::js::{Loose, Record, array, parse_or_null};
+use crate::options::Options;
 use crate::state::{Connection, SessionRef};
+use crate::task::share;
+use crate::url::{Query, component};
 
 const MESSAGES_PER_REQUEST: f64 = 200.0;
 const DAEMON_BELIEVED_MS: f64 = 300_000.0;
@@ -19,16 +22,16 @@ const DAEMON_BELIEVED_MS: f64 = 300_000.0;
 /// Reads the daemon's health, if the sandbox is remembered. It never wakes one.
 #[wasm_bindgen]
 pub async fn health(session: &SessionRef, init: JsValue) -> Outcome {
-    let result = |status: u16, body: &JsValue| -> JsValue {
+    let result = |status: u16, body: &str| -> JsValue {
         let result = Record::new().with("status", status).with("ok", (200..300).contains(&status));
         result.with("health", parse_or_null(body)).with("body", body).into()
     };
-    let Some(runtime) = Runtime::remembered(session)? else { return Ok(result(0, &"".into())) };
+    let Some(runtime) = Runtime::remembered(session)? else { return Ok(result(0, "")) };
     let request = health_request(session.connection(), &runtime);
     let request = Request { repeats_after_401: false, signal: init.at("signal"), init, ..request };
-    let result = match read_text(&request).await {
-        Ok((reply, body)) => result(reply.status, &body),
-        Err(Failure::NoToken(_)) => result(401, &"".into()),
+    let result = match request.attempt().await {
+        Ok(reply) => result(reply.status(), &reply.text().await),
+        Err(Failure::NoToken(_)) => result(401, ""),
         Err(
             Failure::Timeout(thrown)
             | Failure::Aborted(thrown)
@@ -45,21 +48,19 @@ pub async fn health(session: &SessionRef, init: JsValue) -> Outcome {
 }
 
 fn health_request(connection: Connection, runtime: &Runtime) -> Request {
-    Request::new(connection, Method::GET, format!("{}/kortix/health", runtime.path))
-}
-
-async fn read_text(request: &Request) -> Result<(Reply, JsValue), Failure> {
-    let reply = request.attempt().await?;
-    let text = reply.text().await?;
-    Ok((reply, text))
+    Request::get(connection, format!("{}/kortix/health", runtime.path), JsValue::UNDEFINED)
 }
 
 /// A daemon that lists no `session.` capability is an old one, which runs OpenCode and so has them all.
 #[wasm_bindgen(js_name = runtimeSupports)]
-pub fn runtime_supports(capabilities: &JsValue, capability: &JsValue) -> bool {
-    let listed = capabilities.items().unwrap_or_default();
-    listed.contains(capability)
-        || !listed.iter().filter_map(JsValue::as_string).any(|name| name.starts_with("session."))
+pub fn runtime_supports(capabilities: JsValue, capability: &JsValue) -> Outcome<bool> {
+    let refuse = || Fault::invalid("runtimeSupports takes the list of capabilities: `result.health.capabilities`.");
+    let listed = capabilities.present().map_or(Some(Vec::new()), |list| list.items()).ok_or_else(refuse)?;
+    if !capability.is_string() {
+        return Err(Fault::invalid("The capability must be a name, such as `session.fork`."));
+    }
+    let is_feature = |name: String| name.starts_with("session.");
+    Ok(listed.contains(capability) || !listed.iter().filter_map(JsValue::as_string).any(is_feature))
 }
 
 #[wasm_bindgen(js_name = isRuntimeReady)]
@@ -74,6 +75,7 @@ pub fn is_runtime_ready(health: &JsValue) -> bool {
 /// The newest messages as the harness stores them, oldest first.
 #[wasm_bindgen]
 pub async fn messages(session: &SessionRef, options: &JsValue) -> Outcome {
+    let options = &Options::take(options, &["limit", "before", "conversationId"])?;
     let chosen = options.at("conversationId").present().map(|id| component("conversation id", &id)).transpose()?;
     let runtime = ready(session, options).await?;
     let id = chosen.map_or_else(|| component("conversation id", &runtime.conversation_id), Ok)?;
@@ -86,17 +88,15 @@ pub async fn messages(session: &SessionRef, options: &JsValue) -> Outcome {
             .with("limit", wanted.map(|wanted| wanted.min(MESSAGES_PER_REQUEST)).into())
             .with("before", before.clone())
             .after(&format!("{}/kortix/{route}/messages/{id}", runtime.path));
-        let request = Request::new(session.connection(), Method::GET, endpoint);
-        let request = Request { signal: options.at("signal"), ..request };
-        let reply = attempt(&request).await?;
-        if route == "runtime" && (reply.status == 404 || reply.is_type("text/html")) {
-            reply.ignore();
+        let reply = attempt(Request::get(session.connection(), endpoint, options.signal())).await?;
+        let status = reply.status();
+        if route == "runtime" && (status == 404 || reply.is_type("text/html")) {
             route = "opencode";
             continue;
         }
-        let page = parse_or_null(&success_text(&request, &reply).await?);
+        let page = success(reply).await?;
         let Some(messages) = page.at("messages").items() else {
-            return Err(Fault::api("The sandbox's reply is not a list of messages.").with("status", reply.status));
+            return Err(Fault::api("The sandbox's reply is not a list of messages.").with("status", status));
         };
         let has_more = page.at("has_more").is_truthy();
         let oldest = messages.first().and_then(|message| message.at("info").at("id").present());
@@ -115,26 +115,42 @@ pub async fn messages(session: &SessionRef, options: &JsValue) -> Outcome {
     Ok(Record::new().with("messages", array(newest_first.into_iter().rev())).with("hasMore", has_more).into())
 }
 
+/// The tool calls that wait for a person's answer, in one shape for both kinds of daemon.
+#[wasm_bindgen(js_name = pendingPermissions)]
+pub async fn pending_permissions(session: &SessionRef, options: &JsValue) -> Outcome {
+    let options = Options::common(options)?;
+    let runtime = ready(session, &options).await?;
+    let has_actions = has_action_routes(session.connection(), &runtime, &options).await?;
+    let endpoint = format!("{}/{}", runtime.path, if has_actions { "kortix/runtime/pending" } else { "permission" });
+    let body = success(attempt(Request::get(session.connection(), endpoint, options.signal())).await?).await?;
+    let waiting = if has_actions { body.at("permissions") } else { body };
+    let waiting = waiting.items().ok_or_else(|| Fault::unexpected("a list of permission requests"))?;
+    Ok(array(waiting.iter().map(|request| {
+        let asked = if has_actions { request.at("payload") } else { request.clone() };
+        Record::copy_of(&asked).with("id", request.at("id")).with("asked_at", request.at("asked_at"))
+    })))
+}
+
 #[wasm_bindgen(js_name = answerPermission)]
 pub async fn answer_permission(
     session: &SessionRef,
     request_id: &JsValue,
     reply: JsValue,
     message: JsValue,
+    options: &JsValue,
 ) -> Outcome {
-    let id = component("request id", request_id)?;
-    let body = stringify(&Record::new().with("reply", reply).with("message", message.present()).into())?;
-    let runtime = ready(session, &JsValue::UNDEFINED).await?;
-    let has_actions = has_action_routes(session.connection(), &runtime).await?;
+    let (id, options) = (component("request id", request_id)?, Options::common(options)?);
+    let body = Record::new().with("reply", reply).with("message", message.present()).into();
+    let runtime = ready(session, &options).await?;
+    let has_actions = has_action_routes(session.connection(), &runtime, &options).await?;
     let route = if has_actions { "kortix/runtime/permissions" } else { "permission" };
-    let request = Request::new(session.connection(), Method::POST, format!("{}/{route}/{id}/reply", runtime.path));
-    let request = Request { body, labelled_json: true, ..request };
-    success_text(&request, &attempt(&request).await?).await?;
+    let request = Request::get(session.connection(), format!("{}/{route}/{id}/reply", runtime.path), options.signal());
+    success(attempt(request.writing(Method::POST, &body)?).await?).await?;
     Ok(JsValue::UNDEFINED)
 }
 
 /// Whether the daemon lists `runtime.actions.v1`. A failed probe counts as no, and is not remembered.
-async fn has_action_routes(connection: Connection, runtime: &Runtime) -> Outcome<bool> {
+async fn has_action_routes(connection: Connection, runtime: &Runtime, options: &Options) -> Outcome<bool> {
     let (daemons, key) = (connection.daemons(), JsValue::from(&runtime.path));
     let known = daemons.get(&key);
     if known.at("until").as_f64().is_some_and(|until| Date::now() < until) {
@@ -142,26 +158,24 @@ async fn has_action_routes(connection: Connection, runtime: &Runtime) -> Outcome
     }
     let request = health_request(connection.clone(), runtime);
     let probe = async move {
-        let read = read_text(&request).await.ok().filter(|(reply, _)| reply.ok());
-        let Some(health) = read.and_then(|(_, text)| parse_or_null(&text).present()) else { return Ok(JsValue::FALSE) };
+        let Ok(reply) = request.attempt().await else { return Ok(JsValue::FALSE) };
+        let Some(health) = success(reply).await.ok().and_then(Loose::present) else { return Ok(JsValue::FALSE) };
         let has_actions = health.at("capabilities").lists("runtime.actions.v1");
         let known = Record::new().with("hasActions", has_actions).with("until", Date::now() + DAEMON_BELIEVED_MS);
         daemons.set(&key, &known.into());
         Ok(has_actions.into())
     };
-    Ok(shared_result(|| share(connection.running(), &runtime.path, probe), &JsValue::UNDEFINED).await?.is_truthy())
+    Ok(shared_result(|| share(connection.running(), &runtime.path, probe), &options.signal()).await?.is_truthy())
 }
 
-async fn attempt(request: &Request) -> Outcome<Reply> {
+async fn attempt(request: Request) -> Outcome<Reply> {
     request.attempt().await.map_err(|failure| match failure {
         Failure::NoToken(why) => Fault::api(why).with("status", 401),
         failure => request.fault(failure),
     })
 }
 
-async fn success_text(request: &Request, reply: &Reply) -> Outcome {
-    if reply.ok() {
-        return reply.text().await.map_err(|failure| request.fault(failure));
-    }
-    Err(reply.refusal().await.map_or_else(|failure| request.fault(failure), |refusal| refusal.uncoded_fault()))
+/// The body as JSON, whatever its label, or `null`.
+async fn success(reply: Reply) -> Outcome {
+    if reply.ok() { Ok(parse_or_null(&reply.text().await)) } else { Err(reply.refusal().await.uncoded_fault()) }
 }

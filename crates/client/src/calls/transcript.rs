@@ -1,75 +1,128 @@
-//! What was said in a session, and by whom.
-//!
-//! Invariant: an author comes from the host's records and never from a header, which anyone can type.
+//! A session's transcript. Older hosts serve it, and for newer ones it is made from the log.
 
-use remit_messages::{Header, Kind, Person, Sender};
+use js_sys::JSON;
+use remit_messages::text::{one_line, shorten};
 use wasm_bindgen::prelude::*;
 
-use crate::fault::{Fault, Outcome};
-use crate::http::rest::Call;
-use crate::http::url::Query;
-use crate::js::{Loose, Record, array, or_null, result};
+use super::log::{NoLog, Place};
+use crate::fault::Outcome;
+use crate::http::rest::{Call, Miss};
+use crate::js::{Loose, Record, array, or_null};
+use crate::options::Options;
 use crate::state::SessionRef;
+use crate::url::Query;
 
-const LONGEST_TRANSCRIPT: u16 = 500;
+const USUAL_LIMIT: usize = 40;
+const USUAL_CHARS: usize = 700;
+
+/// How much of a transcript is wanted, as the caller said it.
+pub(super) struct Shape {
+    pub limit: JsValue,
+    pub chars: JsValue,
+    pub detail: JsValue,
+}
+
+impl Shape {
+    pub(super) fn call(&self, session: &SessionRef, options: &Options) -> Outcome<Call> {
+        let query = Query::new().with("limit", self.limit.clone()).with("chars", self.chars.clone());
+        let endpoint = query.with("detail", self.detail.clone()).after(&session.path("/transcript")?);
+        Ok(Call::get(session.connection(), endpoint, options))
+    }
+
+    fn is_full(&self) -> bool {
+        self.detail == "full"
+    }
+}
 
 #[wasm_bindgen]
-pub fn transcript(session: &SessionRef, options: &JsValue) -> Outcome {
-    let query = Query::new().with_options(options, &["limit", "chars", "detail"]);
-    Call::get(session.connection(), query.after(&session.path("/transcript")?), options).promise()
+pub async fn transcript(session: &SessionRef, options: &JsValue) -> Outcome {
+    let options = Options::take(options, &["limit", "chars", "detail"])?;
+    let shape = Shape { limit: options.at("limit"), chars: options.at("chars"), detail: options.at("detail") };
+    let call = shape.call(session, &options)?;
+    match call.success().await {
+        Ok(reply) => call.value(reply).await,
+        Err(Miss::Refused(refusal)) if refusal.is_unknown_route() => Ok(from_log(session, &shape, &options).await??),
+        Err(miss) => Err(call.fault(miss)),
+    }
 }
 
-#[wasm_bindgen(js_name = messageAuthors)]
-pub fn message_authors(session: &SessionRef, options: &JsValue) -> Outcome {
-    Call::get(session.connection(), session.path("/message-authors")?, options).promise()
-}
-
-/// The full transcript, joined with its authors.
-#[wasm_bindgen]
-pub async fn conversation(session: &SessionRef, options: &JsValue) -> Outcome {
-    let limit = options.at("limit").present().unwrap_or_else(|| LONGEST_TRANSCRIPT.into());
-    let in_full = Record::copy_of(options).with("limit", limit).with("detail", "full");
-    let full = result(transcript(session, &in_full.into())?).await?;
-    // Read second: a record exists before its message does, so none can be missing.
-    let records = result(message_authors(session, options)?).await?;
-    let messages = join_authors(&full, &records).map_err(|_| Fault::unexpected("a transcript"))?;
-    Ok(Record::copy_of(&full).with("messages", messages).into())
-}
-
-#[wasm_bindgen(js_name = joinAuthors)]
-pub fn join_authors(transcript: &JsValue, records: &JsValue) -> Outcome {
-    let refuse = || Fault::invalid("The transcript must be what session.transcript() resolves with.");
-    let messages = transcript.at("messages").items().ok_or_else(refuse)?;
-    let authors = records.at("authors");
-    // A transcript that is not complete may lack the first message, and its author must not pass to another.
-    let mut initial_author =
-        records.at("initial_author").present().filter(|_| transcript.at("complete") != JsValue::FALSE);
-    Ok(array(messages.iter().map(|message| {
-        let is_prompt = message.at("role") == "user";
-        // Asking for a kind also rules out what every object inherits, such as `constructor`.
-        let recorded = message.text_at("id").map(|id| authors.at(&id)).filter(|author| author.at("kind").is_string());
-        let author = recorded.or_else(|| initial_author.take_if(|_| is_prompt));
-        let header = if is_prompt { parse_message_header(&message.at("text")) } else { JsValue::NULL };
-        let body = header.at("body").present().unwrap_or_else(|| message.at("text"));
-        Record::copy_of(message).with("author", or_null(author)).with("header", header).with("body", body)
-    })))
-}
-
-#[wasm_bindgen(js_name = parseMessageHeader)]
-pub fn parse_message_header(text: &JsValue) -> JsValue {
-    let text = text.as_string().unwrap_or_default();
-    let Some(Header { kind, sender, to, body }) = remit_messages::parse(&text) else { return JsValue::NULL };
-    let person = |Person { name, email }| Record::new().with("name", name).with("email", email);
-    let sender = match sender {
-        Sender::Session { id, title } => {
-            Record::new().with("kind", "session").with("session_id", id).with("title", title)
-        }
-        Sender::Person(sender) => person(sender).with("kind", "person"),
+pub(super) async fn from_log(
+    session: &SessionRef,
+    shape: &Shape,
+    options: &Options,
+) -> Outcome<Result<JsValue, NoLog>> {
+    let wanted = shape.limit.show().parse().unwrap_or(USUAL_LIMIT);
+    let mut place = Place { limit: shape.limit.clone(), live: true, ..Place::default() };
+    let newest = match place.read(session, options).await? {
+        Ok(page) => page,
+        missing => return Ok(missing),
     };
+    let (mut page, mut newest_first) = (newest.clone(), Vec::new());
+    let is_whole = loop {
+        newest_first.extend(page.items_at("messages").into_iter().rev().filter(is_conversation));
+        match place.before(&page)? {
+            Some(earlier) if newest_first.len() < wanted => place = earlier,
+            earlier => break earlier.is_none() && newest_first.len() <= wanted,
+        }
+        page = place.read(session, options).await??;
+    };
+    newest_first.truncate(wanted);
+
+    let available = !newest_first.is_empty();
+    let source = if newest.at("source") == "box" { "live" } else { "mirror" };
+    let thread = or_null(newest.at("thread_id").present());
+    let transcript = Record::new()
+        .with("available", available)
+        .with("reason", or_null((!available).then_some("Nothing has been said in this session.")))
+        .with("source", if available { source } else { "none" })
+        .with("complete", available && is_whole)
+        .with("captured_at", JsValue::NULL)
+        .with("runtime_session_id", &thread)
+        .with("opencode_session_id", thread)
+        .with("message_count", newest_first.len())
+        .with("messages", array(newest_first.iter().rev().map(|message| entry(message, shape))));
+    Ok(Ok(transcript.into()))
+}
+
+/// The rest of a log is the harness's own: summaries, and context for the model.
+fn is_conversation(message: &JsValue) -> bool {
+    message.at("kind") == "turn" && message.at("role") != "system"
+}
+
+fn entry(message: &JsValue, shape: &Shape) -> Record {
+    let blocks = message.items_at("blocks");
+    let of_type = |kind: &'static str| blocks.iter().filter(move |block| block.at("type") == kind);
+    let field = |key: &str| or_null(message.at(key).present());
+    let text = written_text(&blocks);
+    let chars = shape.chars.show().parse().unwrap_or(USUAL_CHARS);
+    let file = |block: &JsValue| {
+        Record::new().with("filename", or_null(block.at("name").present())).with("mime", block.at("mime"))
+    };
+    let error = |error: JsValue| Record::new().with("name", error.at("code")).with("message", error.at("message"));
     Record::new()
-        .with("kind", if kind == Kind::Ask { "ask" } else { "message" })
-        .with("sender", sender)
-        .with("to", array(to.into_iter().map(person)))
-        .with("body", body)
-        .into()
+        .with("id", field("message_id"))
+        .with("parent_id", field("reply_to"))
+        .with("role", field("role"))
+        .with("created", field("created_at"))
+        .with("completed", field("completed_at"))
+        .with("text", if shape.is_full() { text } else { shorten(&one_line(&text), chars) })
+        .with("tools", array(of_type("tool_call").map(|call| tool(call, shape))))
+        .with("files", array(of_type("attachment").map(file)))
+        .with("reasoning_omitted", of_type("reasoning").next().is_some())
+        .with("error", or_null(message.at("error").present().map(error)))
+}
+
+fn written_text(blocks: &[JsValue]) -> String {
+    let written = blocks.iter().filter(|block| block.at("type") == "text" && !block.at("synthetic").is_truthy());
+    written.filter_map(|block| block.text_at("text")).collect::<Vec<_>>().join("\n")
+}
+
+fn tool(call: &JsValue, shape: &Shape) -> Record {
+    let status = if call.at("status") == "complete" { "completed".into() } else { call.at("status") };
+    let tool = Record::new().with("tool", call.at("name")).with("status", status);
+    if !shape.is_full() {
+        return tool;
+    }
+    let output = written_text(&call.at("result").items_at("content"));
+    tool.with("input", JSON::stringify(&call.at("input")).ok()).with("output", output)
 }

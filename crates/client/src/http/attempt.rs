@@ -1,18 +1,18 @@
 //! One attempt at a request: the token, the caller's `fetch` under a time limit, and the one repeat after a 401.
 
-use gloo_net::http::Method;
+use gloo_net::http::{Method, RequestBuilder};
 use wasm_bindgen::JsValue;
+use web_sys::RequestCredentials;
 
+use super::failure::Failure;
 use super::headers;
 use super::reply::Reply;
-use super::token::{Secrets, Token};
-use super::watch::Watch;
-use crate::fault::Fault;
+use super::secrets::Secrets;
+use super::token::{Holder, Token};
+use super::watch::{TIMEOUT_MS, Watch};
+use crate::fault::{Fault, Outcome};
 use crate::js::{Loose, Record};
 use crate::state::Connection;
-
-/// From before `getToken` until the reply's headers arrive.
-pub(super) const TIMEOUT_MS: f64 = 30_000.0;
 
 pub(crate) struct Request {
     pub(crate) connection: Connection,
@@ -28,36 +28,27 @@ pub(crate) struct Request {
     pub(crate) init: JsValue,
 }
 
-/// Why there is no reply, or no body.
-pub(crate) enum Failure {
-    Invalid(Fault),
-    NoToken(&'static str),
-    /// `getToken` threw this.
-    TokenGetter(JsValue),
-    Timeout(JsValue),
-    /// The caller aborted, for this reason.
-    Aborted(JsValue),
-    /// `fetch`, or reading the body, threw this. It may quote the token, until [`Failure::sealed`] has seen it.
-    Broken(JsValue),
-    /// What was thrown, unless it quotes the token, and a description of it that does not.
-    Network {
-        thrown: Option<JsValue>,
-        description: JsValue,
-    },
-}
-
 impl Request {
-    pub(crate) fn new(connection: Connection, method: Method, endpoint: String) -> Self {
+    pub(crate) fn get(connection: Connection, endpoint: String, signal: JsValue) -> Self {
         Self {
             connection,
-            method,
+            method: Method::GET,
             endpoint,
             body: JsValue::UNDEFINED,
             labelled_json: false,
             repeats_after_401: true,
-            signal: JsValue::UNDEFINED,
+            signal,
             init: JsValue::UNDEFINED,
         }
+    }
+
+    /// Turns it into a write of `body` as JSON. No body is sent as `{}`.
+    pub(crate) fn writing(self, method: Method, body: &JsValue) -> Outcome<Self> {
+        let refuse =
+            |cause: JsValue| Fault::invalid(&format!("The request cannot be written as JSON: {}", cause.show()));
+        let body =
+            if body.is_null_or_undefined() { "{}".into() } else { js_sys::JSON::stringify(body).map_err(refuse)? };
+        Ok(Self { method, body: body.into(), labelled_json: true, ..self })
     }
 
     fn url(&self) -> String {
@@ -67,78 +58,63 @@ impl Request {
     pub(crate) async fn attempt(&self) -> Result<Reply, Failure> {
         let watch = Watch::start(Some(TIMEOUT_MS), &self.signal)?;
         let mut secrets = Secrets::default();
-        let response = self.exchange(&watch, &mut secrets).await.map_err(|failure| failure.sealed(&secrets))?;
-        watch.stop_clock();
-        Ok(Reply::new(response, watch, secrets))
+        self.exchange(&watch, &mut secrets).await.map_err(|failure| failure.sealed(&secrets))
     }
 
-    async fn exchange(&self, watch: &Watch, secrets: &mut Secrets) -> Result<JsValue, Failure> {
+    async fn exchange(&self, watch: &Watch, secrets: &mut Secrets) -> Result<Reply, Failure> {
         let refreshes = self.connection.refreshes();
+        let sender = self.connection.signed_in();
         let token = Token::get(&self.connection, watch).await?;
-        secrets.add(&token);
-        let response = self.fetch(&token, watch).await?;
-        if response.at("status") != 401 || !self.repeats_after_401 {
-            return Ok(response);
+        let reply = self.send(&token, watch, secrets).await?;
+        if reply.status() != 401 || !self.repeats_after_401 {
+            return Ok(reply);
         }
-        let Some(fresh) = token.replacement(&self.connection, &refreshes, watch).await? else { return Ok(response) };
-        Reply::discard(&response);
-        secrets.add(&fresh);
-        self.fetch(&fresh, watch).await
+        let Some(fresh) = token.replacement(&self.connection, &refreshes, watch).await? else { return Ok(reply) };
+        let (before, after) = (watch.wait(sender).await?, watch.wait(self.connection.signed_in()).await?);
+        let may_repeat = match token.shares_holder(&fresh) {
+            _ if before != after => false,
+            Holder::Same => true,
+            Holder::Other => false,
+            // What one person wrote must not be sent in another's name.
+            Holder::Unknown => self.method == Method::GET || before.is_string(),
+        };
+        if may_repeat { self.send(&fresh, watch, secrets).await } else { Ok(reply) }
     }
 
-    async fn fetch(&self, token: &Token, watch: &Watch) -> Result<JsValue, Failure> {
-        let (url, settings) = (self.url(), self.connection.settings());
-        let headers = headers::build(&settings, token, self.labelled_json, self.init.at("headers"));
+    async fn send(&self, token: &Token, watch: &Watch, secrets: &mut Secrets) -> Result<Reply, Failure> {
+        secrets.add(token.value());
+        let url = self.url();
+        let request = self.build(&url, token).map_err(Failure::Invalid)?;
+        let init = Record::copy_of(&self.init).with("signal", watch.signal());
+        // Not gloo-net's `send`, which cannot take the caller's `fetch`, and panics on `abort("text")`.
+        let response = watch.wait(self.connection.fetch(&url, &request.into(), &init.into())).await?;
+        Reply::read(response, watch, secrets.clone()).await
+    }
+
+    fn build(&self, url: &str, token: &Token) -> Outcome<gloo_net::http::Request> {
+        let (settings, callers) = (self.connection.settings(), self.init.at("headers"));
         let is_path_only = url.starts_with('/') && !url.starts_with("//");
-        let credentials = if is_path_only { "same-origin" } else { "omit" };
-        let init = Record::copy_of(&self.init)
-            .with("method", self.init.at("method").present().unwrap_or_else(|| self.method.as_str().into()))
-            .with("credentials", self.init.at("credentials").present().unwrap_or_else(|| credentials.into()))
-            .with("headers", headers.map_err(Failure::Invalid)?)
-            .with("body", &self.body)
-            .with("signal", watch.signal());
-        let response = watch.wait(self.connection.fetch(&url, &init.into()).map_err(Failure::Broken)?).await?;
-        if response.at("status").as_f64().is_none() {
-            return Err(Failure::Invalid(Fault::invalid("The fetch option must resolve with a Response.")));
-        }
-        Ok(response)
+        // Outside a page, a path needs an origin to be a URL. `fetch` is given the path alone, and knows the real one.
+        let origin = if is_path_only { "http://localhost" } else { "" };
+        RequestBuilder::new(&format!("{origin}{url}"))
+            .method(self.method.clone())
+            .credentials(if is_path_only { RequestCredentials::SameOrigin } else { RequestCredentials::Omit })
+            .headers(headers::build(&settings, token.value(), self.labelled_json, callers)?)
+            .body(&self.body)
+            .map_err(|_| {
+                Fault::invalid("backendUrl must be the URL of a Kortix API, such as https://api.kortix.com/v1.")
+            })
     }
 
     /// The error of a call that failed in this way.
     pub(crate) fn fault(&self, failure: Failure) -> Fault {
-        match failure {
-            Failure::Invalid(fault) => fault,
-            Failure::NoToken(why) => Fault::new("AuthError", why),
-            Failure::Timeout(_) => Fault::api(&format!("No reply from {} within 30 seconds.", self.endpoint))
-                .with("code", "TIMEOUT")
-                .with("url", self.url())
-                .with("endpoint", &self.endpoint)
-                .with("timeout", TIMEOUT_MS),
-            Failure::Aborted(_) => aborted(),
-            Failure::TokenGetter(thrown) | Failure::Broken(thrown) => like(&Secrets::default().describe(&thrown)),
-            Failure::Network { description, .. } => like(&description),
+        if !matches!(failure, Failure::Timeout(_)) {
+            return failure.fault();
         }
-    }
-}
-
-impl Failure {
-    pub(super) fn sealed(self, secrets: &Secrets) -> Self {
-        let Self::Broken(thrown) = self else { return self };
-        let description = secrets.describe(&thrown);
-        Self::Network { thrown: (!secrets.quoted_by(&thrown)).then_some(thrown), description }
-    }
-}
-
-pub(crate) fn aborted() -> Fault {
-    Fault::api("The request was aborted.").with("name", "AbortError").with("code", "ABORTED")
-}
-
-/// An `ApiError` with the name and message of the error described.
-fn like(description: &JsValue) -> Fault {
-    let fault = Fault::api(&description.at("message").show())
-        .with("name", description.filled_at("name").unwrap_or_else(|| "ApiError".to_owned()));
-    match description.at("cause").present() {
-        Some(cause) => fault.with("cause", cause),
-        None => fault,
+        (failure.fault())
+            .with("message", format!("No whole reply from {} within 30 seconds.", self.endpoint))
+            .with("url", self.url())
+            .with("endpoint", &self.endpoint)
+            .with("timeout", TIMEOUT_MS)
     }
 }

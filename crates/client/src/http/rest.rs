@@ -3,12 +3,15 @@
 use gloo_net::http::Method;
 use wasm_bindgen::JsValue;
 
-use super::attempt::{Failure, Request};
-use super::reply::{Refusal, Reply};
+use super::attempt::Request;
+use super::failure::Failure;
+use super::reply::{LONGEST_PAUSE_MS, Refusal, Reply};
 use super::watch::pause;
-use crate::fault::Outcome;
-use crate::js::{Loose, Record, promise, stringify};
+use crate::fault::{Fault, Outcome};
+use crate::js::Record;
+use crate::options::Options;
 use crate::state::Connection;
+use crate::task::promise;
 
 /// Before the second attempt and the third, which is the last.
 const PAUSES_MS: [f64; 2] = [250.0, 500.0];
@@ -22,6 +25,9 @@ const UNREPORTED: [(u16, &str); 5] = [
     (503, "request_deadline"),
 ];
 
+/// Refusals that the person can cure by signing in another way.
+const REMEDIES: [&str; 2] = ["account_mfa_required", "sso_required"];
+
 pub(crate) struct Call {
     request: Request,
     reports: bool,
@@ -33,11 +39,9 @@ pub(crate) enum Miss {
 }
 
 impl Call {
-    /// `options` is the caller's `{ signal, showErrors }`.
-    pub(crate) fn get(connection: Connection, endpoint: String, options: &JsValue) -> Self {
-        let request = Request::new(connection, Method::GET, endpoint);
+    pub(crate) fn get(connection: Connection, endpoint: String, options: &Options) -> Self {
         Self {
-            request: Request { labelled_json: true, signal: options.at("signal"), ..request },
+            request: Request { labelled_json: true, ..Request::get(connection, endpoint, options.signal()) },
             reports: options.at("showErrors") != JsValue::FALSE,
         }
     }
@@ -47,12 +51,10 @@ impl Call {
         method: Method,
         endpoint: String,
         body: &JsValue,
-        options: &JsValue,
+        options: &Options,
     ) -> Outcome<Self> {
-        let mut call = Self::get(connection, endpoint, options);
-        call.request.method = method;
-        call.request.body = if body.is_null_or_undefined() { "{}".into() } else { stringify(body)? };
-        Ok(call)
+        let call = Self::get(connection, endpoint, options);
+        Ok(Self { request: call.request.writing(method, body)?, ..call })
     }
 
     /// Keeps a failure from `onError`.
@@ -65,35 +67,52 @@ impl Call {
         Ok(promise(self.body()))
     }
 
-    pub(crate) async fn body(self) -> Outcome {
-        Ok(self.reply().await?.0)
-    }
-
-    /// The body, and the reply for its headers.
-    pub(crate) async fn reply(self) -> Outcome<(JsValue, Reply)> {
-        self.run().await.map_err(|miss| {
-            let reported = self.reports && miss.is_reported();
-            let fault = match miss {
-                Miss::Refused(refusal) => refusal.fault(),
-                Miss::Failed(failure) => self.request.fault(failure),
-            };
-            if reported {
-                let Request { connection, method, endpoint, .. } = &self.request;
-                let context = Record::new().with("method", method.as_str()).with("endpoint", endpoint);
-                // An observer that throws must not change the outcome.
-                let _ = connection.report(fault.fields(), &context.into());
+    /// The same, for a reply that must be JSON: a gateway's page with status 200 must not pass for a change saved.
+    pub(crate) fn promise_of_json(self) -> Outcome {
+        Ok(promise(async move {
+            let reply = self.success().await.map_err(|miss| self.fault(miss))?;
+            if !reply.is_type("application/json") {
+                return Err(Fault::unexpected("JSON"));
             }
-            fault
-        })
+            self.value(reply).await
+        }))
     }
 
-    /// The outcome, for a call with error rules of its own.
-    pub(crate) async fn run(&self) -> Result<(JsValue, Reply), Miss> {
+    pub(crate) async fn body(self) -> Outcome {
+        self.value(self.success().await.map_err(|miss| self.fault(miss))?).await
+    }
+
+    pub(crate) async fn value(&self, reply: Reply) -> Outcome {
+        reply.value().await.map_err(|failure| self.fault(Miss::Failed(failure)))
+    }
+
+    /// The reply, for a call that reads its headers or has error rules of its own.
+    pub(crate) async fn success(&self) -> Result<Reply, Miss> {
         let reply = self.last_attempt().await.map_err(Miss::Failed)?;
-        if !reply.ok() {
-            return Err(reply.refusal().await.map_or_else(Miss::Failed, Miss::Refused));
+        if reply.ok() {
+            return Ok(reply);
         }
-        Ok((reply.value().await.map_err(Miss::Failed)?, reply))
+        let refusal = reply.refusal().await;
+        if refusal.status == 403 && REMEDIES.iter().any(|code| refusal.code == *code) {
+            let _ = self.request.connection.access_remedy(&refusal.code);
+        }
+        Err(Miss::Refused(refusal))
+    }
+
+    /// The error to reject with. `onError` hears of it now, if it is to.
+    pub(crate) fn fault(&self, miss: Miss) -> Fault {
+        let reported = self.reports && miss.is_reported();
+        let fault = match miss {
+            Miss::Refused(refusal) => refusal.fault(),
+            Miss::Failed(failure) => self.request.fault(failure),
+        };
+        if reported {
+            let Request { connection, method, endpoint, .. } = &self.request;
+            let context = Record::new().with("method", method.as_str()).with("endpoint", endpoint);
+            // An observer that throws must not change the outcome.
+            let _ = connection.report(fault.fields(), &context.into());
+        }
+        fault
     }
 
     async fn last_attempt(&self) -> Result<Reply, Failure> {
@@ -101,17 +120,21 @@ impl Call {
         let mut pauses = PAUSES_MS.into_iter().filter(|_| self.request.method == Method::GET);
         loop {
             let outcome = self.request.attempt().await;
-            let may_pass = match &outcome {
-                Ok(reply) => matches!(reply.status, 502..=504),
-                Err(failure) => matches!(failure, Failure::Network { .. } | Failure::Timeout(_)),
-            };
-            let Some(ms) = pauses.next().filter(|_| may_pass) else { return outcome };
-            if let Ok(reply) = outcome {
-                reply.ignore();
-            }
+            let Some(ms) = pauses.next().and_then(|usual| pause_after(&outcome, usual)) else { return outcome };
             pause(ms, &self.request.signal).await;
         }
     }
+}
+
+/// How long to wait before another attempt, if one may fare better.
+fn pause_after(outcome: &Result<Reply, Failure>, usual_ms: f64) -> Option<f64> {
+    let asked_ms = match outcome {
+        Ok(reply) if reply.status() == 429 => reply.retry_after_ms()?,
+        Ok(reply) if matches!(reply.status(), 502..=504) => reply.retry_after_ms().unwrap_or_default(),
+        Err(Failure::Network { .. } | Failure::Timeout(_)) => 0.0,
+        _ => return None,
+    };
+    (asked_ms <= LONGEST_PAUSE_MS).then(|| asked_ms.max(usual_ms))
 }
 
 impl Miss {

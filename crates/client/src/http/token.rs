@@ -1,22 +1,35 @@
-//! Gets the bearer token, gets another after a 401, and keeps both out of errors.
+//! Gets the bearer token, and another after a 401.
 
 use js_sys::Map;
 use remit_messages::text::trim;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 
-use super::attempt::{Failure, TIMEOUT_MS};
-use super::headers::is_header_value;
-use super::watch::{Watch, pause};
-use crate::js::{Loose, Record, promise};
+use super::failure::Failure;
+use super::headers::can_be_sent;
+use super::watch::{TIMEOUT_MS, Watch, pause};
+use crate::js::{Loose, parse_or_null};
 use crate::state::Connection;
+use crate::task::promise;
 
 const SECOND_ASK_MS: f64 = 200.0;
-/// Anything shorter is a placeholder, and hiding it would garble ordinary words.
-const SHORTEST_SECRET: usize = 8;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    fn atob(base64: &str) -> Result<String, JsValue>;
+}
 
 /// A token that can go in a header, as `getToken` gave it.
 #[derive(Clone)]
 pub(crate) struct Token(String);
+
+/// Whose a second token is.
+#[derive(PartialEq)]
+pub(crate) enum Holder {
+    Same,
+    Other,
+    Unknown,
+}
 
 impl Token {
     pub(crate) async fn get(connection: &Connection, watch: &Watch) -> Result<Self, Failure> {
@@ -30,7 +43,7 @@ impl Token {
     fn check(given: JsValue) -> Result<Self, Failure> {
         match given.present().map_or(Some(String::new()), |given| given.as_string()) {
             Some(token) if trim(&token).is_empty() => Err(Failure::NoToken("Not signed in: getToken gave no token.")),
-            Some(token) if is_header_value(trim(&token)) => Ok(Self(token)),
+            Some(token) if can_be_sent(trim(&token)) => Ok(Self(token)),
             Some(_) => Err(Failure::NoToken("The token has a character that cannot be sent in a header.")),
             None => Err(Failure::NoToken("getToken must give a string or null.")),
         }
@@ -39,6 +52,27 @@ impl Token {
     /// Without the line break that a token read from a file ends in.
     pub(crate) fn value(&self) -> &str {
         trim(&self.0)
+    }
+
+    /// Whether both tokens are one person's, as far as they show it. A sign-in token is a JWT, which names its
+    /// holder. Kortix's own keys name nobody, and cannot be told from another person's.
+    pub(crate) fn shares_holder(&self, other: &Self) -> Holder {
+        let is_key = |token: &Self| token.value().starts_with("kortix_");
+        match (self.subject(), other.subject()) {
+            (Some(first), Some(second)) if first == second => Holder::Same,
+            (Some(_), Some(_)) => Holder::Other,
+            (None, None) if !is_key(self) && !is_key(other) => Holder::Same,
+            _ => Holder::Unknown,
+        }
+    }
+
+    fn subject(&self) -> Option<String> {
+        let base64 = self.value().split('.').nth(1)?.chars().map(|digit| match digit {
+            '-' => '+',
+            '_' => '/',
+            digit => digit,
+        });
+        parse_or_null(&atob(&base64.collect::<String>()).ok()?).text_at("sub")
     }
 
     /// A different token to try after this one got a 401. `refreshes` is the connection's map from when the attempt
@@ -72,46 +106,5 @@ impl Token {
             }
             outcome => outcome,
         }
-    }
-}
-
-/// The tokens that an attempt has sent, which a host or a `fetch` may quote back.
-#[derive(Default)]
-pub(crate) struct Secrets(Vec<Token>);
-
-impl Secrets {
-    pub(crate) fn add(&mut self, token: &Token) {
-        if token.value().len() >= SHORTEST_SECRET {
-            self.0.push(token.clone());
-        }
-    }
-
-    /// `text` without the tokens. What is not a string is left alone.
-    pub(crate) fn hide(&self, text: JsValue) -> JsValue {
-        let Some(mut hidden) = text.dyn_ref::<js_sys::JsString>().cloned() else { return text };
-        for token in &self.0 {
-            hidden = hidden.replace_all(token.value(), "[token]");
-        }
-        hidden.into()
-    }
-
-    /// The name, message and code of what was thrown and of its cause. Its other properties may hold the request.
-    pub(crate) fn describe(&self, thrown: &JsValue) -> JsValue {
-        let describe = |error: &JsValue| {
-            let message = error.text_at("message").unwrap_or_else(|| error.show());
-            Record::new()
-                .with("name", self.hide(error.text_at("name").into()))
-                .with("message", self.hide(message.into()))
-                .with("code", self.hide(error.text_at("code").into()))
-        };
-        describe(thrown).with("cause", thrown.at("cause").present().as_ref().map(describe)).into()
-    }
-
-    /// Whether what was thrown, or its cause, quotes a token.
-    pub(crate) fn quoted_by(&self, thrown: &JsValue) -> bool {
-        [thrown.show(), thrown.at("cause").show()]
-            .into_iter()
-            .map(JsValue::from)
-            .any(|text| self.hide(text.clone()) != text)
     }
 }

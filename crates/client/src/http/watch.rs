@@ -4,9 +4,12 @@ use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, AbortSignal, DomException};
 
-use super::attempt::{Failure, aborted};
+use super::failure::Failure;
 use crate::fault::{Fault, Outcome};
 use crate::js::{Loose, array, settle};
+
+/// For one attempt: from before `getToken` until the last byte of the reply.
+pub(super) const TIMEOUT_MS: f64 = 30_000.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -54,10 +57,6 @@ impl Watch {
         self.controller.signal()
     }
 
-    pub(crate) fn stop_clock(&self) {
-        clear_timeout(&self.timer);
-    }
-
     /// Awaits `work`. Its rejection is [`Failure::Broken`].
     pub(crate) async fn wait(&self, work: JsValue) -> Result<JsValue, Failure> {
         let first = settle(Promise::race(&array([self.interrupted.clone(), work])).into()).await;
@@ -84,7 +83,7 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        self.stop_clock();
+        clear_timeout(&self.timer);
         if self.callers_signal.is_truthy() {
             let _ = self.callers_signal.invoke("removeEventListener", &[&"abort".into(), &self.interrupt]);
         }
@@ -106,7 +105,6 @@ pub(crate) async fn shared_result(join: impl FnOnce() -> JsValue, callers_signal
     };
     outcome.map_err(|failure| match failure {
         Failure::Broken(rejection) => Fault::from_rejection(rejection),
-        Failure::Invalid(fault) => fault,
-        _ => aborted(),
+        failure => failure.fault(),
     })
 }

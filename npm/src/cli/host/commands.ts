@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addHostFlags, notBlank } from './flags.js';
 import type { RemoteOptions } from './remote.js';
 import type { ServeOptions } from './serve.js';
 import type { ListOptions } from './sessions.js';
@@ -83,15 +84,7 @@ The sender is whoever holds KORTIX_TOKEN: a person, or a session's agent.
 
 /** Adds the options of every command that talks to a host. */
 function remote(command: Command): Command {
-  return command
-    .option('--project <id>', 'the project (default: KORTIX_PROJECT_ID)', notBlank)
-    .option('--host <url>', 'the host (default: KORTIX_API_URL)', notBlank)
-    .option('--json', "print the host's reply as JSON");
-}
-
-function notBlank(value: string): string {
-  if (value.trim() === '' || value.startsWith('--')) throw new InvalidArgumentError('It needs a value.');
-  return value;
+  return addHostFlags(command).option('--json', "print the host's reply as JSON");
 }
 
 function parsePort(value: string): number {

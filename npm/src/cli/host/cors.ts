@@ -23,7 +23,7 @@ export function allowLocalPages(handle: Handler): Handler {
     if (isLocal) {
       response.headers.set('access-control-allow-origin', origin);
       response.headers.set('access-control-allow-credentials', 'true');
-      response.headers.set('access-control-expose-headers', 'X-Next-Cursor');
+      response.headers.set('access-control-expose-headers', 'X-Next-Cursor, Retry-After');
     }
     return response;
   };

@@ -1,4 +1,5 @@
 import { createKortix, featureDisabledKey, type Kortix } from '../../client/index.js';
+import { RemitError } from '../../error.js';
 import { print, printable } from '../project/terminal.js';
 
 /** As in Kortix's own command: no login, no project, or an error from the host or the network. */
@@ -19,15 +20,25 @@ export interface Remote {
   projectId: string | undefined;
 }
 
-/** Runs `use` against the host, and reports its failure in plain text. */
-export async function withRemote(options: RemoteOptions, use: (remote: Remote) => Promise<void>): Promise<void> {
+/** Runs `use` against the host. Its failure becomes a `RemitError` that says what to do. */
+export async function askRemote<T>(options: RemoteOptions, use: (remote: Remote) => Promise<T>): Promise<T> {
   let remote: Remote | undefined;
   try {
     remote = connect(options);
-    await use(remote);
+    return await use(remote);
+  } catch (cause) {
+    if (!(cause instanceof Error)) throw cause;
+    throw new RemitError('host-failed', explain(cause, remote), { cause });
+  }
+}
+
+/** The same for one of Kortix's own commands, which report a failure with their own exit code. */
+export async function withRemote(options: RemoteOptions, use: (remote: Remote) => Promise<void>): Promise<void> {
+  try {
+    await askRemote(options, use);
   } catch (error) {
-    if (!(error instanceof Error)) throw error;
-    console.error(`remit: ${printable(explain(error, remote))}`);
+    if (!(error instanceof RemitError)) throw error;
+    console.error(`remit: ${printable(error.message)}`);
     process.exitCode = EXIT_FAILED;
   }
 }

@@ -1,4 +1,4 @@
-import { ApiError, mintWireMessageId } from '../../client/index.js';
+import { ApiError, mintWireMessageId, type Session } from '../../client/index.js';
 import { print, printable } from '../project/terminal.js';
 import { EXIT_FAILED, printJson, type Remote, requireProject, webBase, withRemote } from './remote.js';
 import { parseSendArguments, type SendArguments, UsageError } from './send-arguments.js';
@@ -84,9 +84,11 @@ async function otherProjects({ kortix, apiUrl, token, projectId }: Remote): Prom
   return ids.filter((id) => typeof id === 'string' && id !== projectId);
 }
 
-function ownAgentAndModel(session: { agent_name?: string | null; metadata?: Record<string, unknown> }) {
+function ownAgentAndModel(session: Session) {
   const agent = session.agent_name?.trim();
-  const [, providerID, modelID] = /^([^/]+)\/(.+)$/.exec(String(session.metadata?.opencode_model ?? '')) ?? [];
+  // Where the host keeps the conversation's `model`, the older key is stale.
+  const pinned = session.model === undefined ? session.metadata?.opencode_model : undefined;
+  const [, providerID, modelID] = /^([^/]+)\/(.+)$/.exec(String(pinned ?? '')) ?? [];
   const overrides = {
     ...(agent ? { agent } : {}),
     ...(providerID && modelID ? { model: { providerID, modelID } } : {}),

@@ -17,6 +17,8 @@ export interface PromptInput {
   remintOnDelivery?: boolean;
   clientSentAtMs?: number;
   placement?: 'transcript' | 'composer';
+  /** Today's Kortix ignores it: a prompt joins the turn that is running. */
+  delivery?: 'steer' | 'queue' | 'interrupt';
 }
 
 export interface MessageOptions extends CallOptions {
@@ -27,6 +29,7 @@ export interface MessageOptions extends CallOptions {
 export interface SendOptions extends MessageOptions {
   model?: Model;
   agent?: string;
+  readyTimeoutMs?: number;
 }
 
 export type PromptState = 'queued' | 'delivering' | 'waiting' | 'failed';
@@ -118,7 +121,7 @@ export interface MessageHeader {
 }
 
 export interface AuthoredMessage extends TranscriptMessage {
-  /** From the host's records. `null` for the agent's own messages, and where there is no record. */
+  /** From the host's records. `null` for the agent's messages, and for a first prompt that a person gave. */
   author: Author | null;
   header: MessageHeader | null;
   /** `text` without its header. */

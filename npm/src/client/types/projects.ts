@@ -69,6 +69,41 @@ export interface FileContent {
   path: string;
   ref: string;
   content: string;
+  /** Its git blob id, for `files.write`. Older hosts do not send it. */
+  revision?: string;
+}
+
+export interface DirectoryOptions extends CallOptions {
+  ref?: string;
+  path?: string;
+  limit?: number;
+  cursor?: string | null;
+}
+
+export interface DirectoryPage {
+  entries: FileEntry[];
+  truncated: boolean;
+  next_cursor: string | null;
+}
+
+export interface WriteFileInput {
+  path: string;
+  /** A branch. */
+  ref: string;
+  content: string;
+  /** The `revision` that was read. If the file has changed since, the host answers 409. */
+  expected_revision: string;
+}
+
+export interface BranchesOptions extends CallOptions {
+  q?: string;
+  limit?: number;
+  includeSessionBranches?: boolean;
+}
+
+export interface Branches {
+  default_branch: string;
+  branches: { name: string; is_default: boolean; [field: string]: unknown }[];
 }
 
 export interface ProjectAccess {

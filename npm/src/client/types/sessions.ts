@@ -21,6 +21,8 @@ export interface Session {
   custom_name: string | null;
   labels?: string[];
   agent_name: string | null;
+  /** The conversation's present model. Older hosts do not send it. */
+  model?: unknown;
   status: 'queued' | 'branching' | 'provisioning' | 'running' | 'stopped' | 'failed' | 'completed';
   error: string | null;
   metadata: SessionMetadata;
@@ -110,12 +112,30 @@ export interface ListSessionsOptions extends CallOptions {
   startedBy?: 'me' | 'others' | 'automated' | null;
   q?: string | null;
   labels?: readonly string[] | null;
+  agent?: string | null;
+  /** A user's id. */
+  createdBy?: string | null;
+  updatedAfter?: string | Date | null;
+  /** Only the sessions of one view. Without it, those that the caller has archived are left out. */
+  view?: 'archived' | (string & {}) | null;
+  spaceId?: string | null;
+  group?: string | null;
+  teamLead?: string | boolean | null;
 }
 
 export interface SessionPage {
   items: Session[];
   /** Only `null` ends a list: an empty page can have a cursor. */
   next_cursor: string | null;
+}
+
+export interface StartOptions extends CallOptions {
+  /** How long the host may hold its reply for a sandbox that is starting. */
+  waitMs?: number;
+  /** Reports on a stopped sandbox without waking it. */
+  keepStopped?: boolean;
+  /** How long ago the person asked for the session. */
+  intentAgeMs?: number;
 }
 
 export interface StartResult {
@@ -140,6 +160,7 @@ export interface StartResult {
   runtime_session_id?: string | null;
   opencode_session_id?: string | null;
   runtime_url?: string | null;
+  capabilities?: string[];
   reason?: string;
   failure?: { category: string; message: string; retryable: boolean } | null;
 }
@@ -181,4 +202,41 @@ export interface HarnessHealth {
   session: { id: string | null; required: boolean };
   turn: Record<string, unknown> | null;
   details: Record<string, unknown>;
+}
+
+/** A feature that a session's harness may have. */
+export type SessionCapability =
+  | 'session.attach'
+  | 'session.commands'
+  | 'session.compact'
+  | 'session.config'
+  | 'session.fork'
+  | 'session.log.v2'
+  | 'session.mcp'
+  | 'session.rewind'
+  | 'session.shell'
+  | 'session.steer'
+  | 'session.subagents'
+  | 'session.todo';
+
+/** A name that is written out must be a `SessionCapability`. One that is any `string` passes. */
+export type CapabilityName<Name extends string> = string extends Name
+  ? Name
+  : Name extends SessionCapability
+    ? Name
+    : SessionCapability;
+
+/** A tool call that waits for a person's answer. */
+export interface PendingPermission {
+  /** For `answerPermission`. */
+  id: string;
+  /** The tool, such as `bash`. */
+  permission: string;
+  /** What it would be called with. */
+  patterns: string[];
+  /** What an answer of `always` allows. */
+  always: string[];
+  metadata: Record<string, unknown>;
+  /** Older sandboxes do not say. */
+  asked_at?: string;
 }

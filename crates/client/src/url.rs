@@ -5,6 +5,7 @@ use wasm_bindgen::JsValue;
 
 use crate::fault::{Fault, Outcome};
 use crate::js::Loose;
+use crate::options::{Options, snake_case};
 
 /// An id as one segment of a REST path. It goes as given, `builtin:user` included, unless that would change the path.
 pub(crate) fn segment(what: &str, id: &JsValue) -> Outcome<String> {
@@ -32,15 +33,22 @@ impl Query {
     pub(crate) fn with(self, name: &str, value: JsValue) -> Self {
         if let Some(value) = value.present().filter(|value| *value != "") {
             for item in value.items().unwrap_or_else(|| vec![value]) {
+                // A `Date` goes as ISO 8601.
+                let item = item.invoke("toISOString", &[]).unwrap_or(item);
                 self.0.append(name, &item.show());
             }
         }
         self
     }
 
-    /// Adds the options that have the same names as their parameters.
-    pub(crate) fn with_options(self, options: &JsValue, names: &[&str]) -> Self {
-        names.iter().fold(self, |query, name| query.with(name, options.at(name)))
+    /// Adds the options whose parameters are their own names, in snake case.
+    pub(crate) fn with_options(self, options: &Options, names: &[&str]) -> Self {
+        names.iter().fold(self, |query, name| query.with(&snake_case(name), options.at(name)))
+    }
+
+    /// Adds `name=1` for a switch that is on.
+    pub(crate) fn with_switch(self, name: &str, switch: &JsValue) -> Self {
+        self.with(name, switch.is_truthy().then_some(1).into())
     }
 
     pub(crate) fn after(self, path: &str) -> String {
