@@ -35,7 +35,7 @@ pub fn host(data: &[u8]) {
         stored.extend(writes.into_iter().map(|record| (record.key.clone(), record)));
     }
     let mut reopened = open(stored.into_values().collect());
-    for path in ["sessions", "sessions/$S/prompts", "sessions/$S/transcript"] {
+    for path in ["sessions", "sessions/$S/prompts", "sessions/$S/transcript", "sessions/$S/log"] {
         let line = format!("owner GET /v1/projects/$P/{path}");
         assert_eq!(send(&mut reopened, &line), send(&mut host, &line));
     }

@@ -1,7 +1,7 @@
 //! Bindings for `remit-host`.
 
-use js_sys::{Array, Object};
-use remit_host::{Files, Host, HostRecord, HostSettings};
+use js_sys::{Array, Object, Reflect};
+use remit_host::{Files, Host, HostRecord, HostSettings, HostToolCall, HostTurnEnd};
 use wasm_bindgen::prelude::*;
 
 use remit_js_json::{from_js, refusal, to_js};
@@ -49,17 +49,23 @@ impl HostCore {
     }
 
     /// Its strings cross one by one, because an agent's text may hold half a character, which JSON would refuse.
+    /// `calls` is JSON text.
     #[wasm_bindgen(js_name = finishTurn)]
     pub fn finish_turn(
         &mut self,
         session_id: &str,
         turn_id: &str,
-        text: Option<String>,
-        question: bool,
-        error: Option<String>,
+        #[wasm_bindgen(unchecked_param_type = "{ text?: string; calls?: string; question?: boolean; error?: string }")]
+        end: &Object,
         now: f64,
     ) {
-        self.0.finish_turn(session_id, turn_id, remit_host::HostTurnEnd { text, question, error }, now as u64);
+        let field = |key: &str| Reflect::get(end, &key.into()).unwrap_or_default();
+        let (text, question) = (field("text").as_string(), field("question").is_truthy());
+        let end = match field("calls").as_string().map_or(Ok(Vec::new()), |json| HostToolCall::read_list(&json)) {
+            Ok(calls) => HostTurnEnd { text, calls, question, error: field("error").as_string() },
+            Err(problem) => HostTurnEnd { error: Some(problem), ..HostTurnEnd::default() },
+        };
+        self.0.finish_turn(session_id, turn_id, end, now as u64);
     }
 
     #[wasm_bindgen(js_name = askPermission)]

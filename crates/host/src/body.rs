@@ -1,6 +1,6 @@
 //! Reads a JSON request body field by field, and checks the fields that several routes share.
 
-use remit_messages::text::trim;
+use remit_messages::text::{length, trim};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -141,11 +141,6 @@ fn check_shape(body: &[u8]) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-/// Length as JavaScript counts it.
-pub(crate) fn length(text: &str) -> usize {
-    text.encode_utf16().count()
 }
 
 /// The labels, trimmed and without repeats.

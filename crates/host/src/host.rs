@@ -9,39 +9,15 @@ use serde::Serialize;
 use tsify::Tsify;
 use uuid::Uuid;
 
+use crate::events::HostEvent;
 use crate::governance::{AgentChoice, Files, Governance, HostInspection};
 use crate::http::{HostRequest, HostResponse, Reply, envelope};
 use crate::notifications::HostNotification;
 use crate::records::{HostRecord, StoreError};
-use crate::routes;
 use crate::session::Caller;
 use crate::settings::{Flag, HostMember, HostSettings, normalise_address};
 use crate::state::{Identity, State};
-use crate::turns::{HostPermissionAnswer, HostTurnStart};
 use crate::world::{Random, World, parse_uuid};
-
-/// Something for whoever plays the agents to act on.
-#[derive(Debug, Serialize, Tsify)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum HostEvent {
-    SessionCreated {
-        id: String,
-        title: String,
-        agent: String,
-        token: String,
-    },
-    TurnStarted {
-        turn: HostTurnStart,
-    },
-    /// The session was stopped or deleted during the turn.
-    TurnAborted {
-        id: String,
-    },
-    PermissionAnswered {
-        id: String,
-        answer: HostPermissionAnswer,
-    },
-}
 
 /// What calls have left to do. Store `writes` in one transaction before acting on `events` or sending a response.
 #[derive(Debug, Serialize, Tsify)]
@@ -115,11 +91,6 @@ impl Host {
         let members = members.collect();
         let governance = Governance::new(platform, files, settings);
         Ok(Self { state, members, governance, world, has_agents: false, events: Vec::new() })
-    }
-
-    pub fn handle(&mut self, request: &HostRequest, body: &[u8], now: u64) -> HostResponse {
-        self.world.now = now;
-        routes::respond(self, request, body).unwrap_or_else(|refusal| refusal)
     }
 
     pub fn take_effects(&mut self) -> serde_json::Result<HostEffects> {

@@ -32,6 +32,10 @@ impl HostRequest {
         self.params(name).next()
     }
 
+    pub(crate) fn is_on(&self, name: &str) -> bool {
+        matches!(self.param(name), Some("1" | "true"))
+    }
+
     /// A whole number within `range`, or `default` when absent. The `Err` says what is wrong.
     pub(crate) fn count(&self, name: &str, range: RangeInclusive<usize>, default: usize) -> Result<usize, String> {
         let Some(text) = self.param(name) else { return Ok(default) };

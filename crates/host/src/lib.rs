@@ -8,11 +8,14 @@
 #![recursion_limit = "256"]
 
 mod body;
+mod events;
 mod governance;
 mod host;
 mod http;
 mod index;
 mod notifications;
+mod notify;
+mod permission;
 mod records;
 mod routes;
 mod session;
@@ -23,11 +26,11 @@ mod turns;
 mod views;
 mod world;
 
+pub use events::{HostEvent, HostPermissionRequest, HostToolCall, HostTurnEnd};
 pub use governance::{Files, HostInspection};
-pub use host::{Host, HostEffects, HostEvent};
+pub use host::{Host, HostEffects};
 pub use http::{HostRequest, HostResponse};
 pub use notifications::HostNotification;
 pub use records::{HostRecord, StoreError};
 pub use settings::HostSettings;
-pub use turns::{HostPermissionRequest, HostTurnEnd};
 pub use world::Random;

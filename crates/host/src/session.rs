@@ -103,6 +103,12 @@ pub(crate) struct Sandbox {
     pub approved: Vec<(String, String)>,
 }
 
+impl Sandbox {
+    pub(crate) fn harness(&self) -> &'static str {
+        if self.pi { "pi" } else { "opencode" }
+    }
+}
+
 /// The agent is answering the last prompt that was delivered.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Turn {

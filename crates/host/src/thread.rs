@@ -50,8 +50,18 @@ pub(crate) struct Delivery {
 pub(crate) struct Answer {
     pub message_id: String,
     pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<ToolCall>,
     pub error: Option<Failure>,
     pub at: u64,
+}
+
+/// A call that the agent's player says it made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ToolCall {
+    pub id: String,
+    pub name: String,
+    pub input: Value,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,14 +98,14 @@ impl Prompt {
 #[derive(Clone, Copy)]
 pub(crate) enum Message<'a> {
     User(&'a Prompt, &'a Delivery),
-    Assistant(&'a Answer, &'a Delivery),
+    Assistant(&'a Prompt, &'a Delivery, &'a Answer),
 }
 
 impl<'a> Message<'a> {
     pub(crate) fn id(self) -> &'a str {
         match self {
             Self::User(_, delivery) => &delivery.message_id,
-            Self::Assistant(answer, _) => &answer.message_id,
+            Self::Assistant(_, _, answer) => &answer.message_id,
         }
     }
 }
@@ -151,7 +161,7 @@ impl Thread {
     pub(crate) fn messages(&self) -> impl DoubleEndedIterator<Item = Message<'_>> {
         let delivered = self.split().0.iter().filter_map(|prompt| Some((prompt, prompt.delivery.as_ref()?)));
         delivered.flat_map(|(prompt, delivery)| {
-            let answer = prompt.answer.as_ref().map(|answer| Message::Assistant(answer, delivery));
+            let answer = prompt.answer.as_ref().map(|answer| Message::Assistant(prompt, delivery, answer));
             [Message::User(prompt, delivery)].into_iter().chain(answer)
         })
     }

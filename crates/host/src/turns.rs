@@ -2,83 +2,18 @@
 //!
 //! Invariant: a prompt is delivered once. A turn that is cut off is recorded as failed, never run again.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tsify::Tsify;
 use uuid::Uuid;
 
-use crate::host::{Host, HostEvent};
+use crate::events::{
+    HostEvent, HostMessage, HostPermissionAnswer, HostPermissionReply, HostPermissionRequest, HostToolCall,
+    HostTurnEnd, HostTurnStart,
+};
+use crate::host::Host;
 use crate::notifications::HostNotificationType;
 use crate::session::{Approval, Turn};
-use crate::thread::{Answer, Delivery, Failure, Prompt, PromptKind};
-use crate::views::HostAuthor;
+use crate::thread::{Answer, Delivery, Failure, Prompt, PromptKind, ToolCall};
 use crate::world::{MessageClock, parse_uuid};
-
-/// An agent has something to answer.
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct HostTurnStart {
-    pub id: String,
-    pub session_id: String,
-    #[tsify(type = "string | null")]
-    pub parent_session_id: Option<String>,
-    pub agent: String,
-    pub token: String,
-    /// The prompt, with its header.
-    pub text: String,
-    pub messages: Vec<HostMessage>,
-}
-
-/// A message as it reaches an agent.
-#[derive(Debug, Serialize, Tsify)]
-pub struct HostMessage {
-    pub id: String,
-    /// The text parts joined, with any header.
-    pub text: String,
-    #[tsify(type = "Record<string, unknown>[]")]
-    pub parts: Vec<Value>,
-    /// From the host's records, so it holds even when the header is forged.
-    #[tsify(type = "HostAuthor | null")]
-    pub author: Option<HostAuthor>,
-}
-
-/// How a turn ended. With neither `text` nor `error`, the transcript gains nothing.
-#[derive(Debug, Default)]
-pub struct HostTurnEnd {
-    pub text: Option<String>,
-    /// The text asks the people something.
-    pub question: bool,
-    pub error: Option<String>,
-}
-
-/// A tool call that needs a person's yes.
-#[derive(Debug, Deserialize, Tsify)]
-#[serde(deny_unknown_fields)]
-pub struct HostPermissionRequest {
-    /// The tool, such as `bash`.
-    pub permission: String,
-    /// What it would be called with, such as `make deploy`.
-    pub patterns: Vec<String>,
-    /// What an answer of `always` allows, such as `make *`. A later request that offers the same is not put to anyone.
-    #[serde(default)]
-    pub always: Vec<String>,
-}
-
-#[derive(Debug, Deserialize, Serialize, Tsify)]
-pub struct HostPermissionAnswer {
-    pub reply: HostPermissionReply,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(optional)]
-    pub message: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum HostPermissionReply {
-    Once,
-    Always,
-    Reject,
-}
 
 impl Host {
     /// Takes up the queues after opening. `running` has the turns that are still being played; any other was cut off.
@@ -166,7 +101,7 @@ impl Host {
         });
         if let Some(turn) = aborted {
             let failure = Failure { name: "MessageAbortedError".into(), message: "The session was stopped.".into() };
-            self.answer(session, String::new(), Some(failure));
+            self.answer(session, String::new(), Vec::new(), Some(failure));
             self.events.push(HostEvent::TurnAborted { id: turn.id.to_string() });
         }
     }
@@ -188,19 +123,26 @@ impl Host {
             HostTurnEnd { text, .. } => (HostNotificationType::Completion, text.as_ref()),
         };
         self.notify(session, kind, summary.map_or("", String::as_str));
-        if end.text.is_some() || end.error.is_some() {
+        if end.text.is_some() || !end.calls.is_empty() || end.error.is_some() {
             let failure = end.error.map(|message| Failure { name: "UnknownError".into(), message });
-            self.answer(session, end.text.unwrap_or_default(), failure);
+            let recorded = |HostToolCall { name, input }| ToolCall { id: self.world.id::<14>("call_"), name, input };
+            let calls = end.calls.into_iter().map(recorded).collect();
+            self.answer(session, end.text.unwrap_or_default(), calls, failure);
         }
         self.deliver(session);
     }
 
     /// Puts the agent's message after the last prompt that was delivered.
-    fn answer(&mut self, session: Uuid, text: String, error: Option<Failure>) {
+    fn answer(&mut self, session: Uuid, text: String, calls: Vec<ToolCall>, error: Option<Failure>) {
         let thread = self.state.thread(session);
         let Some(position) = thread.split().0.len().checked_sub(1) else { return };
-        let answer =
-            Answer { message_id: self.world.message_id(thread.last_message_id()), text, error, at: self.world.now };
+        let answer = Answer {
+            message_id: self.world.message_id(thread.last_message_id()),
+            text,
+            calls,
+            error,
+            at: self.world.now,
+        };
         self.state.edit_prompt(session, position, |prompt| prompt.answer = Some(answer));
     }
 

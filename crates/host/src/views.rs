@@ -1,12 +1,10 @@
 //! Sessions and authors as the API shows them. Names are looked up at each read.
 
-use remit_messages::text::{is_space, truncate_utf16};
-use serde::Serialize;
 use serde_json::{Value, json};
-use tsify::Tsify;
 use uuid::Uuid;
 
-use crate::body::{Object, length};
+use crate::body::Object;
+use crate::events::HostAuthor;
 use crate::host::{Host, Member};
 use crate::session::{Author, Caller, Session, Sharing};
 use crate::settings::HostMemberRole;
@@ -16,26 +14,6 @@ use crate::world::iso_time;
 pub(crate) const SOURCE: &str = "ui";
 pub(crate) const PROVIDER: &str = "local";
 pub(crate) const DAEMON_PORT: u16 = 8000;
-
-/// Who sent a message.
-#[derive(Debug, Serialize, Tsify)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum HostAuthor {
-    Member {
-        user_id: String,
-        name: String,
-        email: String,
-        #[tsify(type = "null")]
-        avatar_url: (),
-    },
-    Session {
-        session_id: String,
-        name: String,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        #[tsify(optional)]
-        agent: Option<String>,
-    },
-}
 
 /// Each route fills in a different part of a session.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -203,15 +181,4 @@ pub(crate) fn set(object: &mut Value, key: &str, value: Value) {
     if let Some(fields) = object.as_object_mut() {
         fields.insert(key.to_owned(), value);
     }
-}
-
-/// `text` with each run of whitespace as one space, and none at the ends.
-pub(crate) fn one_line(text: &str) -> String {
-    let words = text.split(is_space).filter(|word| !word.is_empty());
-    words.flat_map(|word| [" ", word]).skip(1).collect()
-}
-
-/// `text` in at most `max` characters, the last being `…` if it had to be cut.
-pub(crate) fn shorten(text: &str, max: usize) -> String {
-    if length(text) <= max { text.to_owned() } else { format!("{}…", truncate_utf16(text, max.saturating_sub(1))) }
 }

@@ -88,6 +88,10 @@ pub(crate) fn iso_time(ms: u64) -> String {
     humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(ms.min(END_OF_TIME))).to_string()
 }
 
+pub(crate) fn parse_time(text: &str) -> Option<u64> {
+    humantime::parse_rfc3339(text).ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()
+}
+
 /// Reads the 8-4-4-4-12 form, and none of the others that a UUID can be written in.
 pub(crate) fn parse_uuid(text: &str) -> Option<Uuid> {
     Uuid::try_parse(text).ok().filter(|_| text.len() == uuid::fmt::Hyphenated::LENGTH)

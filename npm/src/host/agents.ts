@@ -5,6 +5,7 @@ import type {
   HostMessage,
   HostPermissionAnswer,
   HostPermissionRequest,
+  HostToolCall,
   HostTurnStart,
 } from '../generated/host.js';
 import { describeThrown } from '../to-text.js';
@@ -33,8 +34,11 @@ export interface HostTurn {
   askPermission(request: HostPermissionRequest): Promise<HostPermissionAnswer>;
 }
 
-/** The agent's message, if it has one. `question` notifies a conversation's people that it asks them something. */
-export type HostTurnResult = string | { text: string; question?: boolean } | undefined;
+/**
+ * The agent's message, if it has one. `question` notifies a conversation's people that it asks them something, and
+ * `calls` go in the session's log as the tool calls that it made.
+ */
+export type HostTurnResult = string | { text: string; question?: boolean; calls?: HostToolCall[] } | undefined;
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler with no `return` must fit
 export type HostPromptHandler = (turn: HostTurn) => HostTurnResult | void | Promise<HostTurnResult | void>;
@@ -84,9 +88,9 @@ export class Agents {
     // A new task, so that the sender gets its reply first, and two agents that answer each other cannot hang a page.
     await new Promise((resolve) => setTimeout(resolve));
     if (signal.aborted) return;
-    const { text, question = false, error } = await this.#outcome(turn, signal);
+    const outcome = await this.#outcome(turn, signal);
     try {
-      this.#engine.run((core, now) => core.finishTurn(turn.sessionId, turn.id, text, question, error, now));
+      this.#engine.run((core, now) => core.finishTurn(turn.sessionId, turn.id, outcome, now));
     } catch {
       // No caller waits for this. The host's next load records the turn as cut off, and goes on with the queue.
     }
@@ -95,7 +99,7 @@ export class Agents {
   async #outcome(
     turn: HostTurnStart,
     signal: AbortSignal,
-  ): Promise<{ text?: string; question?: boolean; error?: string }> {
+  ): Promise<{ text?: string; calls?: string; question?: boolean; error?: string }> {
     const { sessionId, parentSessionId, agent, text, messages, token } = turn;
     try {
       const options = {
@@ -116,7 +120,8 @@ export class Agents {
         askPermission: (request) => this.#askPermission(turn, request, signal),
       });
       if (typeof result === 'string') return { text: result };
-      return typeof result?.text === 'string' ? { text: result.text, question: result.question === true } : {};
+      if (!result) return {};
+      return { text: result.text, calls: JSON.stringify(result.calls), question: result.question === true };
     } catch (error) {
       return { error: describeThrown(error) };
     }

@@ -8,6 +8,7 @@ export type {
   HostPermissionAnswer,
   HostPermissionRequest,
   HostRecord,
+  HostToolCall,
 } from '../generated/host.js';
 export type { HostPromptHandler, HostTurn, HostTurnResult } from './agents.js';
 export { createHost, type Host, type HostOptions } from './host.js';

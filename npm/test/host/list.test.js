@@ -107,3 +107,19 @@ test('an update renames, replaces labels and merges metadata', async () => {
   assert.equal((await update({ name: null })).name, 'First');
   await owner.expect(400, 'PATCH', at(session), { status: 'stopped' });
 });
+
+test('sessions are filtered by agent, creator and time, and no view has any', async () => {
+  const { host, owner } = await start();
+  const [ops, billing] = [await owner.create(), await owner.create({ agent_name: 'billing' })];
+  const { sessions } = owner.kortix.project(host.projectId);
+  for (const [filter, expected] of [
+    [{ agent: 'ops' }, [ops]],
+    [{ updatedAfter: new Date(ops.updated_at) }, [billing]],
+    [{ createdBy: ops.created_by }, [billing, ops]],
+    [{ createdBy: host.projectId }, []],
+    [{ view: 'archived' }, []],
+  ]) {
+    assert.deepEqual(ids(await sessions.list(filter)), ids(expected));
+  }
+  await assert.rejects(sessions.list({ updatedAfter: 'yesterday' }), { status: 400 });
+});

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Governance;
-use crate::routes::SESSION_START;
+use crate::permission::SESSION_START;
 use crate::settings::AssignedAgents;
 
 #[derive(Debug, Serialize, Tsify)]

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Call, PROJECT_READ};
+use super::call::Call;
 use crate::governance::role_permissions;
 use crate::host::{Host, Member};
 use crate::http::{Reply, ok, plain, unknown_route};
+use crate::permission::PROJECT_READ;
 use crate::settings::{BoundRole, HostMemberRole};
 use crate::world::{iso_time, parse_uuid};
 

@@ -5,7 +5,6 @@ use remit_messages::text::{trim, truncate_utf16};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::create::Body;
 use super::prompts;
 use crate::body::without_repeats;
 use crate::governance::AgentChoice;
@@ -33,18 +32,24 @@ pub(super) fn read_participants(value: Value) -> Reply<Vec<String>> {
     serde_json::from_value(value).ok().filter(is_list).ok_or_else(not_a_list)
 }
 
-/// The ask that `body` makes, if it has participants. `agent` will run the conversation.
-pub(super) fn check(host: &Host, body: &Body, agent: Option<&str>) -> Reply<Option<Ask>> {
-    let Some(participants) = &body.participants else { return Ok(None) };
+/// What a create says to its participants.
+pub(super) struct Asking<'a> {
+    pub participants: &'a [String],
+    pub question: Option<&'a str>,
+    pub has_parts: bool,
+}
+
+/// `agent` will run the conversation.
+pub(super) fn check(host: &Host, asking: &Asking<'_>, agent: Option<&str>) -> Reply<Ask> {
+    let Asking { participants, question, has_parts } = *asking;
     if !host.is_on(Flag::HumanMessaging) {
         let error = "Human messaging is off for this project.";
         let body = json!({ "error": error, "code": "feature_disabled", "feature": Flag::HumanMessaging.key() });
         return Err(HostResponse::json(403, &body));
     }
-    if !body.pending.parts.is_empty() {
+    if has_parts {
         return Err(malformed("A question to people is text only, so it cannot have `pending_prompt.parts`."));
     }
-    let question = body.initial_prompt.as_ref().or(body.pending.text.as_ref());
     let question = question.ok_or_else(|| malformed("Put the question in `initial_prompt`."))?;
     let addresses = without_repeats(participants.iter().map(|address| normalise_address(address)));
     if let Some(address) = addresses.iter().find(|address| !is_address(address)) {
@@ -69,7 +74,7 @@ pub(super) fn check(host: &Host, body: &Body, agent: Option<&str>) -> Reply<Opti
         );
         return Err(coded(404, "PARTICIPANT_NOT_FOUND", &text));
     }
-    Ok(Some(Ask { people, question: trim(question).to_owned() }))
+    Ok(Ask { people, question: trim(question).to_owned() })
 }
 
 impl Ask {

@@ -4,13 +4,16 @@ use remit_messages::text::trim;
 use serde_json::Value;
 use uuid::{Uuid, Version};
 
-use super::ask::{self, Ask};
-use super::{Call, SESSION_START, project, prompts};
+use super::ask::{self, Ask, Asking};
+use super::call::Call;
+use super::{project, prompts};
 use crate::body::{Fields, Object, refuse_server_keys};
+use crate::events::HostEvent;
 use crate::governance::AgentChoice;
-use crate::host::{Host, HostEvent};
+use crate::host::Host;
 use crate::http::{HostResponse, Reply, coded, invalid, plain};
 use crate::notifications::HostNotificationType;
+use crate::permission::SESSION_START;
 use crate::session::{Caller, RequestKey, Sandbox, Session, Sharing};
 use crate::settings::Flag;
 use crate::thread::{Prompt, PromptKind, text_part};
@@ -24,10 +27,10 @@ const LAUNCH_FIELDS: [(&str, &str); 3] = [
     ("connector_bindings", "IDEMPOTENCY_BINDING_CONFLICT"),
 ];
 
-pub(super) struct Body {
-    pub participants: Option<Vec<String>>,
-    pub initial_prompt: Option<String>,
-    pub pending: PendingPrompt,
+struct Body {
+    participants: Option<Vec<String>>,
+    initial_prompt: Option<String>,
+    pending: PendingPrompt,
     name: Option<String>,
     agent: Option<String>,
     base_ref: Option<String>,
@@ -38,10 +41,20 @@ pub(super) struct Body {
     launch: Object,
 }
 
+impl Body {
+    fn asking(&self) -> Option<Asking<'_>> {
+        Some(Asking {
+            participants: self.participants.as_deref()?,
+            question: self.initial_prompt.as_deref().or(self.pending.text.as_deref()),
+            has_parts: !self.pending.parts.is_empty(),
+        })
+    }
+}
+
 #[derive(Default)]
-pub(super) struct PendingPrompt {
-    pub text: Option<String>,
-    pub parts: Vec<Value>,
+struct PendingPrompt {
+    text: Option<String>,
+    parts: Vec<Value>,
     agent: Option<String>,
 }
 
@@ -52,7 +65,7 @@ pub(super) fn create(host: &mut Host, call: Call<'_>, project: &str) -> Reply {
     call.enter_project(host, project, SESSION_START)?;
     let agent = host.runnable_agent(caller, AgentChoice { named: body.agent.as_deref(), created_with: None })?;
     let given_key = call.request.header("idempotency-key").map(check_key).transpose()?;
-    let ask = ask::check(host, &body, agent.as_deref())?;
+    let ask = body.asking().map(|asking| ask::check(host, &asking, agent.as_deref())).transpose()?;
     let first_prompts = match &ask {
         Some(ask) => vec![ask.prompt(host, caller)],
         None => first_prompts(host, caller, &mut body, agent.as_deref())?,

@@ -3,22 +3,25 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter;
 
-use remit_messages::text::trim;
+use remit_messages::text::{length, trim};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Call, SESSION_READ};
-use crate::body::{check_labels, length};
+use super::call::Call;
+use crate::body::check_labels;
 use crate::host::Host;
 use crate::http::{HostRequest, HostResponse, Reply, check_size, invalid, plain};
 use crate::index::{Place, Shelf};
+use crate::permission::SESSION_READ;
 use crate::session::{Caller, Session};
 use crate::views::{SOURCE, View, set};
-use crate::world::parse_uuid;
+use crate::world::{parse_time, parse_uuid};
 
 /// A page looks at no more sessions than this. A filter that few match then gives a short page with a cursor.
 const MAX_EXAMINED: usize = 2000;
 const MAX_ANCESTORS: usize = 10;
+/// Filters of free text. Any other parameter whose value is `only` names a view.
+const TEXTS: [&str; 3] = ["q", "label", "agent"];
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Parent {
@@ -37,6 +40,18 @@ struct Filters<'a> {
     /// In lower case.
     search: Option<String>,
     labels: Vec<String>,
+    agent: Option<&'a str>,
+    created_by: Option<&'a str>,
+    updated_after: Option<u64>,
+    /// A view, a space or a group is asked for, and the local host has none.
+    wants_none: bool,
+}
+
+impl Filters<'_> {
+    fn brings_ancestors(&self) -> bool {
+        let is_exact = self.agent.is_some() || self.created_by.is_some() || self.updated_after.is_some();
+        self.parent == Parent::Any && self.labels.is_empty() && !self.asked && !is_exact
+    }
 }
 
 pub(super) fn list(host: &Host, call: Call<'_>, project: &str) -> Reply {
@@ -52,7 +67,7 @@ pub(super) fn list(host: &Host, call: Call<'_>, project: &str) -> Reply {
 
     let listing = Listing { host, caller, filters };
     let (mut sessions, last) = listing.page(start, limit);
-    if listing.filters.parent == Parent::Any && listing.filters.labels.is_empty() && !listing.filters.asked {
+    if listing.filters.brings_ancestors() {
         listing.append_ancestors(&mut sessions);
     }
     let rows = sessions.into_iter().map(|session| listing.row(session, &request.origin)).collect();
@@ -87,6 +102,10 @@ fn read_filters(request: &HostRequest) -> Reply<Filters<'_>> {
         let Some(text) = request.param(name).map(trim) else { return Ok(None) };
         check_size(name, length(text), 1..=max, &format!("`{name}` has 1 to {max} characters.")).map(|()| Some(text))
     };
+    let time = |text: &str| {
+        parse_time(text)
+            .ok_or_else(|| invalid("updated_after", "`updated_after` is a time in UTC, such as 2026-12-01T10:00:00Z."))
+    };
     Ok(Filters {
         asked: one_of("participant", &["me"])?.is_some(),
         with_deleted: one_of("scope", &["visible", "project"])? == Some("project"),
@@ -98,6 +117,13 @@ fn read_filters(request: &HostRequest) -> Reply<Filters<'_>> {
         started_by: one_of("started_by", &["me", "others", "automated"])?,
         search: text("q", 200)?.map(str::to_lowercase),
         labels: check_labels("label", request.params("label"))?,
+        agent: text("agent", 200)?,
+        created_by: text("created_by", 200)?,
+        updated_after: request.param("updated_after").map(time).transpose()?,
+        wants_none: request.query.iter().any(|(name, value)| {
+            matches!(name.as_str(), "space_id" | "group" | "team_lead")
+                || (value == "only" && !TEXTS.contains(&name.as_str()))
+        }),
     })
 }
 
@@ -157,6 +183,10 @@ impl<'a> Listing<'a> {
         };
         let has_labels = |session: &Session| self.filters.labels.iter().all(|label| session.labels.contains(label));
         self.in_scope(session)
+            && !self.filters.wants_none
+            && self.filters.agent.is_none_or(|agent| session.agent_name() == agent)
+            && self.filters.created_by.is_none_or(|user| parse_uuid(user) == Some(session.owner))
+            && self.filters.updated_after.is_none_or(|time| session.updated_at > time)
             && has_parent
             && has_starter
             && self.family(session).any(has_labels)

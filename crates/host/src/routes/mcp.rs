@@ -1,14 +1,15 @@
 //! The MCP endpoint: stateless Streamable HTTP with JSON replies. Its tool calls the ordinary routes as the caller.
 
+use remit_messages::text::shorten;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Call, Target, ask, create, prompts, session};
+use super::call::{Call, Target};
+use super::{ask, create, prompts, session};
 use crate::body::parse_json;
 use crate::host::Host;
 use crate::http::{HostRequest, HostResponse, Reply, ok};
 use crate::session::Caller;
-use crate::views::shorten;
 use crate::world::parse_uuid;
 
 const PROTOCOL_VERSIONS: [&str; 3] = ["2025-11-25", DEFAULT_PROTOCOL_VERSION, "2025-03-26"];

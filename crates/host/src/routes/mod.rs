@@ -1,9 +1,11 @@
-//! Every route, and the checks that they share.
+//! Every route.
 
 mod account;
 mod ask;
+mod call;
 mod create;
 mod list;
+mod log;
 mod mcp;
 mod project;
 mod prompts;
@@ -11,26 +13,18 @@ mod sandbox;
 mod session;
 mod transcript;
 
-use uuid::Uuid;
-
+use self::call::{Call, Target};
 use crate::host::Host;
-use crate::http::{HostRequest, HostResponse, Reply, plain, unknown_route};
-use crate::session::{Caller, Session};
-use crate::world::parse_uuid;
+use crate::http::{HostRequest, HostResponse, Reply, unknown_route};
 
-pub(crate) const PROJECT_READ: &str = "project.read";
-pub(crate) const SESSION_READ: &str = "project.session.read";
-pub(crate) const SESSION_START: &str = "project.session.start";
-
-/// A request whose token was accepted.
-#[derive(Clone, Copy)]
-struct Call<'a> {
-    caller: Caller,
-    request: &'a HostRequest,
-    body: &'a [u8],
+impl Host {
+    pub fn handle(&mut self, request: &HostRequest, body: &[u8], now: u64) -> HostResponse {
+        self.world.now = now;
+        respond(self, request, body).unwrap_or_else(|refusal| refusal)
+    }
 }
 
-pub(crate) fn respond(host: &mut Host, request: &HostRequest, body: &[u8]) -> Reply {
+fn respond(host: &mut Host, request: &HostRequest, body: &[u8]) -> Reply {
     let path = request.path.strip_prefix("/v1/").ok_or_else(unknown_route)?;
     let path: Vec<&str> = path.strip_suffix('/').unwrap_or(path).split('/').collect();
     match path.as_slice() {
@@ -69,6 +63,7 @@ fn route(host: &mut Host, call: Call<'_>, path: &[&str]) -> Reply {
                 ("POST", ["start"]) => sandbox::start(host, call, target),
                 ("POST", ["prompts"]) => prompts::create(host, call, target),
                 ("GET", ["prompts"]) => prompts::list(host, call, target),
+                ("GET", ["log"]) => log::page(host, call, target),
                 ("GET", ["transcript"]) => transcript::transcript(host, call, target),
                 ("GET", ["message-authors"]) => transcript::authors(host, call, target),
                 _ => Err(unknown_route()),
@@ -76,41 +71,4 @@ fn route(host: &mut Host, call: Call<'_>, path: &[&str]) -> Reply {
         }
         _ => Err(unknown_route()),
     }
-}
-
-/// The two ids in a session's path.
-#[derive(Clone, Copy)]
-struct Target<'a> {
-    project: &'a str,
-    session: &'a str,
-}
-
-impl Call<'_> {
-    fn enter_project(self, host: &Host, project: &str, permission: &str) -> Reply<()> {
-        if parse_uuid(project) != Some(host.state.project().id) {
-            return Err(plain(404, "There is no such project."));
-        }
-        host.authorize(self.caller, permission)
-    }
-
-    /// The session that the path names, whether or not the caller may see it.
-    fn find<'h>(self, host: &'h Host, target: Target<'_>, permission: &str) -> Reply<&'h Session> {
-        let id: Uuid = parse_uuid(target.session).ok_or_else(|| plain(400, "A session id is a UUID."))?;
-        self.enter_project(host, target.project, permission)?;
-        host.state.session(id).ok_or_else(no_such_session)
-    }
-
-    fn open<'h>(self, host: &'h Host, target: Target<'_>, permission: &str) -> Reply<&'h Session> {
-        let session = self.find(host, target, permission)?;
-        if session.deleted.is_none() && session.is_visible_to(self.caller) {
-            Ok(session)
-        } else {
-            Err(no_such_session())
-        }
-    }
-}
-
-/// One reply for a session that is missing and for one that is hidden.
-fn no_such_session() -> HostResponse {
-    plain(404, "There is no such session.")
 }

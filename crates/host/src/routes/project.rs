@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, PROJECT_READ, account};
+use super::account;
+use super::call::Call;
 use crate::body::{Fields, Object};
 use crate::governance::FILE_READ;
 use crate::host::Host;
 use crate::http::{Reply, ok, plain};
+use crate::permission::PROJECT_READ;
 use crate::settings::Flag;
 use crate::world::iso_time;
 

@@ -1,14 +1,15 @@
 //! Sending a prompt to a session, and reading its queue.
 
 use remit_messages::message_text;
-use remit_messages::text::{trim, truncate_utf16};
+use remit_messages::text::{length, trim, truncate_utf16};
 use serde_json::{Value, json};
 
-use super::{Call, SESSION_READ, SESSION_START, Target, no_such_session};
-use crate::body::{Fields, Object, length};
+use super::call::{Call, Target, no_such_session};
+use crate::body::{Fields, Object};
 use crate::governance::{AgentChoice, stays_behind};
 use crate::host::Host;
 use crate::http::{HostResponse, Reply, check_size, invalid, ok, plain};
+use crate::permission::{SESSION_READ, SESSION_START};
 use crate::session::{Author, Caller, Session};
 use crate::settings::Flag;
 use crate::thread::{Prompt, PromptKind, part_text, part_type, text_part};

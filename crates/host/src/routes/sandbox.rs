@@ -2,19 +2,26 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, SESSION_READ, SESSION_START, Target, transcript};
+use super::call::{Call, Target};
+use super::transcript;
 use crate::body::Fields;
+use crate::events::HostPermissionAnswer;
 use crate::governance::{AgentChoice, capabilities};
 use crate::host::Host;
 use crate::http::{HostResponse, Reply, coded, envelope, ok, plain};
+use crate::permission::{PROJECT_READ, SESSION_READ, SESSION_START};
 use crate::session::{Approval, Session};
-use crate::turns::HostPermissionAnswer;
 use crate::views::{DAEMON_PORT, PROVIDER, runtime_path};
 use crate::world::iso_time;
 
 pub(super) fn start(host: &mut Host, call: Call<'_>, target: Target<'_>) -> Reply {
     let session = call.open(host, target, SESSION_START)?;
     host.runnable_agent(call.caller, AgentChoice { named: None, created_with: session.agent.as_deref() })?;
+    if session.sandbox.started_at.is_none() && call.request.is_on("keep_stopped") {
+        return ok(
+            &json!({ "stage": "stopped", "retriable": false, "agent_name": session.agent_name(), "sandbox": null }),
+        );
+    }
     let (sandbox, project, now) = (&session.sandbox, host.state.project(), host.world.now);
     let path = runtime_path(&sandbox.external_id);
     let started = json!({
@@ -54,7 +61,7 @@ pub(super) fn proxy(host: &mut Host, call: Call<'_>, external_id: &str, port: &s
     }
     let method = call.request.method.as_str();
     let permission = match (method, path) {
-        ("GET", ["kortix", "health"]) => super::PROJECT_READ,
+        ("GET", ["kortix", "health"]) => PROJECT_READ,
         ("GET", _) => SESSION_READ,
         _ => SESSION_START,
     };
@@ -83,13 +90,9 @@ fn daemon(host: &mut Host, call: Call<'_>, session: &Session, path: &[&str]) -> 
         }
         ("GET", ["permission"]) => ok(&waiting.map(|approval| request_view(approval, conversation)).collect()),
         ("GET", ["kortix", "runtime", "pending"]) => {
-            let permissions = waiting.map(|approval| {
-                let (payload, asked_at) = (request_view(approval, conversation), iso_time(approval.asked_at));
-                json!({ "id": approval.id, "thread_id": conversation, "asked_at": asked_at, "payload": payload })
-            });
             let status = if session.sandbox.turn.is_some() { "busy" } else { "idle" };
             ok(
-                &json!({ "statuses": { conversation: status }, "questions": [], "permissions": permissions.collect::<Value>() }),
+                &json!({ "statuses": { conversation: status }, "questions": [], "permissions": pending_permissions(session) }),
             )
         }
         ("POST", ["permission", id, "reply"]) => answer(host, call, session, id, &json!(true)),
@@ -110,7 +113,7 @@ fn health(host: &Host, call: Call<'_>, session: &Session) -> Value {
         "boot_error": null,
         "capabilities": capabilities(sandbox.pi),
         "harness": {
-            "id": if sandbox.pi { "pi" } else { "opencode" },
+            "id": sandbox.harness(),
             "version": null,
             "state": "ok",
             "ready": true,
@@ -123,6 +126,16 @@ fn health(host: &Host, call: Call<'_>, session: &Session) -> Value {
         "repo_ready": true,
         "branch": session.id,
     })
+}
+
+/// The tool calls that wait for a person, as newer routes give them.
+pub(super) fn pending_permissions(session: &Session) -> Value {
+    let conversation = &session.sandbox.runtime_session_id;
+    let entry = |approval: &Approval| {
+        let (payload, asked_at) = (request_view(approval, conversation), iso_time(approval.asked_at));
+        json!({ "id": approval.id, "thread_id": conversation, "asked_at": asked_at, "payload": payload })
+    };
+    session.sandbox.turn.iter().flat_map(|turn| &turn.approvals).map(entry).collect()
 }
 
 fn request_view(approval: &Approval, conversation: &str) -> Value {

@@ -3,10 +3,11 @@
 use serde_json::json;
 use uuid::Uuid;
 
-use super::{Call, SESSION_READ, SESSION_START, Target, no_such_session};
+use super::call::{Call, Target, no_such_session};
 use crate::body::{FIXED_AT_CREATION, Fields, refuse_server_keys, without_repeats};
 use crate::host::Host;
 use crate::http::{HostResponse, Reply, envelope, invalid, ok};
+use crate::permission::{SESSION_READ, SESSION_START};
 use crate::session::{Deletion, Sharing};
 use crate::views::{View, can_manage_sharing};
 

@@ -1,14 +1,16 @@
 //! Reading what was said in a session, and by whom.
 
+use remit_messages::text::{one_line, shorten};
 use serde_json::{Value, json};
 
-use super::{Call, SESSION_READ, Target};
+use super::call::{Call, Target};
 use crate::body::Object;
 use crate::host::Host;
 use crate::http::{Reply, ok, plain};
+use crate::permission::SESSION_READ;
 use crate::session::Session;
-use crate::thread::{Message, Prompt, PromptKind, part_type};
-use crate::views::{one_line, shorten};
+use crate::thread::{Message, Prompt, PromptKind, ToolCall, part_type};
+use crate::views::set;
 use crate::world::iso_time;
 
 const MAX_FULL_TEXT: usize = 16_000;
@@ -38,7 +40,7 @@ pub(super) fn transcript(host: &Host, call: Call<'_>, target: Target<'_>) -> Rep
         "runtime_session_id": runtime_session_id,
         "opencode_session_id": runtime_session_id,
         "message_count": messages.len(),
-        "messages": messages.into_iter().map(|message| entry(message, fit)).collect::<Value>(),
+        "messages": messages.into_iter().map(|message| entry(message, is_full, fit)).collect::<Value>(),
     }))
 }
 
@@ -67,7 +69,7 @@ pub(super) fn runtime_messages(host: &Host, call: Call<'_>, session: &Session) -
             "info": { "id": message.id(), "role": "user", "sessionID": conversation, "time": { "created": delivery.at } },
             "parts": prompt.parts,
         }),
-        Message::Assistant(answer, delivery) => json!({
+        Message::Assistant(_, delivery, answer) => json!({
             "info": {
                 "id": message.id(),
                 "role": "assistant",
@@ -93,10 +95,18 @@ fn newest<'a>(mut newest_first: impl Iterator<Item = Message<'a>>, limit: usize)
     (messages, newest_first.next().is_some())
 }
 
-fn entry(message: Message<'_>, fit: impl Fn(&str) -> String) -> Value {
+fn entry(message: Message<'_>, is_full: bool, fit: impl Fn(&str) -> String) -> Value {
     let (role, text, files, delivery, answer) = match message {
         Message::User(prompt, delivery) => ("user", fit(&prompt.text()), files(prompt), delivery, None),
-        Message::Assistant(answer, delivery) => ("assistant", fit(&answer.text), json!([]), delivery, Some(answer)),
+        Message::Assistant(_, delivery, answer) => ("assistant", fit(&answer.text), json!([]), delivery, Some(answer)),
+    };
+    let tool = |call: &ToolCall| {
+        let mut tool = json!({ "tool": call.name, "status": "completed" });
+        if is_full {
+            set(&mut tool, "input", call.input.to_string().into());
+            set(&mut tool, "output", "".into());
+        }
+        tool
     };
     json!({
         "id": message.id(),
@@ -105,7 +115,7 @@ fn entry(message: Message<'_>, fit: impl Fn(&str) -> String) -> Value {
         "created": iso_time(delivery.at),
         "completed": answer.map(|answer| iso_time(answer.at)),
         "text": text,
-        "tools": [],
+        "tools": answer.iter().flat_map(|answer| &answer.calls).map(tool).collect::<Value>(),
         "files": files,
         "reasoning_omitted": false,
         "error": answer.and_then(|answer| answer.error.as_ref()),
