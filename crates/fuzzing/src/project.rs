@@ -1,6 +1,7 @@
 //! Whole projects: every place that is reported exists, fixes and edits apply, and a review's examples are true.
 
-use remit_manifest::{CheckOptions, Edit, Project, Range, edits, testing};
+use remit_editor::edits;
+use remit_manifest::{CheckOptions, Edit, Project, Range, testing};
 use remit_policy::{
     Workspace,
     authority::{Authority, Ceiling},
@@ -89,10 +90,10 @@ fn check_assistance(workspace: &Workspace, choices: &mut fastrand::Rng) {
     for file in project.files().iter() {
         // Some offsets are past the end, or inside a character.
         let offset = choices.usize(..file.text().unwrap_or_default().len() + 3);
-        for completion in project.complete(&file.path, offset) {
+        for completion in remit_editor::complete(project, &file.path, offset) {
             check_range(project, &file.path, completion.start, completion.end);
         }
-        if let Some(hover) = workspace.hover(&file.path, offset, Ceiling::Default) {
+        if let Some(hover) = remit_editor::hover(project, &file.path, offset, Ceiling::Default) {
             check_place(project, &file.path, hover.range);
         }
     }

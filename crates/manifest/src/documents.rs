@@ -7,7 +7,7 @@ use crate::{
     names,
 };
 
-const MANIFEST_NAMES: [&str; 3] = ["kortix.yaml", "kortix.yml", "kortix.toml"];
+pub(crate) const MANIFEST_NAMES: [&str; 3] = ["kortix.yaml", "kortix.yml", "kortix.toml"];
 
 /// How much of a project is at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,11 +3,26 @@
 use std::rc::Rc;
 
 use remit_syntax::Node;
+use serde::Serialize;
+use tsify::Tsify;
 
-use crate::{Documents, File, Format, Scope, names, suggest::Names};
+use crate::{Documents, File, Format, Scope, documents::MANIFEST_NAMES, names, suggest::Names};
 
 pub(crate) const LEGACY_FOLDER: &str = ".kortix/opencode";
+const USUAL_FOLDERS: [&str; 4] = [".kortix", "agents", "harnesses", "skills"];
 const TEAM_RULES: &str = "remit.yaml";
+
+/// Where to look for a project's files, for a caller that cannot list them all.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ProjectLayout {
+    /// The names that a manifest may have. The first that exists counts.
+    pub manifests: Vec<&'static str>,
+    /// The folders that hold what Kortix loads: the usual ones, and those that the manifest names. None is inside another.
+    pub folders: Vec<String>,
+    /// Every path at which a declared agent's file may lie, whether or not it exists. Of an agent's, the first counts.
+    pub agent_files: Vec<String>,
+}
 
 /// A skill of the project's own.
 #[derive(Clone)]
@@ -45,12 +60,52 @@ impl Documents {
 
     /// The path of a version 1 or 2 agent's file: the one that exists, or else the one that should.
     pub(crate) fn agent_file_path(&self, name: &str, block: &Node) -> Option<Rc<str>> {
-        if let Some(file) = block.get("file").filter(|_| self.format() == Format::V2) {
-            return Some(names::clean_path(file.as_str()?).into());
+        let paths = self.agent_file_paths(name, block);
+        let found = paths.iter().find_map(|path| self.files().get(path));
+        found.map(|file| file.path.clone()).or_else(|| Some(paths.first()?.as_str().into()))
+    }
+
+    fn agent_file_paths(&self, name: &str, block: &Node) -> Vec<String> {
+        let written = match self.format() {
+            Format::V1 => None,
+            Format::V2 => block.get("file"),
+            Format::V3 | Format::Current => block.get("prompt_file"),
+        };
+        if written.is_some() || self.format().is_inline() {
+            return written.and_then(Node::as_str).map(|path| names::clean_path(path).into()).into_iter().collect();
         }
         let usual = ["agents/", name, ".md"].concat();
-        let found = self.files().get(&usual).or_else(|| self.files().get(&format!("{}/{usual}", self.legacy_folder())));
-        Some(found.map_or_else(|| usual.into(), |file| file.path.clone()))
+        let legacy = [self.legacy_folder(), "/", &usual].concat();
+        vec![usual, legacy]
+    }
+
+    pub fn layout(&self) -> ProjectLayout {
+        let root = &self.manifest().root;
+        let imports =
+            root.items_of("imports").iter().filter_map(Node::as_str).filter(|path| !names::is_yaml_path(path));
+        let packages = root.entries_of("extensions").iter().filter_map(|extension| {
+            let package = extension.value.get("pi")?;
+            let source = package.get("source").unwrap_or(package).as_str()?;
+            (!source.starts_with("npm:") && !names::is_module_path(source)).then_some(source)
+        });
+        let named = (["opencode", "pi"].into_iter().filter_map(|harness| self.config_dir(harness)))
+            .chain(root.entries_of("skills").iter().filter_map(|skill| skill.value.as_str()))
+            .chain(imports)
+            .chain(packages);
+        let inside = |path: &str| names::normalize_path(names::clean_path(path)).filter(|path| !path.is_empty());
+        let folders: Vec<String> = USUAL_FOLDERS.into_iter().chain(named).filter_map(inside).collect();
+        let folders: Names = folders.iter().map(String::as_str).collect();
+        let is_outermost = |folder: &&&str| {
+            !folder.match_indices('/').any(|(end, _)| folder.get(..end).is_some_and(|outer| folders.contains(outer)))
+        };
+        let agent_files = self.agents().iter().flat_map(|agent| self.agent_file_paths(&agent.name, &agent.block));
+        let (agent_files, mut seen): (Vec<String>, _) =
+            (agent_files.filter_map(|path| inside(&path)).collect(), Names::new());
+        ProjectLayout {
+            manifests: MANIFEST_NAMES.into(),
+            folders: folders.iter().filter(is_outermost).map(|folder| folder.to_string()).collect(),
+            agent_files: agent_files.iter().filter(|path| seen.insert(path)).cloned().collect(),
+        }
     }
 
     /// The project-wide OpenCode settings, which only versions 1 and 2 read.

@@ -4,13 +4,11 @@
 //! every node keeps the span it was written at, through imports and rewrites. Has no clock, I/O or JavaScript.
 
 mod agent;
-mod assist;
 pub mod builtin;
 pub mod catalog;
 mod checks;
 pub mod connector_rule;
 mod documents;
-pub mod edits;
 mod files;
 mod finding;
 mod fix_all;
@@ -20,6 +18,7 @@ mod grant;
 mod layout;
 mod load;
 pub mod names;
+pub mod outline;
 mod platform;
 mod report;
 mod schema;
@@ -28,8 +27,7 @@ pub mod suggest;
 pub mod testing;
 
 pub use agent::{AgentEntry, Behavior, Mode, Setting};
-pub use assist::{Completion, CompletionKind, Hover};
-pub use checks::{CheckOptions, RepositorySize};
+pub use checks::{CheckOptions, RepositorySize, names_something_undeclared};
 pub use documents::{Documents, Scope};
 pub use files::{File, Files};
 pub use finding::{Change, Code, Finding, Part, Severity};
@@ -37,7 +35,7 @@ pub use fix_all::{Fixed, fix_all};
 pub use fixer::Fixer;
 pub use format::Format;
 pub use grant::{Grant, GrantKind, Name};
-pub use layout::{Skill, SkillSource};
+pub use layout::{ProjectLayout, Skill, SkillSource};
 pub use load::{Manifest, ManifestState};
 pub use platform::Platform;
 pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Report};

@@ -99,7 +99,7 @@ impl Documents {
     }
 
     /// For a changed copy of `original`: one edit for each file that differs, from its first change to its last.
-    pub(crate) fn edits_since(&self, original: &Self) -> Vec<Edit> {
+    pub fn edits_since(&self, original: &Self) -> Vec<Edit> {
         let changed = self.files().iter().filter(|file| file.revision > original.revision());
         let edits = changed.filter_map(|file| {
             let new = file.text()?;

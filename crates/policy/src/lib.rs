@@ -5,7 +5,6 @@
 
 mod answer;
 pub mod authority;
-mod hover;
 mod pattern;
 pub mod review;
 pub mod tools;

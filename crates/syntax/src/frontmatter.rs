@@ -48,6 +48,19 @@ pub fn split(text: &str, whole: Span) -> Option<(Span, usize)> {
     Some((whole.with(start..start + block.strip_suffix('\r').unwrap_or(block).len()), text.len() - after.len()))
 }
 
+/// Adds lines at the end of a file's frontmatter, making that if there is none.
+pub fn add_field(file: FileId, text: &str, block: Option<Span>, fields: &Node, field: &str) -> Option<TextEdit> {
+    let newline = lines::newline(text);
+    let Some(block) = block else {
+        let top = lines::bom_length(text);
+        return Some(TextEdit::new(Span::new(file, top..top), format!("---{newline}{field}{newline}---{newline}")));
+    };
+    let is_at_margin =
+        fields.is_null() || (fields.style == Style::Block && text.get(..fields.span.start())?.ends_with('\n'));
+    let gap = if block.is_empty() { "" } else { newline };
+    is_at_margin.then(|| TextEdit::new(block.with(block.end()..block.end()), format!("{gap}{field}")))
+}
+
 fn looks_like_fence(line: &str) -> bool {
     let line = line.trim();
     line.len() >= 2 && line.chars().all(|mark| matches!(mark, '-' | '–' | '—' | '+'))

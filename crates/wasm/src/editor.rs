@@ -1,9 +1,7 @@
 //! What an editor asks at the cursor, and the edits that a form or a command makes.
 
-use remit_manifest::{
-    Project,
-    edits::{self, Outcome, Refusal, ScopeChange},
-};
+use remit_editor::edits::{self, Outcome, Refusal, ScopeChange};
+use remit_manifest::Documents;
 use remit_syntax::Node;
 use wasm_bindgen::prelude::*;
 
@@ -15,20 +13,30 @@ use crate::{
 
 #[wasm_bindgen(unchecked_return_type = "Completion[]")]
 pub fn complete(project: usize, path: &str, offset: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&workspace.project.complete(path, offset)))
+    handles::read(project, |workspace| to_js(&remit_editor::complete(&workspace.project, path, offset)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Hover | null")]
 pub fn hover(project: usize, who: JsWho, path: &str, offset: usize) -> Answer {
     let ceiling = Who::read(who)?.ceiling().map_err(refusal)?;
-    handles::read(project, |workspace| to_js(&workspace.hover(path, offset, ceiling)))
+    handles::read(project, |workspace| to_js(&remit_editor::hover(&workspace.project, path, offset, ceiling)))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Location | null")]
+pub fn definition(project: usize, path: &str, offset: usize) -> Answer {
+    handles::read(project, |workspace| to_js(&remit_editor::definition(&workspace.project, path, offset)))
+}
+
+#[wasm_bindgen(unchecked_return_type = "ProjectLayout")]
+pub fn layout(project: usize) -> Answer {
+    handles::read(project, |workspace| to_js(&workspace.project.layout()))
 }
 
 fn refused(Refusal { code, message }: Refusal) -> JsValue {
     refuse(code, message)
 }
 
-fn edit(project: usize, make: &dyn Fn(&Project) -> Outcome) -> Answer {
+fn edit(project: usize, make: &dyn Fn(&Documents) -> Outcome) -> Answer {
     to_js(&handles::read(project, |workspace| make(&workspace.project)).map_err(refused)?)
 }
 

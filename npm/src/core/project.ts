@@ -30,9 +30,11 @@ import type {
   FixOptions,
   Format,
   Hover,
+  Location,
   NeedsOptions,
   OpenOptions,
   Person,
+  ProjectLayout,
   Reach,
   ReachOptions,
   Report,
@@ -232,6 +234,17 @@ export class Project {
     if (!this.#hasCursor(file, offset)) return undefined;
     const who = whoIs(options);
     return this.#handle.call((glue, id) => glue.hover(id, who, file, offset)) ?? undefined;
+  }
+
+  /** Where the name or the path at an offset of a file is declared. A file is declared at its start. */
+  definition(file: string, offset: number): Location | undefined {
+    if (!this.#hasCursor(file, offset)) return undefined;
+    return this.#handle.call((glue, id) => glue.definition(id, file, offset)) ?? undefined;
+  }
+
+  /** Where to look for the project's files, for a caller that cannot list them all. It follows the manifest's text. */
+  layout(): ProjectLayout {
+    return this.#handle.call((glue, id) => glue.layout(id));
   }
 
   /** Frees the project's memory now. Garbage collection does so too, but never inside a synchronous loop. */

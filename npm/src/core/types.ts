@@ -39,6 +39,7 @@ export type {
   Person,
   PolicySetChoice,
   Position,
+  ProjectLayout,
   PushTarget,
   Range,
   Reach,

@@ -16,9 +16,8 @@ mod unknown_key;
 mod walk;
 
 pub(crate) use checker::Checker;
-pub(crate) use move_behavior::add_field;
 pub(crate) use place::Place;
-pub(crate) use references::names_something_undeclared;
+pub use references::names_something_undeclared;
 use remit_syntax::{Node, Span, Value};
 use serde::Deserialize;
 pub(crate) use silence::drop_silenced;

@@ -1,6 +1,6 @@
 //! The fix that moves a behaviour key from a version 2 manifest into the agent's file, with its comments.
 
-use remit_syntax::{Entry, Node, Span, Style, TextEdit, edit::Editor, emit::Block};
+use remit_syntax::{Entry, Node, Style, TextEdit, edit::Editor, emit::Block, frontmatter::add_field};
 
 use crate::{Behavior, Change, Documents, names};
 
@@ -44,25 +44,6 @@ pub(super) fn fix(project: &Documents, path: &str) -> Option<Change> {
         _ => return None,
     }
     Some(change)
-}
-
-/// Adds lines at the end of a file's frontmatter, making that if there is none.
-pub(crate) fn add_field(
-    file: remit_syntax::FileId,
-    text: &str,
-    block: Option<Span>,
-    fields: &Node,
-    lines: &str,
-) -> Option<TextEdit> {
-    let newline = Editor::new(text).block().newline;
-    let Some(block) = block else {
-        let top = text.len() - text.trim_start_matches(remit_syntax::BOM).len();
-        return Some(TextEdit::new(Span::new(file, top..top), format!("---{newline}{lines}{newline}---{newline}")));
-    };
-    let is_at_margin =
-        fields.is_null() || (fields.style == Style::Block && text.get(..fields.span.start())?.ends_with('\n'));
-    let gap = if block.is_empty() { "" } else { newline };
-    is_at_margin.then(|| TextEdit::new(block.with(block.end()..block.end()), format!("{gap}{lines}")))
 }
 
 /// An entry's own lines, moved to the margin. One that cannot be lifted out is written anew.

@@ -13,7 +13,7 @@ const UNDECLARED_CONNECTOR: Code = Code("undeclared-connector");
 const UNDECLARED_SECRET: Code = Code("undeclared-secret");
 
 /// Whether a finding is only about a name that is yet to be declared, or a file that is yet to be made.
-pub(crate) fn names_something_undeclared(finding: &Finding) -> bool {
+pub fn names_something_undeclared(finding: &Finding) -> bool {
     [
         MISSING_FILE,
         MISSING_SKILL,

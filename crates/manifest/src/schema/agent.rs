@@ -80,7 +80,8 @@ const GRANTS: [Key; 14] = [
         .nullable()
         .naming(Vocabulary::Connectors),
     key("policy_sets", grants::POLICY_SETS, "For each connector, the set of its rules that binds this agent.")
-        .only(FROM_V2),
+        .only(FROM_V2)
+        .naming(Vocabulary::PolicySets),
     key("kortix_cli", permissions::OLD_GRANT, "").only(VERSIONED).nullable(),
 ];
 

@@ -4,7 +4,7 @@ use remit_syntax::Node;
 
 use super::{
     Compare, Object, Others, Shape, key, registries,
-    values::{MAP, NON_BLANK, SLUG_RULE, is_filled, is_list_of},
+    values::{MAP, NON_BLANK, SLUG_RULE, TEXT_BY_NAME, is_filled, is_list_of},
 };
 use crate::{
     Change, Code, Format, Grant, Name, Scope, builtin,
@@ -35,7 +35,11 @@ pub(super) const GRANT: Shape = Shape::Custom(&KEYWORDS, check_shape);
 pub(super) const APPS: Shape = Shape::Then(&GRANT, check_apps);
 pub(super) const REGISTERED: Shape = Shape::Then(&GRANT, |checker, place| check_registered(checker, place, place));
 pub(super) const REGISTERED_OR_EXCLUDED: Shape = Shape::Custom(&KEYWORDS_OR_EXCLUDE, check_registered_or_excluded);
-pub(super) const POLICY_SETS: Shape = Shape::Then(&MAP, check_policy_sets);
+pub(super) const POLICY_SETS: Shape = Shape::Custom(&TEXT_BY_NAME, |checker, sets| {
+    if checker.check(sets, &MAP) {
+        check_policy_sets(checker, sets);
+    }
+});
 pub(super) const REFUSED_PERSONAL: Shape = Shape::Custom(&Shape::Any, |checker, place| {
     checker.check(place, &Shape::Gone("Use `connectors_required`.", Some("connectors_required")));
     if !place.node.is_null() {

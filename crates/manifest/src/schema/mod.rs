@@ -120,7 +120,7 @@ pub(crate) struct Key {
 
 /// A set of names that depends on the project.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Vocabulary {
+pub enum Vocabulary {
     Agents,
     Permissions,
     Connectors,
@@ -132,6 +132,8 @@ pub(crate) enum Vocabulary {
     Extensions,
     Templates,
     Spaces,
+    /// The sets of the connector that the value is written under.
+    PolicySets,
     SkillFolders,
     /// Files with one of these endings.
     Files(&'static &'static [&'static str]),

@@ -5,7 +5,7 @@ use remit_syntax::{Node, TextEdit, ecma};
 use super::{
     CURRENT, Compare, FROM_V2, FROM_V3, Object, Others, Shape, UP_TO_V2, V1, V2, V2_AND_V3, Vocabulary, agent, apps,
     connectors, described, harnesses, key, policies, registries, sandbox, spaces, tools, triggers,
-    values::{LOOSE_PATH, NON_BLANK, SWITCH},
+    values::{LOOSE_PATH, MODULE_FILES, NON_BLANK, SWITCH},
 };
 use crate::{
     Code, Format, builtin,
@@ -59,7 +59,9 @@ const TOP_LEVEL: Object = Object {
         key("sandboxes", Shape::Gone("Put the list under `sandbox.templates`.", None), ""),
         key("apps", apps::APPS, "Apps that Kortix builds and hosts, by name.").only(FROM_V2),
         key("apps", Shape::Gone("Apps need version 2 or later.", None), "").only(V1),
-        key("tools", tools::REGISTRY, "The project's own tools: each name, and its module.").only(FROM_V2),
+        key("tools", tools::REGISTRY, "The project's own tools: each name, and its module.")
+            .only(FROM_V2)
+            .naming(MODULE_FILES),
         key("skills", registries::SKILLS, "The project's skills: each name, and its folder.")
             .only(FROM_V3)
             .nullable()

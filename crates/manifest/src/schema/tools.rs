@@ -4,7 +4,7 @@ use remit_syntax::Node;
 
 use super::{
     Shape, grants,
-    values::{MAP, MODULE_PATH, is_filled, is_list_of},
+    values::{MAP, MODULE_PATH, TEXT_BY_NAME, is_filled, is_list_of},
 };
 use crate::{
     Code, Format, Severity, builtin,
@@ -15,7 +15,7 @@ use crate::{
 pub(crate) const UNKNOWN_TOOL: Code = Code("unknown-tool");
 const NO_KORTIX_TOOLS: Code = Code("no-kortix-tools");
 
-pub(super) const REGISTRY: Shape = Shape::Custom(&Shape::Any, check_registry);
+pub(super) const REGISTRY: Shape = Shape::Custom(&TEXT_BY_NAME, check_registry);
 pub(super) const GRANT: Shape = Shape::Custom(&grants::KEYWORDS_OR_EXCLUDE, check_grant);
 
 fn name_fault(name: &str, format: Format) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use remit_syntax::Node;
 
-use super::{Shape, Vocabulary};
+use super::{Dict, NO_FORMAT, Shape, Vocabulary};
 use crate::names;
 
 pub(super) const SLUG_RULE: &str =
@@ -16,6 +16,8 @@ pub(super) const SLUG: Shape = Shape::Rule(SLUG_RULE, |node| node.trimmed().is_s
 pub(super) const APP_SLUG_RULE: &str = "an App's name: lower-case letters, digits and `-`";
 pub(super) const APP_SLUG: Shape = Shape::Rule(APP_SLUG_RULE, |node| node.trimmed().is_some_and(names::is_app_slug));
 pub(super) const MAP: Shape = Shape::Rule("a map", Node::is_map);
+pub(super) const TEXT_BY_NAME: Shape =
+    Shape::Dict(&Dict { name: ("", |_| true), value: Shape::Text, skips_bad_names: NO_FORMAT });
 pub(super) const NUMBER: Shape = Shape::Rule("a number", |node| node.as_number().is_some_and(f64::is_finite));
 pub(super) const COUNT: Shape =
     Shape::Rule("a whole number, 1 or more", |node| node.as_integer().is_some_and(|count| count >= 1.0));

@@ -73,3 +73,17 @@ fn the_team_rules_are_needed_and_a_content_id_goes_with_its_text() {
     documents.set("remit.yaml", Some(String::new()));
     assert_eq!(documents.team_rules_file().unwrap().content_id(), None);
 }
+
+#[test]
+fn the_layout_says_where_to_look() {
+    let layout = project("kortix_version: 2\nopencode: {config_dir: oc/}\nimports: [more/, b.yaml]\nagents: {a: {}, b: {file: ./p/b.md}, c: {file: ../c.md}}").layout();
+    assert_eq!(layout.folders, [".kortix", "agents", "harnesses", "more", "oc", "skills"]);
+    assert_eq!(layout.agent_files, ["agents/a.md", "oc/agents/a.md", "p/b.md"]);
+    let layout = project("kortix_version: 1\nagents: [{name: a}]").layout();
+    assert_eq!(layout.agent_files, ["agents/a.md", ".kortix/opencode/agents/a.md"]);
+    let layout =
+        project("skills: {s: skills/s, t: lib/t}\nagents: {a: {}, b: {prompt_file: p.md}, c: {prompt_file: p.md}}")
+            .layout();
+    assert_eq!(layout.folders, [".kortix", "agents", "harnesses", "lib/t", "skills"]);
+    assert_eq!(layout.agent_files, ["p.md"]);
+}

@@ -1,7 +1,8 @@
 //! Random edits over block and flow styles, comments and CRLF: the value is set, and nothing else changes.
 
 use fastrand::Rng;
-use remit_manifest::{edits, testing};
+use remit_editor::edits;
+use remit_manifest::testing;
 use remit_syntax::{Node, emit};
 
 use crate::{edited, value};

@@ -1,29 +1,23 @@
 //! The names that a project offers for one kind of value.
 
-use remit_syntax::Node;
+use remit_manifest::{Documents, Format, builtin, catalog::Permission, names, outline::Vocabulary};
+use remit_syntax::{Entry, Node};
 
-use crate::{Documents, Format, builtin, catalog::Permission, names, schema::Vocabulary};
+use crate::site::Site;
 
 /// A list longer than this is no help in a menu.
 const MOST_FILES: usize = 500;
 
 /// Each name, with a line about it.
-pub(super) fn names_in(project: &Documents, vocabulary: Vocabulary, prefers_workspace: bool) -> Vec<(String, String)> {
+pub(crate) fn names_in(site: &Site, vocabulary: Vocabulary, prefers_workspace: bool) -> Vec<(String, String)> {
+    let project = &site.healed;
     let (root, format) = (&project.manifest().root, project.format());
     let mut found = Vec::new();
     let mut add = |name: &str, detail: &str| found.push((name.to_string(), detail.to_string()));
     let text_of = |node: Option<&'_ Node>, key| {
         node.and_then(|node| node.get(key)).and_then(Node::trimmed).unwrap_or_default().to_string()
     };
-    let section = match vocabulary {
-        Vocabulary::Apps => "apps",
-        Vocabulary::Tools => "tools",
-        Vocabulary::Commands => "commands",
-        Vocabulary::Extensions => "extensions",
-        Vocabulary::Spaces => "spaces",
-        _ => "",
-    };
-    for entry in root.entries_of(section) {
+    for entry in declaring_entries(site, vocabulary) {
         add(&entry.key, &entry.value.as_str().map_or_else(|| text_of(Some(&entry.value), "description"), String::from));
     }
     match vocabulary {
@@ -40,10 +34,9 @@ pub(super) fn names_in(project: &Documents, vocabulary: Vocabulary, prefers_work
             }
         }
         Vocabulary::Connectors | Vocabulary::Templates => {
-            let templates = root.get("sandbox").map(|sandbox| sandbox.items_of("templates")).unwrap_or_default();
             let (items, detail, supplied) = match vocabulary {
                 Vocabulary::Connectors => (root.items_of("connectors"), "provider", builtin::PLATFORM_CONNECTORS),
-                _ => (templates, "image", &["default"][..]),
+                _ => (templates(project), "image", &["default"][..]),
             };
             items.iter().for_each(|item| add(&text_of(Some(item), "slug"), &text_of(Some(item), detail)));
             supplied.iter().for_each(|name| add(name, "Supplied by Kortix."));
@@ -92,4 +85,29 @@ pub(super) fn names_in(project: &Documents, vocabulary: Vocabulary, prefers_work
     }
     found.retain(|(name, _)| !name.is_empty());
     found
+}
+
+/// The entries of the map that declares the names of this kind, if one does.
+pub(crate) fn declaring_entries<'a>(site: &'a Site, vocabulary: Vocabulary) -> &'a [Entry] {
+    let root = &site.healed.manifest().root;
+    match vocabulary {
+        Vocabulary::Apps => root.entries_of("apps"),
+        Vocabulary::Tools => root.entries_of("tools"),
+        Vocabulary::Commands => root.entries_of("commands"),
+        Vocabulary::Extensions => root.entries_of("extensions"),
+        Vocabulary::Spaces => root.entries_of("spaces"),
+        Vocabulary::PolicySets => {
+            let connector = with_slug(root.items_of("connectors"), site.key());
+            connector.map(|connector| connector.entries_of("policy_sets")).unwrap_or_default()
+        }
+        _ => &[],
+    }
+}
+
+pub(crate) fn templates(project: &Documents) -> &[Node] {
+    project.manifest().root.get("sandbox").map(|sandbox| sandbox.items_of("templates")).unwrap_or_default()
+}
+
+pub(crate) fn with_slug<'a>(items: &'a [Node], slug: &str) -> Option<&'a Node> {
+    items.iter().find(|item| item.get("slug").and_then(Node::trimmed) == Some(slug))
 }

@@ -2,11 +2,21 @@
 #![cfg(test)]
 
 mod assist;
+mod definition;
 mod edits;
 mod random_edits;
 
-use remit_manifest::{Documents, Edit};
+use remit_manifest::{Documents, Edit, testing};
 use remit_syntax::{FileId, Node, yaml};
+
+/// The project, and the file and the offset of the `¦` in it.
+fn marked(fixture: &str) -> (Documents, &str, usize) {
+    let (path, text) = testing::files(fixture)
+        .into_iter()
+        .find_map(|(path, text)| Some((path, text.filter(|text| text.contains('¦'))?)))
+        .unwrap();
+    (testing::project(&fixture.replace('¦', "")), path, text.split('¦').next().unwrap().encode_utf16().count())
+}
 
 fn value(text: &str) -> Node {
     yaml::parse(FileId(0), text).root

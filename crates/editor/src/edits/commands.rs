@@ -1,11 +1,12 @@
 //! The edits behind `agents scope` and `agents config`, which read their arguments as Kortix's commands do.
 
+use remit_manifest::{Documents, Format, Grant, GrantKind, names};
 use remit_syntax::{Entry, FileId, Map, Node, ecma, emit, jsonc};
 
-use super::{Draft, GRANTS, Outcome, Refusal, refuse};
-use crate::{
-    Documents, Format, Grant, GrantKind,
-    schema::{AGENT_BLOCK, BEHAVIOR_FIELDS},
+use super::{
+    draft::Draft,
+    keys::{self, GRANTS, is_behavior},
+    refusal::{Outcome, Refusal, refuse},
 };
 
 const BEHAVIOR: &str = "behavior";
@@ -93,10 +94,6 @@ pub fn configuration(project: &Documents, agent: &str) -> Result<String, Refusal
     Ok(emit::json(&read_block(&mut Draft::of(project)?, agent)?))
 }
 
-fn is_behavior(key: &str) -> bool {
-    key == "prompt" || BEHAVIOR_FIELDS.iter().any(|field| field.name == key)
-}
-
 fn read_block(draft: &mut Draft, name: &str) -> Result<Node, Refusal> {
     let agent = draft.agent(name)?;
     let fields = agent.fields().map(Node::entries).unwrap_or_default().iter();
@@ -140,7 +137,7 @@ pub fn configure(project: &Documents, agent: &str, block: Option<&str>, settings
 fn set(draft: &mut Draft, name: &str, route: &[&str], value: Option<&Node>) -> Result<(), Refusal> {
     let (agent, format) = (draft.agent(name)?, draft.project.format());
     let is_offered = |key: &str| {
-        AGENT_BLOCK.offered(format).any(|offered| offered.name == key)
+        keys::of_agent(format).keys().iter().any(|(offered, _)| *offered == key)
             || (key, format) == ("repository_access", Format::V2)
     };
     match route {
@@ -187,7 +184,7 @@ pub(super) fn write_block(draft: &mut Draft, name: &str, block: &Node) -> Result
         let first: Map = inline.chain(block.entries().iter().filter(is_plain)).cloned().collect();
         draft.set_in_root(&["agents", name], Some(&Node::map(first)))?;
         if let Some(agent) =
-            draft.project.agent(name).filter(|agent| agent.format == Format::V2 && crate::names::is_slug(name)).cloned()
+            draft.project.agent(name).filter(|agent| agent.format == Format::V2 && names::is_slug(name)).cloned()
         {
             draft.agent_file(&agent)?;
         }

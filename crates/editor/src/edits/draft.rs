@@ -1,10 +1,14 @@
 //! A copy of a project under edit, which checks each step by parsing its result.
 
-use remit_syntax::{BOM, FileId, MAX_FILE_BYTES, Map, Node, Span, Style, TextEdit, edit::Editor};
+use remit_manifest::{
+    AgentEntry, Behavior, Documents, Finding, Format, ManifestState, names, names_something_undeclared, outline,
+    suggest::Names,
+};
+use remit_syntax::{BOM, FileId, MAX_FILE_BYTES, Map, Node, Span, Style, TextEdit, edit::Editor, frontmatter};
 
-use super::{Outcome, Refusal, assign, refuse};
-use crate::{
-    AgentEntry, Behavior, Documents, Finding, Format, ManifestState, checks, schema::BEHAVIOR_FIELDS, suggest::Names,
+use super::{
+    assign,
+    refusal::{Outcome, Refusal, refuse},
 };
 
 /// Each step parses the file again. After this many, the rest of the value is written in one.
@@ -58,7 +62,7 @@ impl<'a> Draft<'a> {
     pub(super) fn set_behavior(&mut self, name: &str, route: &[&str], value: Option<&Node>) -> Result<(), Refusal> {
         let (agent, field) = (self.agent(name)?, route.first().copied().unwrap_or_default());
         let is_prompt = route == ["prompt"];
-        if !is_prompt && !BEHAVIOR_FIELDS.iter().any(|key| key.name == field) {
+        if !is_prompt && !outline::is_behavior_field(field) {
             return refuse("invalid-argument", format!("`{field}` is not a behaviour field."));
         }
         if agent.format.is_inline() && !(is_prompt && agent.file.is_some()) {
@@ -71,7 +75,7 @@ impl<'a> Draft<'a> {
         let Some(prompt) = value.map_or(Some(""), Node::as_str) else {
             return refuse("invalid-argument", "A prompt is text.".into());
         };
-        let markdown = remit_syntax::frontmatter::parse(file, &text);
+        let markdown = frontmatter::parse(file, &text);
         let newline = Editor::new(&text).block().newline;
         let top = text.len() - text.trim_start_matches(BOM).len();
         let body = if agent.format.is_inline() { markdown.body.with(top..text.len()) } else { markdown.body };
@@ -89,7 +93,7 @@ impl<'a> Draft<'a> {
 
     /// An agent's file and its text. One that does not exist is made.
     pub(super) fn agent_file(&mut self, agent: &AgentEntry) -> Result<(FileId, String), Refusal> {
-        let path = agent.file.as_deref().filter(|path| crate::names::is_markdown_path(path)).unwrap_or_default();
+        let path = agent.file.as_deref().filter(|path| names::is_markdown_path(path)).unwrap_or_default();
         if !path.is_empty() && !self.project.files().exists(path) {
             self.project.set(path, Some(String::new()));
         }
@@ -169,7 +173,7 @@ impl<'a> Draft<'a> {
         }
         let (lines, newline) = (editor.block().value(wanted, 0), editor.block().newline);
         if file.is_markdown() {
-            return checks::add_field(file.id, text, file.markdown()?.block, root, &lines);
+            return frontmatter::add_field(file.id, text, file.markdown()?.block, root, &lines);
         }
         let gap = if text.trim_start_matches(BOM).is_empty() || text.ends_with('\n') { "" } else { newline };
         Some(TextEdit::new(Span::new(file.id, text.len()..text.len()), [gap, &lines, newline].concat()))
@@ -181,7 +185,7 @@ impl<'a> Draft<'a> {
             |finding: &Finding| [finding.path.split('[').next().unwrap_or_default(), &finding.message].concat();
         let old: Vec<String> = self.original.errors().map(identify).collect();
         let old: Names = old.iter().map(String::as_str).collect();
-        let mut errors = self.project.errors().filter(|error| !checks::names_something_undeclared(error));
+        let mut errors = self.project.errors().filter(|error| !names_something_undeclared(error));
         match errors.find(|error| !old.contains(identify(error).as_str())) {
             Some(error) => {
                 refuse("invalid-edit", format!("The project would be invalid at `{}`: {}", error.path, error.message))

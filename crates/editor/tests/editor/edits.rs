@@ -1,8 +1,5 @@
-use remit_manifest::{
-    Documents,
-    edits::{self, Outcome, ScopeChange},
-    testing::project,
-};
+use remit_editor::edits::{self, Outcome, ScopeChange};
+use remit_manifest::{Documents, testing::project};
 
 use crate::{edited, value};
 

@@ -1,20 +1,14 @@
-use remit_manifest::{Completion, Documents, testing};
+use remit_editor::Completion;
+use remit_policy::authority::Ceiling;
+
+use crate::marked;
 
 const V2: &str = "kortix_version: 2\ndefault_agent: scout\n";
 const DECLARED: &str = "connectors:\n  - { slug: crm, provider: mcp, url: u }\nenv: { required: [TOKEN] }\n=== skills/triage/SKILL.md\n=== agents/scout.md\n";
 
-/// The project, and the file and the offset of the `¦` in it.
-fn marked(fixture: &str) -> (Documents, &str, usize) {
-    let (path, text) = testing::files(fixture)
-        .into_iter()
-        .find_map(|(path, text)| Some((path, text.filter(|text| text.contains('¦'))?)))
-        .unwrap();
-    (testing::project(&fixture.replace('¦', "")), path, text.split('¦').next().unwrap().encode_utf16().count())
-}
-
 fn menu(fixture: &str) -> Vec<Completion> {
     let (project, path, offset) = marked(fixture);
-    project.complete(path, offset)
+    remit_editor::complete(&project, path, offset)
 }
 
 #[track_caller]
@@ -57,6 +51,12 @@ fn values_and_names_come_from_the_project_even_past_a_broken_line() {
     );
     offers("agents:\n  scout:\n    kortix_permissions: [¦]", &["workspace.account.read"], &["workspace.delete"]);
     offers("kortix_version: 3\nagents:\n  a:\n    subagents: [¦]\n  b: {}", &["b"], &["a"]);
+    offers(
+        "connectors: [{slug: crm, policy_sets: {strict: []}}]\nagents:\n  a:\n    policy_sets:\n      crm: ¦",
+        &["strict"],
+        &[],
+    );
+    offers("tools:\n  crm: ¦\n=== tools/crm.ts\n", &["tools/crm.ts"], &[]);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn hover_explains_keys_names_and_permissions() {
     let hover = |line: &str| {
         let fixture = format!("{V2}agents:\n  scout:\n    {line}\n{DECLARED}");
         let (project, path, offset) = marked(&fixture);
-        let found = project.hover(path, offset, &|_, agent, permission| format!("{agent} {}", permission.name()));
+        let found = remit_editor::hover(&project, path, offset, Ceiling::Default);
         found.map(|hover| (hover.title, hover.text, hover.note))
     };
     assert!(hover("sec¦rets: none").unwrap().1.contains("secrets that its sessions receive"));
@@ -88,8 +88,12 @@ fn hover_explains_keys_names_and_permissions() {
     let (title, text, note) = hover("kortix_permissions: [project.gitops.m¦erge]").unwrap();
     assert_eq!(
         (&*title, &*text, note.as_deref()),
-        ("project.gitops.merge", "Merge change requests.", Some("scout project.gitops.merge"))
+        (
+            "project.gitops.merge",
+            "Merge change requests.",
+            Some("`scout` holds `project.gitops.merge`, unless a role bound to it lacks that.")
+        )
     );
-    assert_eq!(hover("kortix_cli: [project.cr.o¦pen]").unwrap().2.as_deref(), Some("scout project.gitops.push"));
+    assert!(hover("kortix_cli: [project.cr.o¦pen]").unwrap().2.unwrap().contains("`project.gitops.push`"));
     assert_eq!(hover("no¦nsense: 1"), None);
 }

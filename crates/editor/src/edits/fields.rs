@@ -1,53 +1,19 @@
-//! The edits that a form makes: set a grant, a behaviour field or the default agent, and add an agent.
-//!
-//! Each writes to the file that declares the entry, and leaves every other byte alone. None is returned unless the
-//! result has been parsed again and holds exactly the new value, with no new error other than a name that is yet to be
-//! declared. A value of `None` removes the key.
+//! The edits behind a form's controls.
 
-mod assign;
-mod commands;
-mod draft;
-
-pub use commands::{ScopeChange, configuration, configure, scope};
-use draft::Draft;
+use remit_manifest::Documents;
 use remit_syntax::Node;
-use serde::Serialize;
 
-use crate::{Documents, Edit, schema::AGENT_BLOCK};
-
-/// Why an edit cannot be made. JavaScript throws it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Refusal {
-    /// `unknown-agent`, `agent-exists`, `invalid-argument`, `invalid-edit`, `edit-through-alias`, `unreadable-file`,
-    /// `unsupported-format` or `unsupported-layout`.
-    pub code: &'static str,
-    pub message: String,
-}
-
-pub type Outcome = Result<Vec<Edit>, Refusal>;
-
-fn refuse<T>(code: &'static str, message: String) -> Result<T, Refusal> {
-    Err(Refusal { code, message })
-}
-
-const GRANTS: &[&str] = &[
-    "kortix_permissions",
-    "connectors",
-    "connectors_required",
-    "secrets",
-    "apps",
-    "skills",
-    "tools",
-    "subagents",
-    "commands",
-    "extensions",
-    "policy_sets",
-];
+use super::{
+    commands,
+    draft::Draft,
+    keys,
+    refusal::{Outcome, refuse},
+};
 
 /// Sets one of an agent's grants, by its key in the manifest.
 pub fn set_grant(project: &Documents, agent: &str, grant: &str, value: Option<&Node>) -> Outcome {
     let mut draft = Draft::of(project)?;
-    if !GRANTS.contains(&grant) || AGENT_BLOCK.key(grant, project.format()).is_none() {
+    if !keys::GRANTS.contains(&grant) || !keys::of_agent(project.format()).has_key(grant) {
         return refuse("invalid-argument", format!("`{grant}` is not a grant in {}.", project.format().label()));
     }
     draft.set_on_agent(agent, &[grant], value)?;

@@ -1,5 +1,10 @@
 //! What can be written at a cursor.
 
+use remit_manifest::{
+    Documents,
+    outline::{self, Meaning, Vocabulary},
+    suggest::Names,
+};
 use remit_syntax::{
     Node, emit,
     yaml::cursor::{Role, Step},
@@ -7,12 +12,7 @@ use remit_syntax::{
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Meaning, Site, vocabulary::names_in};
-use crate::{
-    Documents, load,
-    schema::{Others, Shape, Vocabulary},
-    suggest::Names,
-};
+use crate::{site::Site, vocabulary::names_in};
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Completion {
@@ -38,29 +38,27 @@ pub enum CompletionKind {
     File,
 }
 
-impl Documents {
-    /// Everything that fits at `offset`, which counts UTF-16 units. Filtering by what is typed is the editor's job.
-    pub fn complete(&self, path: &str, offset: usize) -> Vec<Completion> {
-        let Some(site) = Site::find(self, path, offset) else { return Vec::new() };
-        let mut menu = Menu { meaning: site.meaning(&site.cursor.route), site: &site, found: Vec::new() };
-        let (role, is_item) = (site.cursor.role, matches!(site.cursor.route.last(), Some(Step::Item(_))));
-        if role != Role::Value {
-            menu.add_keys();
-        }
-        match role {
-            Role::Value if !is_item && menu.takes_list() => {
-                menu.add_values();
-                menu.add_names("[", "]");
-            }
-            Role::Open if !is_item && menu.takes_list() && !menu.is_in_braces() => menu.add_names("- ", ""),
-            _ if role == Role::Value || (role == Role::Open && is_item) => {
-                menu.add_values();
-                menu.add_names("", "");
-            }
-            _ => {}
-        }
-        menu.found
+/// Everything that fits at `offset`, which counts UTF-16 units. Filtering by what is typed is the editor's job.
+pub fn complete(project: &Documents, path: &str, offset: usize) -> Vec<Completion> {
+    let Some(site) = Site::find(project, path, offset) else { return Vec::new() };
+    let mut menu = Menu { meaning: site.meaning(&site.cursor.route), site: &site, found: Vec::new() };
+    let (role, is_item) = (site.cursor.role, matches!(site.cursor.route.last(), Some(Step::Item(_))));
+    if role != Role::Value {
+        menu.add_keys();
     }
+    match role {
+        Role::Value if !is_item && menu.meaning.takes_list() => {
+            menu.add_values();
+            menu.add_names("[", "]");
+        }
+        Role::Open if !is_item && menu.meaning.takes_list() && !menu.is_in_braces() => menu.add_names("- ", ""),
+        _ if role == Role::Value || (role == Role::Open && is_item) => {
+            menu.add_values();
+            menu.add_names("", "");
+        }
+        _ => {}
+    }
+    menu.found
 }
 
 struct Menu<'a> {
@@ -76,14 +74,6 @@ impl Menu<'_> {
 
     fn is_in_braces(&self) -> bool {
         self.ahead().trim_end().ends_with(['{', ','])
-    }
-
-    fn takes_list(&self) -> bool {
-        let is_grant = |words: &[&str]| words == ["all", "none"];
-        self.meaning
-            .shapes
-            .iter()
-            .any(|shape| matches!(shape, Shape::List(_)) || matches!(shape, Shape::Choice(words, _) if is_grant(words)))
     }
 
     fn add(&mut self, kind: CompletionKind, label: &str, detail: &str, text: String) {
@@ -105,36 +95,11 @@ impl Menu<'_> {
         let written = site.written(&site.cursor.route);
         let is_imported =
             site.cursor.route.is_empty() && site.file.is_yaml() && Some(site.file.id) != site.healed.manifest().file;
-        let mut keys: Vec<(String, String)> = Vec::new();
-        for shape in &self.meaning.shapes {
-            let Shape::Object(object) = shape else { continue };
-            let allowed = object
-                .offered(format)
-                .filter(|key| !is_imported || key.name == "imports" || load::is_collection(key.name, format));
-            let replaced = |name: &str| {
-                matches!(object.others, Others::Checked(_)) && format.is_inline() && matches!(name, "task" | "skill")
-            };
-            keys.extend(allowed.filter(|key| !replaced(key.name)).map(|key| (key.name.into(), key.doc.into())));
-            if matches!(object.others, Others::Checked(_)) {
-                keys.extend(
-                    names_in(&site.healed, Vocabulary::Tools, false)
-                        .into_iter()
-                        .filter(|(name, _)| object.key(name, format).is_none()),
-                );
-            }
-        }
-        match site.cursor.route.as_slice() {
-            [Step::Key("agents"), _, Step::Key("policy_sets")] => {
-                keys = names_in(&site.healed, Vocabulary::Connectors, false)
-            }
-            [.., Step::Key("permission"), Step::Key("task")] => {
-                keys = names_in(&site.healed, Vocabulary::Agents, false)
-            }
-            [.., Step::Key("permission"), Step::Key("skill")] => {
-                keys = names_in(&site.healed, Vocabulary::Skills, false)
-            }
-            _ => {}
-        }
+        let listed =
+            self.meaning.keys().into_iter().filter(|(name, _)| !is_imported || outline::is_importable(name, format));
+        let named = site.key_vocabulary().map(|vocabulary| names_in(site, vocabulary, false)).unwrap_or_default();
+        let named = named.into_iter().filter(|(name, _)| !self.meaning.has_key(name));
+        let keys: Vec<(String, String)> = listed.map(|(name, doc)| (name.into(), doc.into())).chain(named).collect();
         for (name, detail) in
             keys.iter().filter(|(name, _)| name == site.word() || !written.is_some_and(|map| map.has(name)))
         {
@@ -145,21 +110,14 @@ impl Menu<'_> {
     }
 
     fn add_values(&mut self) {
-        for shape in self.meaning.shapes.clone() {
-            let words = match shape {
-                Shape::Bool => &["true", "false"],
-                Shape::Choice(words, _) => words,
-                _ if self.site.cursor.route == [Step::Key("kortix_version")] => &["2", "3"],
-                _ => continue,
-            };
-            words.iter().for_each(|word| self.add(CompletionKind::Value, word, "", (*word).into()));
-        }
+        let words =
+            if self.site.cursor.route == [Step::Key("kortix_version")] { vec!["2", "3"] } else { self.meaning.words() };
+        words.into_iter().for_each(|word| self.add(CompletionKind::Value, word, "", word.into()));
     }
 
     fn add_names(&mut self, before: &str, after: &str) {
         let site = self.site;
-        let is_dict = self.meaning.shapes.iter().any(|shape| matches!(shape, Shape::Dict(_)));
-        let Some(vocabulary) = self.meaning.names.filter(|_| !is_dict) else { return };
+        let Some(vocabulary) = self.meaning.names.filter(|_| !self.meaning.is_dictionary()) else { return };
         let list = match site.cursor.route.split_last() {
             Some((Step::Item(_), list)) => site.written(list),
             _ => site.written(&site.cursor.route),
@@ -179,7 +137,7 @@ impl Menu<'_> {
             CompletionKind::Name
         };
         let is_itself = |name: &str| vocabulary == Vocabulary::Agents && site.agent() == Some(name);
-        for (name, detail) in names_in(&site.healed, vocabulary, !uses_first_spelling) {
+        for (name, detail) in names_in(site, vocabulary, !uses_first_spelling) {
             if !listed.contains(name.as_str()) && !is_itself(&name) {
                 self.add(kind, &name, &detail, [before, &emit::string(&name), after].concat());
             }

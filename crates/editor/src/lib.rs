@@ -1,0 +1,15 @@
+//! What an editor asks at the cursor, and the edits that a form makes.
+//!
+//! Invariants: questions are answered on text that does not parse; an edit changes no byte that it need not, and is
+//! returned only after its result has been read again. Has no clock, I/O or JavaScript.
+
+mod complete;
+mod definition;
+pub mod edits;
+mod hover;
+mod site;
+mod vocabulary;
+
+pub use complete::{Completion, CompletionKind, complete};
+pub use definition::definition;
+pub use hover::{Hover, hover};
