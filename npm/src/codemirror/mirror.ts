@@ -1,51 +1,47 @@
-import { Annotation, type ChangeSpec, type Extension, StateEffect, Transaction } from '@codemirror/state';
+import { type ChangeSpec, type Extension, StateEffect, Transaction } from '@codemirror/state';
 import { EditorView, type PluginValue, ViewPlugin, type ViewUpdate } from '@codemirror/view';
-import { Offsets } from './offsets.js';
 import type { Source } from './source.js';
+import { textOf } from './spelling.js';
+import { editsFile, keepTimeline, presentOf, textArrived, timeline } from './timeline.js';
 
 /** Another file has changed, and this one's diagnostics may have too. */
 export const projectChanged = StateEffect.define<null>();
 
-const fromProject = Annotation.define<true>();
-
 /** Keeps an editor's document and a project's file the same. */
 export function mirror(source: Source): Extension {
-  return ViewPlugin.define((view) => new Mirror(view, source), {
-    // A listener, since it runs after the update, when the project's subscribers are free to dispatch.
-    provide: (plugin) => EditorView.updateListener.of((update) => update.view.plugin(plugin)?.write(update)),
-  });
+  const plugin = ViewPlugin.define((view) => new Mirror(view, source));
+  // A listener, since it runs after the update, when the project's subscribers are free to dispatch.
+  const listener = EditorView.updateListener.of((update) => update.view.plugin(plugin)?.write(update));
+  return [keepTimeline(source), plugin, listener];
 }
 
 class Mirror implements PluginValue {
   readonly #view: EditorView;
   readonly #source: Source;
   readonly #unsubscribe: () => void;
-  /** The document as the file spells it, with its own line ends. */
-  #text: string;
-  #isWriting = false;
+  /** The text that this editor is now giving the project. */
+  #writing: string | undefined;
   #isDestroyed = false;
 
   constructor(view: EditorView, source: Source) {
     this.#view = view;
     this.#source = source;
-    const text = source.project.get(source.file);
-    const isShown = typeof text === 'string' && view.state.toText(text).eq(view.state.doc);
-    this.#text = isShown ? text : view.state.sliceDoc();
-    this.#unsubscribe = source.project.subscribe(() => this.#follow(view.state.doc.length > 0));
+    this.#unsubscribe = source.project.subscribe(() => this.#onProjectChange());
     // A plugin may not dispatch while it is being made.
-    if (!isShown) queueMicrotask(() => this.#open());
+    queueMicrotask(() => this.#open());
   }
 
   write({ transactions }: ViewUpdate): void {
-    const typed = transactions.filter((transaction) => transaction.docChanged && !transaction.annotation(fromProject));
-    // A transaction that brought this plugin in is in `#text` already.
-    for (const transaction of typed) if (this.#precedes(transaction)) this.#text = edited(this.#text, transaction);
-    if (typed.length === 0) return;
-    this.#isWriting = true;
-    try {
-      this.#source.project.set(this.#source.file, this.#text);
-    } finally {
-      this.#isWriting = false;
+    if (transactions.some(editsFile)) {
+      this.#writing = this.#text();
+      try {
+        this.#source.project.set(this.#source.file, this.#writing);
+      } finally {
+        this.#writing = undefined;
+      }
+    } else if (transactions.some((step) => step.isUserEvent('undo') || step.isUserEvent('redo'))) {
+      // It replayed an edit of another file. CodeMirror lets no filter stop that, so it is taken back.
+      this.#follow(false);
     }
   }
 
@@ -54,45 +50,41 @@ class Mirror implements PluginValue {
     this.#unsubscribe();
   }
 
-  #precedes({ startState, reconfigured }: Transaction): boolean {
-    return !reconfigured || startState.toText(this.#text).eq(startState.doc);
+  /** The document as the file spells it. */
+  #text(): string {
+    return textOf(presentOf(this.#view.state.field(timeline)));
   }
 
   #open(): void {
     if (this.#isDestroyed) return;
     const { project, file } = this.#source;
-    if (typeof project.get(file) === 'string') this.#follow(false);
-    else if (this.#text !== '') project.set(file, this.#text);
+    if (typeof project.get(file) === 'string') this.#follow();
+    else if (this.#view.state.doc.length > 0) project.set(file, this.#text());
   }
 
-  /** Undo must not take back the loading of a file, which would write another text over it. */
-  #follow(canUndo: boolean): void {
+  #onProjectChange(): void {
+    if (this.#writing !== undefined && this.#writing === this.#source.project.get(this.#source.file)) return;
+    if (!this.#follow()) this.#view.dispatch({ effects: projectChanged.of(null) });
+  }
+
+  /**
+   * Brings the document up to the file, and says whether there was anything to do. That is one step to undo, even for a
+   * state that was put aside meanwhile. But undo must not take back the loading of a file, which would write over it.
+   */
+  #follow(mayBeUndone = true): boolean {
     const text = this.#source.project.get(this.#source.file);
-    if (typeof text !== 'string' || text === this.#text) {
-      if (!this.#isWriting) this.#view.dispatch({ effects: projectChanged.of(null) });
-      return;
-    }
-    this.#text = text;
+    const { isOfFile } = this.#view.state.field(timeline);
+    if (typeof text !== 'string' || (isOfFile && text === this.#text())) return false;
     this.#view.dispatch({
       changes: difference(this.#view, text),
-      effects: projectChanged.of(null),
-      annotations: [fromProject.of(true), Transaction.addToHistory.of(canUndo)],
+      effects: [textArrived.of(text), projectChanged.of(null)],
+      annotations: Transaction.addToHistory.of(mayBeUndone && isOfFile),
+      // Without a name, the history would join it to the typing before it.
+      userEvent: 'remit.follow',
       filter: false,
     });
+    return true;
   }
-}
-
-/** A file's text after a transaction. The line ends that it does not touch stay as they were. */
-function edited(text: string, { changes, startState }: Transaction): string {
-  const offsets = new Offsets(text, startState);
-  const lineEnd = offsets.hasCrlf ? '\r\n' : startState.lineBreak;
-  let result = '';
-  let copied = 0;
-  changes.iterChanges((from, to, _fromAfter, _toAfter, inserted) => {
-    result += text.slice(copied, offsets.toFile(from)) + inserted.sliceString(0, inserted.length, lineEnd);
-    copied = offsets.toFile(to);
-  });
-  return result + text.slice(copied);
 }
 
 /** One change that spares what the two texts share at each end, so that the cursor stays where it is. */

@@ -10,10 +10,6 @@ export class Offsets {
     this.#breaks = keepsReturns ? [] : Array.from(text.matchAll(/\r\n/g), (match) => match.index);
   }
 
-  get hasCrlf(): boolean {
-    return this.#breaks.length > 0;
-  }
-
   toEditor(offset: number): number {
     return offset - this.#count((at) => at < offset);
   }

@@ -19,10 +19,11 @@ agents:
 export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 /** An editor in which an extension's exception fails the test, where CodeMirror would only log it. */
-export function edit(t, project, file, { doc = project.get(file) ?? '', extensions = [], ...options } = {}) {
+export function edit(t, project, file, { doc = project.get(file) ?? '', extensions = [], state, ...options } = {}) {
   const exceptions = [];
   const sink = EditorView.exceptionSink.of((error) => exceptions.push(error));
   const view = new EditorView({
+    state,
     doc,
     extensions: [remit(project, file, options), sink, extensions],
     parent: document.body,
