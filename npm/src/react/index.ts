@@ -1,61 +1,30 @@
 'use client';
 
-import { useDeferredValue, useMemo } from 'react';
 import { review } from '../core/review.js';
-import type {
-  Access,
-  AgentOptions,
-  CallOptions,
-  CheckOptions,
-  Explanation,
-  Report,
-  Review,
-  ReviewOptions,
-  ValidateOptions,
-} from '../core/types.js';
-import { useEngine } from './engine.js';
-import { attempt, type Live, LOADING } from './live.js';
-import { type ProjectSource, useAnswer, useVersioned } from './use-answer.js';
+import type { Access, AgentOptions, CallOptions, Explanation, Review, ReviewOptions } from '../core/types.js';
+import type { Live } from './live.js';
+import { useAnswer } from './use-answer.js';
+import { type ProjectSource, useSource } from './use-source.js';
 
 export { useProject } from './use-project.js';
+export { useValidation } from './use-validation.js';
 export type { Live, ProjectSource };
 
-/** The report on one file's text. Broken text has a report like any other, so this is never stale. */
-export function useValidation(text: string, options?: ValidateOptions): Live<Report>;
-/** The report on a whole project. */
-export function useValidation(project: ProjectSource, options?: CheckOptions): Live<Report>;
-export function useValidation(
-  source: string | ProjectSource,
-  options: ValidateOptions & CheckOptions = {},
-): Live<Report> {
-  const isText = typeof source === 'string';
-  const ofText = useTextReport(isText ? source : undefined, options);
-  const ofProject = useAnswer({
-    sources: [useVersioned(isText ? undefined : source)],
-    key: JSON.stringify(options),
-    ask: (project) => project.validate(options),
-    isGood: () => true,
-  });
-  return isText ? ofText : ofProject;
+/** Until an agent is picked there is no question to ask, just as there is none until there is a project. */
+function onceThereIs(agent: string | null | undefined, project: ProjectSource): ProjectSource {
+  return agent === undefined || agent === null || agent === '' ? undefined : project;
 }
 
-function useTextReport(text: string | undefined, { path, strict }: ValidateOptions): Live<Report> {
-  const engine = useEngine(text !== undefined);
-  // Deferred together, so that one file's text is never judged under another's path.
-  const file = useDeferredValue(useMemo(() => ({ text, path }), [text, path]));
-  return useMemo(() => {
-    const { text, path } = file;
-    if (engine.status !== 'ready') return engine;
-    return text === undefined ? LOADING : attempt(() => engine.value.validate(text, { path, strict }));
-  }, [engine, file, strict]);
-}
-
-/** What an agent holds. While the manifest is broken or lacks the agent, it is the last good answer. */
-export function useAgentAccess(project: ProjectSource, agent: string, options?: AgentOptions): Live<Access> {
+/** What an agent holds by the present text. It is `loading` until an agent is picked. */
+export function useAgentAccess(
+  project: ProjectSource,
+  agent: string | null | undefined,
+  options?: AgentOptions,
+): Live<Access> {
   return useAnswer({
-    sources: [useVersioned(project)],
+    sources: [useSource(onceThereIs(agent, project))],
     key: JSON.stringify([agent, options]),
-    ask: (project) => project.agent(agent, options).access(),
+    ask: (project) => project.agent(agent as string, options).access(),
     isGood: ({ standing }) => standing !== 'unknown',
   });
 }
@@ -65,26 +34,26 @@ export interface ToolCall extends CallOptions {
   input?: string;
 }
 
-/** The verdict on a tool call, with its reasons. While it is `unknown`, it is the last one known for that same call. */
+/** The present text's verdict on a tool call, with its reasons. It is `loading` until an agent is picked. */
 export function useToolDecision(
   project: ProjectSource,
-  agent: string,
+  agent: string | null | undefined,
   call: ToolCall,
   options?: AgentOptions,
 ): Live<Explanation> {
   const { tool, input, ...callOptions } = call;
   return useAnswer({
-    sources: [useVersioned(project)],
+    sources: [useSource(onceThereIs(agent, project))],
     key: JSON.stringify([agent, call, options]),
-    ask: (project) => project.agent(agent, options).explain(tool, input, callOptions),
+    ask: (project) => project.agent(agent as string, options).explain(tool, input, callOptions),
     isGood: ({ action }) => action !== 'unknown',
   });
 }
 
-/** What `head` newly allows. While either manifest is broken, it is the last review of the two. */
+/** What the present text of `head` newly allows. */
 export function useReview(base: ProjectSource, head: ProjectSource, options?: ReviewOptions): Live<Review> {
   return useAnswer({
-    sources: [useVersioned(base), useVersioned(head)],
+    sources: [useSource(base), useSource(head)],
     key: JSON.stringify([options]),
     ask: (base, head) => review(base, head, options),
     isGood: (_, ...projects) => projects.every((project) => project.readable),

@@ -1,20 +1,28 @@
 import { RemitError } from '../error.js';
 
-/** What every hook returns. `stale` marks the last good answer, which is kept while the text is broken. */
+/**
+ * What every hook returns. While broken text spoils the answer, `lastGood` is the last one from before that.
+ * `stale` is true only of a report, in the one render that paints a keystroke before the report is worked out.
+ */
 export type Live<T> =
-  | { status: 'loading'; value: undefined; stale: false; error?: undefined }
-  | { status: 'ready'; value: T; stale: boolean; error?: undefined }
-  | { status: 'failed'; value: undefined; stale: false; error: RemitError };
+  | { status: 'loading'; value: undefined; lastGood?: undefined; stale: false; error?: undefined }
+  | { status: 'ready'; value: T; lastGood?: T; stale: boolean; error?: undefined }
+  | { status: 'failed'; value: undefined; lastGood?: T; stale: false; error: RemitError };
 
 export const LOADING: Live<never> = { status: 'loading', value: undefined, stale: false };
 
-export function ready<T>(value: T, stale = false): Live<T> {
-  return { status: 'ready', value, stale };
+export function ready<T>(value: T): Live<T> {
+  return { status: 'ready', value, stale: false };
 }
 
 export function failed(cause: unknown, code = 'internal-error'): Live<never> {
   const error = cause instanceof RemitError ? cause : new RemitError(code, String(cause), { cause });
   return { status: 'failed', value: undefined, stale: false, error };
+}
+
+/** The state of an answer that waits for `source`, whose failure it shares. */
+export function noValueFrom(source: Live<unknown>): Live<never> {
+  return source.status === 'failed' ? (source as Live<never>) : LOADING;
 }
 
 export function attempt<T>(ask: () => T): Live<T> {

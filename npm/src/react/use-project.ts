@@ -1,8 +1,11 @@
-import { useEffect, useMemo, useSyncExternalStore } from 'react';
+import { useEffect, useLayoutEffect, useMemo, useSyncExternalStore } from 'react';
 import { checkRecord } from '../core/arguments.js';
 import type { Files, OpenOptions, Project } from '../core/types.js';
 import { type Engine, useEngine } from './engine.js';
-import { failed, type Live, LiveStore, LOADING, ready } from './live.js';
+import { failed, type Live, LiveStore, LOADING, noValueFrom, ready } from './live.js';
+
+/** New files must never be painted beside the old files' answers. React 18 warns of a layout effect on the server. */
+const useBeforePaint = typeof document === 'undefined' ? useEffect : useLayoutEffect;
 
 /**
  * One project that follows a `files` prop. It is left to garbage collection, since an editor or a timer may still hold
@@ -20,7 +23,7 @@ class Mirror extends LiveStore<Project> {
   follow(engine: Live<Engine>, files: Readonly<Files> | undefined): void {
     try {
       if (engine.value && files) this.#apply(engine.value, files);
-      else this.#close(engine.status === 'failed' ? engine : LOADING);
+      else this.#close(noValueFrom(engine));
     } catch (error) {
       // A new state for the same fault would render again, and with a new `files` object for ever.
       const state = failed(error);
@@ -58,6 +61,6 @@ class Mirror extends LiveStore<Project> {
 export function useProject(files: Readonly<Files> | undefined, { manifest }: OpenOptions = {}): Live<Project> {
   const engine = useEngine();
   const mirror = useMemo(() => new Mirror({ manifest }), [manifest]);
-  useEffect(() => mirror.follow(engine, files), [mirror, engine, files]);
+  useBeforePaint(() => mirror.follow(engine, files), [mirror, engine, files]);
   return useSyncExternalStore(mirror.subscribe, mirror.get, () => LOADING);
 }

@@ -2,7 +2,7 @@ import 'global-jsdom/register';
 import assert from 'node:assert/strict';
 import { afterEach, test } from 'node:test';
 import { act, cleanup, render, renderHook, waitFor } from '@testing-library/react';
-import { openProject } from 'agent-remit';
+import { openProject, review } from 'agent-remit';
 import { useAgentAccess, useProject, useReview, useToolDecision, useValidation } from 'agent-remit/react';
 import { createElement, StrictMode } from 'react';
 import { renderToString } from 'react-dom/server';
@@ -47,16 +47,40 @@ test('useValidation follows a text, and keeps its answer while nothing changes',
   assert.deepEqual([result.current.value.valid, result.current.stale], [false, false]);
 });
 
-test('a keystroke is rendered before its answer is worked out', async () => {
+test('a keystroke is rendered before its report is worked out, and the report says so meanwhile', async () => {
   const project = openProject(FILES);
   const rendered = [];
   await mount(() => {
     const report = useValidation(project);
-    rendered.push(`${project.version} ${report.value?.valid}`);
+    rendered.push(`${project.version} ${report.value?.valid} ${report.stale}`);
     return report;
   });
   act(() => project.set('kortix.yaml', BROKEN_MANIFEST));
-  assert.deepEqual([...new Set(rendered)].slice(-2), ['1 true', '1 false']);
+  assert.deepEqual([...new Set(rendered)].slice(-2), ['1 true true', '1 false false']);
+});
+
+test('no render has a verdict, access or review of an earlier text', async () => {
+  const [base, project] = [openProject(FILES), openProject(FILES)];
+  const rendered = [];
+  await mount(() => {
+    const answers = [
+      useToolDecision(project, 'support', { tool: 'bash', input: 'git log' }),
+      useAgentAccess(project, 'support'),
+      useReview(base, project),
+    ];
+    const agent = project.agent('support');
+    rendered.push([
+      answers.map(({ value }) => value),
+      [agent.explain('bash', 'git log'), agent.access(), review(base, project)],
+    ]);
+    return answers[0];
+  });
+  for (const text of [MANIFEST.replace('secrets: [STRIPE_KEY]', 'secrets: all'), BROKEN_MANIFEST, MANIFEST]) {
+    act(() => project.set('kortix.yaml', text));
+  }
+  act(() => project.set('agents/support.md', SUPPORT.replaceAll('allow', 'dney')));
+  assert.ok(rendered.length > 4);
+  for (const [shown, fresh] of rendered) assert.deepEqual(shown, fresh);
 });
 
 test('useProject sets only what changed, and keeps what was set directly', async () => {
@@ -80,27 +104,27 @@ test('wrong files are a failure that passes on, and ends when they are mended', 
   assert.equal(result.current.status, 'loading');
 });
 
-test('useAgentAccess keeps the last good answer while the manifest is broken or lacks the agent', async () => {
+test('useAgentAccess offers the last good answer beside that for a broken manifest, or one that lacks the agent', async () => {
   const { result, rerender } = await mount(
     (files) => useAgentAccess(useProject(files), 'support', { ceiling: 'manager' }),
     FILES,
   );
-  const seen = () => [result.current.value.secrets, result.current.stale];
-  assert.deepEqual(seen(), [['STRIPE_KEY'], false]);
-  for (const text of [BROKEN_MANIFEST, MANIFEST.replace('  support:', '  suppor:')]) {
-    rerender(withManifest(text));
-    assert.deepEqual(seen(), [['STRIPE_KEY'], true]);
-  }
+  const seen = ({ value, error, lastGood } = result.current) => [value?.standing ?? error.code, lastGood?.secrets];
+  assert.deepEqual(seen(), ['governed', undefined]);
+  rerender(withManifest(BROKEN_MANIFEST));
+  assert.deepEqual(seen(), ['unknown', ['STRIPE_KEY']]);
+  rerender(withManifest(MANIFEST.replace('  support:', '  suppor:')));
+  assert.deepEqual(seen(), ['unknown-agent', ['STRIPE_KEY']]);
   rerender(withManifest(MANIFEST.replace('secrets: [STRIPE_KEY]', 'secrets: all')));
-  assert.deepEqual(seen(), ['all', false]);
+  assert.deepEqual([result.current.value.secrets, result.current.lastGood], ['all', undefined]);
 });
 
-test('a stale verdict is never shown for another call, agent or project', async () => {
+test('the last good verdict is never offered for another call, agent or project', async () => {
   const project = openProject(FILES);
   const props = { project, agent: 'support', input: 'git log' };
   const hook = ({ project, agent, input }) => useToolDecision(project, agent, { tool: 'bash', input });
   const { result, rerender } = await mount(hook, props);
-  const seen = () => [result.current.value.action, result.current.stale];
+  const seen = () => [result.current.value.action, result.current.lastGood?.action];
   for (const change of [
     { input: 'git push' },
     { agent: 'billing' },
@@ -108,11 +132,24 @@ test('a stale verdict is never shown for another call, agent or project', async 
   ]) {
     act(() => project.set('kortix.yaml', MANIFEST));
     rerender(props);
-    assert.deepEqual(seen(), ['allow', false]);
+    assert.deepEqual(seen(), ['allow', undefined]);
     act(() => project.set('kortix.yaml', BROKEN_MANIFEST));
-    assert.deepEqual(seen(), ['allow', true]);
+    assert.deepEqual(seen(), ['unknown', 'allow']);
     rerender({ ...props, ...change });
-    assert.deepEqual(seen(), ['unknown', false]);
+    assert.deepEqual(seen(), ['unknown', undefined]);
+  }
+});
+
+test('until an agent is picked there is no answer, and no failure', async () => {
+  const project = openProject(FILES);
+  const hook = ({ agent }) => [useAgentAccess(project, agent), useToolDecision(project, agent, { tool: 'read' })];
+  const { result, rerender } = renderHook(hook, { initialProps: {}, wrapper: StrictMode });
+  const statuses = () => result.current.map(({ status }) => status).join();
+  for (const agent of [undefined, null, '']) {
+    rerender({ agent });
+    assert.equal(statuses(), 'loading,loading');
+    rerender({ agent: 'support' });
+    assert.equal(statuses(), 'ready,ready');
   }
 });
 
@@ -122,28 +159,28 @@ test('an agent that was never there is a failure, not an exception', async () =>
   assert.deepEqual([result.current.status, result.current.error.code], ['failed', 'unknown-agent']);
 });
 
-test('no prefix of a manifest makes a hook throw or lose its answer', async () => {
+test('no prefix of a manifest makes a hook throw or lack an answer to offer', async () => {
   const hook = (files) => useToolDecision(useProject(files), 'support', { tool: 'bash', input: 'git push' });
   const { result, rerender } = await mount(hook, FILES);
   for (let length = 0; length <= MANIFEST.length; length += 1) {
     rerender(withManifest(MANIFEST.slice(0, length)));
-    assert.equal(result.current.status, 'ready');
+    assert.ok(result.current.value ?? result.current.lastGood);
   }
-  assert.deepEqual([result.current.value.action, result.current.stale], ['deny', false]);
+  assert.equal(result.current.value.action, 'deny');
 });
 
-test('useReview follows both sides, and keeps the last review while one is broken', async () => {
+test('useReview follows both sides, and a broken one never passes for harmless', async () => {
   const base = openProject(FILES);
   const { result, rerender } = await mount((files) => useReview(base, useProject(files)), FILES);
-  const seen = () => [result.current.value.wider, result.current.stale];
+  const seen = () => [result.current.value.wider, result.current.lastGood?.wider];
   const widened = MANIFEST.replace('billing: {}', 'billing: { secrets: all }');
-  assert.deepEqual(seen(), [false, false]);
+  assert.deepEqual(seen(), [false, undefined]);
   rerender(withManifest(BROKEN_MANIFEST));
-  assert.deepEqual(seen(), [false, true]);
-  rerender(withManifest(widened));
   assert.deepEqual(seen(), [true, false]);
+  rerender(withManifest(widened));
+  assert.deepEqual(seen(), [true, undefined]);
   act(() => base.set('kortix.yaml', widened));
-  assert.deepEqual(seen(), [false, false]);
+  assert.deepEqual(seen(), [false, undefined]);
 });
 
 test("the component on the hooks' page works", async () => {
@@ -155,5 +192,5 @@ test("the component on the hooks' page works", async () => {
     timeout: 60_000,
   });
   rerender(element(withManifest(BROKEN_MANIFEST)));
-  assert.match(container.textContent, /^Not validHolds .*Verdict: denyThis is from before/);
+  assert.match(container.textContent, /^Not validHolds .*Verdict: unknown.*Before the text broke, it was deny\.$/);
 });
