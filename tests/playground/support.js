@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
 import { build, preview } from 'vite';
@@ -9,6 +9,7 @@ import { launchChromium } from '../support/chromium.js';
 
 const PATIENCE_MS = 60_000;
 export const PHONE = { width: 375, height: 740 };
+export const LAPTOP = { width: 1280, height: 680 };
 export const DESKTOP = { width: 1360, height: 1500 };
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -60,6 +61,51 @@ export const shows = (locator, hasText) => locator.filter({ hasText, visible: tr
 
 export function openView(page, name) {
   return button(page.getByRole('navigation', { name: 'Views' }), new RegExp(`^${name}`)).click();
+}
+
+export function openFile(page, path) {
+  return page.getByRole('navigation', { name: 'Files' }).getByRole('button', { name: path }).first().click();
+}
+
+/** The text of the file on screen, as Download saves it. */
+export async function downloaded(page) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  return readFile(await download.path(), 'utf8');
+}
+
+/** Writes files to a new folder called `mine`, and gives its path. */
+export async function writeFolder(t, files) {
+  const folder = join(await temporaryFolder(t), 'mine');
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), content);
+  }
+  return folder;
+}
+
+/** Presses a button that opens the browser's dialog, and picks a file or folder there. */
+export async function pick(page, name, path) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, name).click()]);
+  await chooser.setFiles(path);
+}
+
+export async function openFolder(page, t, files) {
+  const folder = await writeFolder(t, files);
+  await pick(page, 'Open a folder', folder);
+  return folder;
+}
+
+/** Waits until an element can be seen whole, with no scrolling of the page or of what holds it. */
+export function inSight(locator) {
+  return locator.evaluate(
+    (element, patience) =>
+      new Promise((resolve, reject) => {
+        const onChange = (entries) => entries.some(({ intersectionRatio }) => intersectionRatio > 0.95) && resolve();
+        new IntersectionObserver(onChange, { threshold: [0.96] }).observe(element);
+        setTimeout(() => reject(new Error(`Out of sight: ${element.textContent}`)), patience);
+      }),
+    PATIENCE_MS,
+  );
 }
 
 /** Types over the first line of the editor that holds `text`, from its first word on. */

@@ -1,5 +1,18 @@
 import assert from 'node:assert/strict';
-import { assertUsable, button, field, panel, retype, shows } from '../support.js';
+import {
+  assertUsable,
+  button,
+  downloaded,
+  field,
+  inSight,
+  LAPTOP,
+  openFile,
+  openFolder,
+  openView,
+  panel,
+  retype,
+  shows,
+} from '../support.js';
 
 export default {
   async 'a misspelt permission is underlined, and its fix changes what the agent can do'(page) {
@@ -32,16 +45,59 @@ export default {
     await shows(page.locator('.cm-remit-hover .cm-remit-note'), 'support');
   },
 
-  async 'the rule that decides a call is marked, and broken text leaves the last answer'(page) {
-    const trial = panel(page, 'Try a tool call');
+  async 'the rule that decides a call is marked, and brought into sight'(page) {
+    await page.setViewportSize(LAPTOP);
+    await page.reload();
     await shows(page.locator('.deciding-rule'), '"git push*": deny');
+    await inSight(page.locator('.deciding-rule'));
+    await page.locator('.cm-scroller').evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
     await field(page, 'Input').fill('npm test');
-    await shows(trial.getByRole('status'), 'Allow');
     await shows(page.locator('.deciding-rule'), '"npm test*": allow');
+    await inSight(page.locator('.deciding-rule'));
+    await inSight(field(page, 'Input'));
+  },
 
-    await retype(page, 'default_agent', 'default_agent: [');
-    await shows(panel(page, 'What this agent can do'), /project\.gitops\.push.*Stale/);
-    await shows(trial, /Allow.*Stale/);
+  async 'a fix to a file that is not on screen is undone to the byte'(page) {
+    const typo = async () => {
+      await retype(page, 'project.gitops.push', '- project.gitops.psuh');
+      await page.keyboard.press('Escape');
+    };
+    const opened = await downloaded(page);
+    await typo();
+    await openFile(page, 'agents/support.md');
+    await button(panel(page, 'Problems'), /project\.gitops\.push/).click();
+    await shows(page.locator('.cm-focused .cm-line'), /- project\.gitops\.push$/);
+    await page.keyboard.press('ControlOrMeta+z');
+    assert.equal(await downloaded(page), opened.replace('gitops.push', 'gitops.psuh'));
+  },
+
+  async 'a change to a file that was never on screen can be undone'(page) {
+    await field(page, 'Project').selectOption('v2');
+    await openView(page, 'Review');
+    await button(page, /looks harmless/).click();
+    await field(page, 'File').selectOption('agents/developer.md');
+    await page.locator('.cm-line', { hasText: '"npm *": allow' }).click();
+    await page.keyboard.press('ControlOrMeta+z');
+    await shows(page.locator('.cm-line'), '"npm test*": allow');
+  },
+
+  async 'typing over a whole CRLF file, and undoing that, restores its line ends'(page, { t }) {
+    const manifest = 'kortix_version: 2\r\n# CRLF\r\n';
+    await openFolder(page, t, { 'kortix.yaml': manifest });
+    await page.locator('.cm-line', { hasText: '# CRLF' }).click();
+    await page.keyboard.press('ControlOrMeta+a');
+    await page.keyboard.type('#');
+    await page.keyboard.press('ControlOrMeta+z');
+    assert.equal(await downloaded(page), manifest);
+  },
+
+  async 'a path that cannot be a new file gets a plain message, until it is retyped'(page) {
+    await page.getByText('New file').click();
+    await field(page, 'Path').fill('../notes.md');
+    await button(page, 'Add').click();
+    await shows(page.getByRole('alert'), /^Problem Give a path from the project's top folder, such as \S+\s*$/);
+    await field(page, 'Path').fill('notes.md');
+    assert.equal(await page.getByRole('alert').count(), 0);
   },
 
   async 'a fix in the list of problems is reached by keyboard, and can make a file'(page) {
@@ -55,5 +111,6 @@ export default {
     }
     await page.keyboard.press('Enter');
     await shows(page.getByRole('navigation', { name: 'Files' }), 'agents/shipper.md');
+    await page.locator('.cm-focused').waitFor();
   },
 };

@@ -1,6 +1,17 @@
 import assert from 'node:assert/strict';
 import { assertUsable, button, field, openView, panel, shows } from '../support.js';
 
+async function ask(page, question) {
+  await field(page, 'Question').fill(question);
+  await button(page, 'Ask').click();
+  await shows(panel(page, 'Asked you').getByRole('article'), question);
+}
+
+async function answer(page, text) {
+  await field(page, 'Your answer').fill(text);
+  await page.keyboard.press('Enter');
+}
+
 export default {
   async 'an agent asks, a person answers, and the answer returns'(page) {
     await openView(page, 'Messages');
@@ -54,7 +65,46 @@ export default {
     await openView(page, 'Access');
     await page.getByRole('checkbox', { name: 'project.session.start for billing' }).check();
     await openView(page, 'Messages');
+    await page.getByRole('alert').waitFor({ state: 'detached' });
     await button(page, 'Ask').click();
     await shows(panel(page, 'Asked you'), 'Agent billing asks');
+  },
+
+  async 'a question with no text, or to nobody, gets a plain message'(page) {
+    await openView(page, 'Messages');
+    await field(page, 'Question').fill(' ');
+    await button(page, 'Ask').click();
+    await shows(page.getByRole('alert'), 'Write a question first.');
+    await page.getByRole('checkbox', { name: 'Reviewer' }).uncheck();
+    await button(page, 'Ask').click();
+    await shows(page.getByRole('alert'), 'Tick at least one person');
+  },
+
+  async 'a double click asks once, and each session shows its own answer'(page) {
+    await openView(page, 'Messages');
+    const [inbox, session] = [panel(page, 'Asked you'), panel(page, "The asking agent's session")];
+    await field(page, 'Question').fill('First?');
+    await button(page, 'Ask').dblclick({ delay: 60 });
+    await shows(inbox.getByRole('article'), 'First?');
+    assert.equal(await page.getByRole('alert').count(), 0);
+    await ask(page, 'Second?');
+    assert.equal(await inbox.getByRole('listitem').count(), 2);
+
+    await button(inbox, /^First\?/).click();
+    await answer(page, 'To the first.');
+    await shows(session.getByRole('article'), 'To the first.');
+    await field(page, 'The session that asked').selectOption({ label: 'support: Second?' });
+    await shows(session, 'The agent has asked.');
+    await shows(inbox.getByRole('article'), 'Second?');
+  },
+
+  async 'an answer that cannot be handed back is marked as failed'(page) {
+    await openView(page, 'Messages');
+    await ask(page, 'May I?');
+    await openView(page, 'Access');
+    await page.getByRole('checkbox', { name: 'project.session.start for support' }).uncheck();
+    await openView(page, 'Messages');
+    await answer(page, 'Yes.');
+    await shows(panel(page, 'Asked you').getByRole('alert'), /^Failed.*did not reach the agent that asked/);
   },
 };

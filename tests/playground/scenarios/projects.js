@@ -1,9 +1,20 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { button, field, openView, panel, retype, shows, temporaryFolder } from '../support.js';
+import {
+  button,
+  downloaded,
+  field,
+  openFile,
+  openFolder,
+  openView,
+  panel,
+  pick,
+  retype,
+  shows,
+  writeFolder,
+} from '../support.js';
 
 const MANIFEST =
   'kortix_version: 2\ndefault_agent: scout\nagents:\n  scout:\n    kortix_permissions: [project.file.read]\n';
@@ -22,14 +33,17 @@ export const fragmentOf = (draft) => `#project=${gzipSync(JSON.stringify(draft))
 
 const editor = (page) => page.locator('.cm-content');
 
-async function openFolder(page, t, files) {
-  const folder = join(await temporaryFolder(t), 'mine');
-  for (const [path, content] of Object.entries(files)) {
-    await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), content);
-  }
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open a folder').click()]);
-  await chooser.setFiles(folder);
+const projectNames = (page) => field(page, 'Project').locator('optgroup').last().getByRole('option').allTextContents();
+
+/** Presses a button, says no to the question that it must ask, and gives the question. */
+async function declined(page, name) {
+  let question;
+  page.once('dialog', (dialog) => {
+    question = dialog.message();
+    return dialog.dismiss();
+  });
+  await button(page, name).click();
+  return question;
 }
 
 export default {
@@ -67,6 +81,78 @@ export default {
     await retype(guest, '# A support desk', '# Theirs');
     await guest.reload();
     await shows(editor(guest), '# Theirs');
+  },
+
+  async 'Reset and Close ask first, even once the edits are what Review compares with'(page, { t }) {
+    async function editAndAccept(text, line) {
+      await retype(page, text, line);
+      await openView(page, 'Review');
+      await button(page, 'Compare with this from now on').click();
+      await page.reload();
+      await panel(page, 'No edits yet').waitFor();
+    }
+    await editAndAccept('# A support desk', '# Mine');
+    assert.match(await declined(page, 'Reset'), /edits/);
+    await shows(editor(page), '# Mine');
+
+    await openFolder(page, t, { 'kortix.yaml': `# Theirs\n${MANIFEST}` });
+    await editAndAccept('# Theirs', '# Ours');
+    assert.match(await declined(page, 'Close'), /edits/);
+    await shows(editor(page), '# Ours');
+  },
+
+  async 'the link on offer follows later edits, and says whose names it holds'(page, { t, visit }) {
+    await openFolder(page, t, { 'kortix.yaml': `# First\n${MANIFEST}`, '.env': 'PRIVATE' });
+    await shows(editor(page), '# First');
+    await button(page, 'Share').click();
+    await shows(panel(page, 'Notice'), /names of 1 file.*\.env/);
+    await field(page, 'Link').waitFor();
+    await retype(page, '# First', '# Second');
+    const guest = await visit(t, { address: await field(page, 'Link').inputValue() });
+    assert.match(await editor(guest).textContent(), /^# Second/);
+  },
+
+  async 'no two projects have the same name'(page, { t }) {
+    async function open(comment) {
+      await page.goto(page.url() + fragmentOf({ ...FORMAT_1, name: 'mine', edited: { 'kortix.yaml': comment } }));
+      await shows(editor(page), comment);
+    }
+    await openFolder(page, t, { 'kortix.yaml': MANIFEST });
+    await shows(editor(page), 'scout');
+    for (const comment of ['# One', '# Two', '# One']) await open(comment);
+    assert.deepEqual(await projectNames(page), ['mine', 'mine, from a link', 'mine, from a link (2)']);
+  },
+
+  async 'after a reload, a file that was never read is not fully checked, and can be loaded'(page, { t }) {
+    const folder = await openFolder(page, t, {
+      'kortix.yaml': `# Imports\n${MANIFEST}`,
+      'agents/scout.md': 'Look.',
+      'good.yaml': 'agents:\n  second: {}\n',
+      'agents/second.md': 'Follow.',
+      'bad.yaml': 'agents: [',
+    });
+    await shows(editor(page), '# Imports');
+    await page.reload();
+    const problems = panel(page, 'Problems');
+    await retype(page, '# Imports', 'imports: [bad.yaml]');
+    await shows(problems.getByRole('status'), /^Not fully checked/);
+    assert.doesNotMatch(await problems.textContent(), /needs\(\)/);
+    await pick(page, 'Choose bad.yaml', join(folder, 'good.yaml'));
+    await shows(panel(page, 'Notice'), 'good.yaml is not bad.yaml');
+    await pick(page, 'Choose bad.yaml', join(folder, 'bad.yaml'));
+    await shows(problems.getByRole('status'), /^Not valid/);
+
+    await retype(page, 'imports', 'imports: [good.yaml]');
+    await openView(page, 'Review');
+    await shows(panel(page, 'What changes').getByRole('status'), 'may widen');
+    await pick(page, "Choose the project's folder", await writeFolder(t, { 'kortix.yaml': MANIFEST }));
+    await shows(panel(page, 'Notice'), 'it has no good.yaml');
+    await pick(page, "Choose the project's folder", folder);
+    await openView(page, 'Edit');
+    await shows(problems.getByRole('status'), /^Valid/);
+    await shows(editor(page), 'imports: [good.yaml]');
+    await openFile(page, 'agents/second.md');
+    await shows(editor(page), 'Follow.');
   },
 
   async 'a damaged or oversized link gets a message, and costs no edit'(page) {
@@ -116,9 +202,8 @@ export default {
 
     await retype(page, 'kortix_permissions', 'file: agents/later.md # moved');
     await shows(list, /agents\/later\.md.*1 other file not read/);
-    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
     const expected = manifest.replace(/kortix_permissions.*\]/, 'file: agents/later.md # moved');
-    assert.equal(await readFile(await download.path(), 'utf8'), expected);
+    assert.equal(await downloaded(page), expected);
     await page.reload();
     await shows(editor(page), '# moved');
     assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /PRIVATE/);

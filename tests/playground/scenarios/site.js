@@ -21,7 +21,7 @@ export default {
     }
   },
 
-  async 'the other two modules load only when their view opens'(page) {
+  async 'the other modules load only when their view opens'(page) {
     async function modulesLoaded() {
       const urls = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
       const texts = await Promise.all([...new Set(urls)].map(async (url) => (await fetch(url)).text()));
@@ -31,7 +31,7 @@ export default {
       ['Access', 'Grants', 1],
       ['Review', 'No edits yet', 1],
       ['Actions', 'Modes', 2],
-      ['Messages', 'Asked you', 3],
+      ['Messages', 'Asked you', 4],
     ]) {
       await openView(page, view);
       await panel(page, shown).waitFor();

@@ -1,11 +1,12 @@
 import { useToolDecision } from 'agent-remit/react';
-import { agentOptions, CEILINGS, OPTIONS } from '../state/choices';
+import { agentOptions, OPTIONS } from '../state/choices';
 import { useWorkspace } from '../state/workspace';
-import { Segments, Select } from '../ui/fields';
+import { Segments } from '../ui/fields';
 import { Panel } from '../ui/Panel';
 import { capitalised } from '../ui/words';
 import { AgentCard } from './AgentCard';
 import { AgentPicker, NoAgents } from './AgentPicker';
+import { CeilingPicker } from './CeilingPicker';
 import { ConnectorTrial } from './ConnectorTrial';
 import { GrantGrid } from './GrantGrid';
 import { HarnessPicker } from './HarnessPicker';
@@ -19,7 +20,7 @@ export function AccessView() {
   const workspace = useWorkspace();
   const { project, agent, choices } = workspace;
   const call = { tool: choices.tool, input: choices.input };
-  const decision = useToolDecision(project, agent ?? '', call, agentOptions(choices));
+  const decision = useToolDecision(project, agent, call, agentOptions(choices));
   if (agent === undefined) return <NoAgents />;
 
   const isCrowded = project.agents().length > MOST_AGENTS;
@@ -34,15 +35,9 @@ export function AccessView() {
   );
   return (
     <div className="stack">
-      <div className="fields">
+      <div className="fields hinted">
         <AgentPicker agent={agent} />
-        <Select
-          label="Ceiling"
-          value={choices.ceiling}
-          options={OPTIONS.ceiling}
-          labelOf={(ceiling) => CEILINGS[ceiling]}
-          onChange={(ceiling) => workspace.choose({ ceiling })}
-        />
+        <CeilingPicker hint="The role that caps its permissions" />
         <HarnessPicker />
       </div>
       <div className="halves">
@@ -55,7 +50,6 @@ export function AccessView() {
           )}
         </div>
         <div className="stack">
-          {' '}
           <Panel title="Try a call" aside={kindPicker}>
             {choices.callKind === 'tool' ? (
               <ToolTrial agent={agent} decision={decision} />

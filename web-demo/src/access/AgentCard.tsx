@@ -1,6 +1,5 @@
 import { type Access, type Granted, permissions } from 'agent-remit';
 import { useAgentAccess } from 'agent-remit/react';
-import type { ReactNode } from 'react';
 import { agentOptions, CEILINGS } from '../state/choices';
 import { useWorkspace } from '../state/workspace';
 import { Fault } from '../ui/Fault';
@@ -18,24 +17,29 @@ const GRANTS = {
   subagents: 'Subagents',
 } as const;
 
-/** With a `picker` it stands beside the editor, and leaves out the grants that are empty. */
-export function AgentCard({ agent, picker }: { agent: string; picker?: ReactNode }) {
+/** With `isBrief` it stands beside the editor, and leaves out the grants that are empty. */
+export function AgentCard({ agent, isBrief = false }: { agent: string; isBrief?: boolean }) {
   const { project, choices } = useWorkspace();
-  const { value: access, stale, error } = useAgentAccess(project, agent, agentOptions(choices));
+  const { value: access, error } = useAgentAccess(project, agent, agentOptions(choices));
+  const isKnown = access?.standing !== 'unknown';
+  const doubt = access && !(isKnown && access.certain) && (
+    <Mark tone="doubt">{isKnown ? 'Not certain' : 'Unknown'}</Mark>
+  );
   return (
-    <Panel title="What this agent can do" className="agent-card" aside={picker}>
+    <Panel title="What this agent can do" className="agent-card" aside={doubt}>
       <Fault error={error} />
-      {access && access.standing !== 'unknown' && (
+      {access && doubt && <Notes of={access} />}
+      {access && isKnown && (
         <>
-          <Tally access={access} isExplained={!picker} />
-          {picker && choices.ceiling !== 'default' && (
+          <Tally access={access} isExplained={!isBrief} />
+          {isBrief && choices.ceiling !== 'default' && (
             <p className="quiet">Ceiling, as chosen in Access: {CEILINGS[choices.ceiling]}</p>
           )}
           <Permissions access={access} />
-          <Grants access={access} showsEmpty={!picker} />
+          <Grants access={access} showsEmpty={!isBrief} />
         </>
       )}
-      {access && <Notes of={access} stale={stale} />}
+      {access && !doubt && <Notes of={access} />}
     </Panel>
   );
 }

@@ -13,9 +13,11 @@ export function ConnectorTrial({ agent }: { agent: string }) {
   const { project, choices } = workspace;
   const connectors = project.resources().connectors.map(({ name }) => name);
   const connector = choices.connector || (connectors[0] ?? '');
-  const { value: decision, error } = attempt(() => {
-    const call = { connector, tool: choices.connectorTool, risk: choices.risk, args: JSON.parse(choices.args || '{}') };
-    return project.agent(agent, agentOptions(choices)).explainConnector(call);
+  const args = attempt(() => JSON.parse(choices.args.trim() || '{}')).value;
+  const fault = faultOf(connector, choices.connectorTool, args);
+  const { value: decision, error = fault } = attempt(() => {
+    const call = { connector, tool: choices.connectorTool, risk: choices.risk, args };
+    return fault ? undefined : project.agent(agent, agentOptions(choices)).explainConnector(call);
   });
 
   return (
@@ -51,7 +53,7 @@ export function ConnectorTrial({ agent }: { agent: string }) {
       <Fault error={error} />
       {decision && (
         <>
-          <Outcome action={decision.action} />
+          <Outcome of={decision} />
           <p>
             <Prose text={decision.message} /> <PlaceLink to={decision.source} />
           </p>
@@ -60,9 +62,16 @@ export function ConnectorTrial({ agent }: { agent: string }) {
               <Prose text={decision.remedy} />
             </p>
           )}
-          <Notes of={decision} />
+          {decision.certain && <Notes of={decision} />}
         </>
       )}
     </>
   );
+}
+
+function faultOf(connector: string, tool: string, args: unknown): string | undefined {
+  if (connector === '') return 'The project has no connector to call.';
+  if (tool.trim() === '') return "Name one of the connector's tools, such as `items.list`.";
+  const isRecord = typeof args === 'object' && args !== null && !Array.isArray(args);
+  return isRecord ? undefined : 'Write the arguments as a JSON object, such as `{"id": 7}`.';
 }

@@ -8,6 +8,7 @@ export function HarnessPicker() {
   return (
     <Segments
       label="Harness"
+      hint="The program that runs the agent"
       value={workspace.choices.harness}
       options={OPTIONS.harness}
       labelOf={harnessName}

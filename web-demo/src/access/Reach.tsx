@@ -1,6 +1,7 @@
 import type { Gains, ReachRoute } from 'agent-remit';
 import { agentOptions } from '../state/choices';
 import { useWorkspace } from '../state/workspace';
+import { Mark } from '../ui/Mark';
 import { Notes } from '../ui/Notes';
 import { Panel } from '../ui/Panel';
 import { PlaceLink } from '../ui/PlaceLink';
@@ -16,7 +17,7 @@ export function Reach({ agent }: { agent: string }) {
   const own = reach.agents.find((entry) => entry.agent === agent);
 
   return (
-    <Panel title="Indirect reach">
+    <Panel title="Indirect reach" aside={!reach.certain && <Mark tone="doubt">Not certain</Mark>}>
       <ReachPicture agents={names} reach={reach.agents} chosen={agent} />
       {own ? (
         <ul className="entries routes">

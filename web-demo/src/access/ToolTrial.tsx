@@ -19,7 +19,7 @@ interface Props {
   isBrief?: boolean;
 }
 
-export function ToolTrial({ agent, decision: { value, stale, error }, isBrief = false }: Props) {
+export function ToolTrial({ agent, decision: { value, lastGood, error }, isBrief = false }: Props) {
   const workspace = useWorkspace();
   const { project, choices } = workspace;
   const tools = project.agent(agent, { harness: choices.harness }).toolbox().tools;
@@ -33,40 +33,47 @@ export function ToolTrial({ agent, decision: { value, stale, error }, isBrief = 
           options={tools.map(({ name }) => name)}
           onChange={(tool) => workspace.choose({ tool })}
         />
-        <TextField label="Input" value={choices.input} onChange={(input) => workspace.choose({ input })} isCode />
+        <TextField
+          label="Input"
+          value={choices.input}
+          onChange={(input) => workspace.choose({ input })}
+          rows={1}
+          isCode
+        />
       </div>
       <Fault error={error} />
       {value && (
         <>
-          <Outcome action={value.action}>
+          <Outcome of={value}>
             {value.otherHarness && (
               <span className="quiet">
                 That is on {harnessName(value.harness)}. On {harnessName(value.harness === 'pi' ? 'opencode' : 'pi')}:{' '}
-                <ActionMark action={value.otherHarness} />
+                <ActionMark action={value.otherHarness} certain={value.certain} />
               </span>
             )}
           </Outcome>
+          {lastGood && <p className="quiet">When it could last be told, the answer was “{lastGood.action}”.</p>}
           <ul className="entries checks" aria-label="Checks">
             {value.checks.slice(0, MOST_SHOWN).map((check, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: one line can make the same check twice
-              <CheckRow key={index} check={check} isBrief={isBrief} />
+              <CheckRow key={index} check={check} certain={value.certain} isBrief={isBrief} />
             ))}
             {value.checks.length > MOST_SHOWN && (
               <li className="quiet">And {value.checks.length - MOST_SHOWN} more.</li>
             )}
           </ul>
-          <Notes of={value} stale={stale} />
+          {value.certain && <Notes of={value} />}
         </>
       )}
     </>
   );
 }
 
-function CheckRow({ check, isBrief }: { check: Check; isBrief: boolean }) {
+function CheckRow({ check, certain, isBrief }: { check: Check; certain: boolean; isBrief: boolean }) {
   const { action, subject, name, rule, message, location, outranked } = check;
   return (
     <li>
-      <ActionMark action={action} />
+      <ActionMark action={action} certain={certain} />
       <div>
         <code className="subject">{subject ?? name}</code>
         <p className="quiet">

@@ -14,14 +14,14 @@ export function EditView() {
   const { project, file, agent, choices } = useWorkspace();
   const report = useValidation(project);
   const call = { tool: choices.tool, input: choices.input };
-  const decision = useToolDecision(project, agent ?? '', call, agentOptions(choices));
+  const decision = useToolDecision(project, agent, call, agentOptions(choices));
 
   return (
     <div className="edit">
       <FileList diagnostics={report.value?.diagnostics ?? []} />
       <div className="stack">
         <Panel title={file} className="source" aside={<FileActions />}>
-          <Editor decidingRule={decision.stale ? undefined : decision.value?.checks[0]?.location} />
+          <Editor decidingRule={decision.value?.checks[0]?.location} />
         </Panel>
         <Problems report={report} />
       </div>
@@ -29,10 +29,10 @@ export function EditView() {
         <NoAgents />
       ) : (
         <div className="stack">
-          <AgentCard agent={agent} picker={<AgentPicker agent={agent} />} />
-          <Panel title="Try a tool call">
+          <Panel title="Try a tool call" aside={<AgentPicker agent={agent} />}>
             <ToolTrial agent={agent} decision={decision} isBrief />
           </Panel>
+          <AgentCard agent={agent} isBrief />
         </div>
       )}
     </div>

@@ -1,11 +1,13 @@
-import type { Diagnostic, Fix, Report, Severity } from 'agent-remit';
+import type { Diagnostic, Edit, Fix, Position, Report, Severity } from 'agent-remit';
 import type { Live } from 'agent-remit/react';
+import { NOT_LOADED } from '../editor/setup';
 import { useWorkspace } from '../state/workspace';
 import { Fault } from '../ui/Fault';
 import { Mark, type Tone } from '../ui/Mark';
 import { Panel } from '../ui/Panel';
 import { PlaceLink } from '../ui/PlaceLink';
 import { Prose } from '../ui/Prose';
+import { Unread } from '../ui/Unread';
 import { capitalised, counted } from '../ui/words';
 
 const TONES: Record<Severity, Tone> = { error: 'bad', warning: 'caution', risk: 'caution', hint: 'plain' };
@@ -13,14 +15,19 @@ const ORDER: Severity[] = ['error', 'risk', 'warning', 'hint'];
 const MOST_SHOWN = 100;
 
 export function Problems({ report }: { report: Live<Report> }) {
-  const all = report.value?.diagnostics ?? [];
+  const unread = useWorkspace().unread();
+  const all = report.value?.diagnostics.filter(({ code }) => code !== NOT_LOADED) ?? [];
   const problems = all.filter(({ severity }) => severity !== 'hint');
   const hints = all.filter(({ severity }) => severity === 'hint');
   problems.sort((a, b) => ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity));
 
   return (
-    <Panel title="Problems" aside={report.value && <Verdict report={report.value} />}>
+    <Panel
+      title="Problems"
+      aside={report.value && <Verdict report={report.value} isStale={report.stale} isWhole={unread.length === 0} />}
+    >
       <Fault error={report.error} />
+      <Unread paths={unread} />
       <List diagnostics={problems} />
       {hints.length > 0 && (
         <details>
@@ -32,14 +39,16 @@ export function Problems({ report }: { report: Live<Report> }) {
   );
 }
 
-function Verdict({ report: { valid, diagnostics } }: { report: Report }) {
+function Verdict({ report, isStale, isWhole }: { report: Report; isStale: boolean; isWhole: boolean }) {
+  const { valid, diagnostics } = report;
   const counts = ORDER.filter((severity) => severity !== 'hint').flatMap((severity) => {
     const count = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return count > 0 ? [counted(count, severity)] : [];
   });
   return (
-    <p role="status">
-      <Mark tone={valid ? 'good' : 'bad'}>{valid ? 'Valid' : 'Not valid'}</Mark>{' '}
+    <p role="status" aria-busy={isStale}>
+      {!valid && <Mark tone="bad">Not valid</Mark>}
+      {valid && (isWhole ? <Mark tone="good">Valid</Mark> : <Mark tone="doubt">Not fully checked</Mark>)}{' '}
       <span className="quiet">{counts.join(', ')}</span>
     </p>
   );
@@ -59,15 +68,24 @@ function List({ diagnostics }: { diagnostics: Diagnostic[] }) {
 }
 
 function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
-  const { project } = useWorkspace();
-  const { severity, message, code, path, file, fixes } = diagnostic;
+  const workspace = useWorkspace();
+  const { project } = workspace;
+  const { severity, message, file } = diagnostic;
+  const fixes = diagnostic.fixes.filter(({ edits }) => edits.every((edit) => project.get(edit.file) !== null));
 
   function apply({ title }: Fix) {
     // The list lags behind typing, so the edits are taken from a report on the present text.
-    const present = project.validate().diagnostics;
-    const same = present.filter((other) => other.code === code && other.path === path && other.file === file);
-    const fix = same.flatMap((other) => other.fixes).find((other) => other.title === title);
-    if (fix) project.apply(fix.edits);
+    const same = project.validate().diagnostics.filter((other) => isAt(diagnostic, other));
+    const edits = same.flatMap((other) => other.fixes).find((other) => other.title === title)?.edits ?? [];
+    const edit = edits.find((edit) => edit.file === file) ?? edits[0];
+    if (!edit) return;
+    const place = startOf(
+      edits.filter((other) => other.file === edit.file),
+      project.get(edit.file) ?? '',
+    );
+    project.apply(edits);
+    // The button is about to go. In the editor the fix can be seen, and undone.
+    workspace.reveal({ file: edit.file, range: { start: place, end: place } });
   }
 
   return (
@@ -88,4 +106,16 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
       </div>
     </li>
   );
+}
+
+function isAt({ code, path, file, range }: Diagnostic, other: Diagnostic): boolean {
+  const isSamePlace = other.file === file && other.range.start.offset === range.start.offset;
+  return other.code === code && other.path === path && isSamePlace;
+}
+
+/** Where the first of some edits to a text begins. */
+function startOf(edits: Edit[], text: string): Position {
+  const offset = Math.min(...edits.map(({ start }) => start));
+  const lines = text.slice(0, offset).split('\n');
+  return { offset, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }

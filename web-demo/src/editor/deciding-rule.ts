@@ -19,7 +19,7 @@ export const decidingRule = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** By line and column, since the editor counts a CRLF as one character. An answer may lag behind the text. */
+/** By line and column, since the editor counts a CRLF as one character. A report may lag behind the text. */
 export function placeOf(doc: Text, { line, column }: Position): number {
   const { from, to } = doc.line(Math.min(line, doc.lines));
   return Math.min(from + column - 1, to);

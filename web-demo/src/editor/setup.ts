@@ -2,13 +2,16 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { yaml, yamlFrontmatter } from '@codemirror/lang-yaml';
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
 import { toml } from '@codemirror/legacy-modes/mode/toml';
-import { lintKeymap } from '@codemirror/lint';
+import { type Diagnostic, linter, lintKeymap } from '@codemirror/lint';
 import { Compartment, EditorState, type Extension, type StateEffect } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import type { Ceiling, Project } from 'agent-remit';
 import { remit } from 'agent-remit/codemirror';
 import { decidingRule } from './deciding-rule';
+
+export const NOT_LOADED = 'file-not-loaded';
+const UNDO_STEPS = 10_000;
 
 const colours = HighlightStyle.define([
   { tag: [tags.propertyName, tags.definition(tags.propertyName)], color: 'var(--accent)' },
@@ -30,27 +33,30 @@ function languageOf(file: string): Extension {
   return [];
 }
 
-const assistance = new Compartment();
+/** The list of problems says this itself, with a way to load the file. */
+const isShown = ({ source }: Diagnostic) => !source?.endsWith(NOT_LOADED);
 
-export function assist(project: Project, file: string, ceiling: Ceiling | undefined): StateEffect<unknown> {
-  return assistance.reconfigure(remit(project, file, { ceiling }));
+const onScreen = new Compartment();
+
+/** Adds what only a file on screen needs. Tab is left to the browser, so that the keyboard can leave the editor. */
+export function show(project: Project, file: string, ceiling: Ceiling | undefined): StateEffect<unknown> {
+  return onScreen.reconfigure([
+    remit(project, file, { ceiling }),
+    linter(null, { markerFilter: (diagnostics) => diagnostics.filter(isShown) }),
+    languageOf(file),
+    syntaxHighlighting(colours),
+    lineNumbers(),
+    highlightSpecialChars(),
+    decidingRule,
+    keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ 'aria-label': `Text of ${file}`, tabindex: '0' }),
+  ]);
 }
 
-/** Tab is left to the browser, so that the keyboard can always leave the editor. */
 export function createState(project: Project, file: string): EditorState {
   return EditorState.create({
     doc: project.get(file) ?? '',
-    extensions: [
-      assistance.of([]),
-      languageOf(file),
-      syntaxHighlighting(colours),
-      lineNumbers(),
-      highlightSpecialChars(),
-      history(),
-      decidingRule,
-      keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
-      EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ 'aria-label': `Text of ${file}`, tabindex: '0' }),
-    ],
+    extensions: [history({ minDepth: UNDO_STEPS }), onScreen.of(remit(project, file))],
   });
 }

@@ -7,23 +7,30 @@ import { useWorkspace } from '../state/workspace';
 import { Fault } from '../ui/Fault';
 import { Checkbox, TextField } from '../ui/fields';
 import { Panel } from '../ui/Panel';
-import { MEMBERS, type Question, type Stage } from './stage';
+import { type Asked, MEMBERS, type Question, type Stage } from './stage';
+import { useRefusal } from './use-refusal';
 
-export function AskForm({ stage, onAsked }: { stage: Stage; onAsked(sessionId: string): void }) {
+export function AskForm({ stage, onAsked }: { stage: Stage; onAsked(asked: Asked): void }) {
   const { id, agent, choices } = useWorkspace();
   const [to, setTo] = useState<string[]>([MEMBERS[0].email]);
   const [text, setText] = useState(findExample(id)?.question ?? 'May I go ahead?');
+  const [refusal, refuse] = useRefusal([agent, choices.harness, to, text]);
   const ask = useMutation({ mutationFn: (question: Question) => stage.ask(question), onSuccess: onAsked });
   if (agent === undefined) return <NoAgents />;
 
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    ask.mutate({ agent, harness: choices.harness, to, text });
+    if (ask.isPending) return;
+    if (to.length === 0) return refuse('Tick at least one person to ask.');
+    if (text.trim() === '') return refuse('Write a question first.');
+    refuse(undefined);
+    // Once it is put the question goes, so that pressing again cannot put it twice.
+    ask.mutate({ agent, harness: choices.harness, to, text }, { onSuccess: () => setText(''), onError: refuse });
   };
   return (
     <Panel title="Ask as an agent">
       <form className="stack" onSubmit={submit}>
-        <div className="fields">
+        <div className="fields hinted">
           <AgentPicker agent={agent} />
           <HarnessPicker />
         </div>
@@ -46,10 +53,10 @@ export function AskForm({ stage, onAsked }: { stage: Stage; onAsked(sessionId: s
             Ask
           </button>
           <span className="quiet">
-            It takes <code>project.session.start</code>.
+            To ask, the agent needs <code>project.session.start</code>.
           </span>
         </p>
-        <Fault error={ask.error} label="Refused" />
+        <Fault error={refusal} label="Not asked" />
       </form>
     </Panel>
   );

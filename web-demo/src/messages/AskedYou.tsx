@@ -1,16 +1,22 @@
 import type { Kortix } from 'agent-remit/client';
 import { useAskedYou } from 'agent-remit/client/react';
-import { useState } from 'react';
 import { Fault } from '../ui/Fault';
 import { Mark } from '../ui/Mark';
 import { Composer } from './Composer';
 import { SessionControls } from './SessionControls';
 import { Thread } from './Thread';
 
-export function AskedYou({ client, projectId }: { client: Kortix; projectId: string }) {
+interface Props {
+  client: Kortix;
+  projectId: string;
+  /** The conversation to show, if this person is in it. */
+  chosen: string | undefined;
+  onChoose(sessionId: string): void;
+}
+
+export function AskedYou({ client, projectId, chosen, onChoose }: Props) {
   const { data: conversations, error } = useAskedYou(projectId);
-  const [chosen, setChosen] = useState<string>();
-  const sessionId = chosen ?? conversations?.[0]?.session_id;
+  const sessionId = (conversations?.find(({ session_id }) => session_id === chosen) ?? conversations?.[0])?.session_id;
 
   if (!conversations) return <Fault error={error} />;
   if (sessionId === undefined) {
@@ -24,7 +30,7 @@ export function AskedYou({ client, projectId }: { client: Kortix; projectId: str
       <ul className="conversations">
         {conversations.map(({ session_id, name, waiting }) => (
           <li key={session_id}>
-            <button type="button" aria-current={session_id === sessionId} onClick={() => setChosen(session_id)}>
+            <button type="button" aria-current={session_id === sessionId} onClick={() => onChoose(session_id)}>
               <span>{name}</span>
               <Mark tone={waiting ? 'waiting' : 'good'}>{waiting ? 'Waits for you' : 'Answered'}</Mark>
             </button>
@@ -34,7 +40,7 @@ export function AskedYou({ client, projectId }: { client: Kortix; projectId: str
       <div key={sessionId} className="stack">
         <Thread {...session} />
         {/* An answered conversation moves down the list, and should stay open. */}
-        <Composer {...session} onSend={() => setChosen(sessionId)} />
+        <Composer {...session} onSend={() => onChoose(sessionId)} />
         <SessionControls {...session} />
       </div>
     </>

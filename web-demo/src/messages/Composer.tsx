@@ -3,9 +3,11 @@ import { type SubmitEvent, useState } from 'react';
 import { Fault } from '../ui/Fault';
 import { TextField } from '../ui/fields';
 import type { SessionProps } from './Thread';
+import { useRefusal } from './use-refusal';
 
 export function Composer({ client, projectId, sessionId, onSend }: SessionProps & { onSend(): void }) {
   const [text, setText] = useState('');
+  const [refusal, refuse] = useRefusal(text);
   const send = useMutation({
     mutationFn: () => client.session(projectId, sessionId).message(text),
     onSuccess: () => setText(''),
@@ -13,18 +15,19 @@ export function Composer({ client, projectId, sessionId, onSend }: SessionProps 
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (send.isPending) return;
+    if (send.isPending || text.trim() === '') return;
     onSend();
-    send.mutate();
+    refuse(undefined);
+    send.mutate(undefined, { onError: refuse });
   }
 
   return (
     <form className="fields" onSubmit={submit}>
       <TextField label="Your answer" value={text} onChange={setText} />
-      <button type="submit" className="primary" disabled={text.trim() === ''}>
+      <button type="submit" className="primary" aria-disabled={text.trim() === ''}>
         Send
       </button>
-      <Fault error={send.error} label="Refused" />
+      <Fault error={refusal} label="Not sent" />
     </form>
   );
 }

@@ -6,8 +6,8 @@ import { Segments } from '../ui/fields';
 import { Panel } from '../ui/Panel';
 import { AskedYou } from './AskedYou';
 import { AskForm } from './AskForm';
-import { MEMBERS, Stage } from './stage';
-import { Thread } from './Thread';
+import { AskingSession } from './AskingSession';
+import { type Asked, MEMBERS, Stage } from './stage';
 
 const stages = new WeakMap<Workspace, Promise<Stage>>();
 
@@ -27,7 +27,8 @@ export default function MessagesView() {
     () =>
       new QueryClient({ defaultOptions: { queries: { networkMode: 'always' }, mutations: { networkMode: 'always' } } }),
   );
-  const [asking, setAsking] = useState<string>();
+  const [questions, setQuestions] = useState<Asked[]>([]);
+  const [chosen, setChosen] = useState<string>();
   const [viewer, setViewer] = useState<string>(MEMBERS[0].email);
 
   useEffect(() => host.subscribe(() => queries.invalidateQueries()), [host, queries]);
@@ -36,6 +37,13 @@ export default function MessagesView() {
     follow();
     return project.subscribe(follow);
   }, [host, project]);
+
+  function show(asked: Asked) {
+    setQuestions((earlier) => [...earlier, asked]);
+    setChosen(asked.conversationId);
+    // Otherwise the question would seem to have gone nowhere.
+    setViewer((present) => (asked.to.includes(present) ? present : (asked.to[0] as string)));
+  }
 
   const viewerPicker = (
     <Segments
@@ -50,20 +58,18 @@ export default function MessagesView() {
     <QueryClientProvider client={queries}>
       <div className="halves">
         <div className="stack">
-          <AskForm stage={stage} onAsked={setAsking} />
-          {asking && (
-            <KortixProvider client={stage.starter}>
-              <Panel title="The asking agent's session">
-                <Thread client={stage.starter} projectId={host.projectId} sessionId={asking}>
-                  The agent has asked. Answer under “Asked you”, and the answer returns here.
-                </Thread>
-              </Panel>
-            </KortixProvider>
-          )}
+          <AskForm stage={stage} onAsked={show} />
+          <AskingSession stage={stage} all={questions} chosen={chosen} onChoose={setChosen} />
         </div>
         <KortixProvider client={stage.clientOf(viewer)}>
           <Panel title="Asked you" aside={viewerPicker}>
-            <AskedYou key={`${viewer} ${asking}`} client={stage.clientOf(viewer)} projectId={host.projectId} />
+            <AskedYou
+              key={viewer}
+              client={stage.clientOf(viewer)}
+              projectId={host.projectId}
+              chosen={chosen}
+              onChoose={setChosen}
+            />
           </Panel>
         </KortixProvider>
       </div>

@@ -26,7 +26,7 @@ export function Thread({ client, projectId, sessionId, children }: SessionProps 
       {messages.map((message) => (
         <article key={message.id} className={message.author?.kind === 'member' ? 'message personal' : 'message'}>
           <Byline message={message} />
-          <p>{message.error?.message ?? message.body}</p>
+          {message.error ? <Fault error={message.error.message} label="Failed" /> : <p>{message.body}</p>}
         </article>
       ))}
     </div>

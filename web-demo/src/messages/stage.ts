@@ -18,6 +18,12 @@ export interface Question {
   text: string;
 }
 
+/** A question that was put, with the session that put it and the conversation that it opened. */
+export interface Asked extends Question {
+  sessionId: string;
+  conversationId: string;
+}
+
 export class Stage {
   readonly host: Host;
   readonly #clients = new Map<string, Kortix>();
@@ -40,15 +46,16 @@ export class Stage {
     return client;
   }
 
-  /** The owner starts a session of the agent, and the agent asks with that session's token. Returns the session's id. */
-  async ask({ agent, harness, to, text }: Question): Promise<string> {
+  /** The owner starts a session of the agent, and the agent asks with that session's token. */
+  async ask(question: Question): Promise<Asked> {
+    const { agent, harness, to, text } = question;
     const { projectId } = this.host;
     const project = this.starter.project(projectId);
     await project.updateFeatureFlag('pi_harness', harness === 'pi');
     const { session_id } = await project.sessions.create({ agent_name: agent, name: `The ${agent} agent's task` });
     const asAgent = this.#connect(() => this.host.sessionToken(session_id)).project(projectId);
-    await asAgent.sessions.create({ agent_name: agent, participants: to, initial_prompt: text });
-    return session_id;
+    const conversation = await asAgent.sessions.create({ agent_name: agent, participants: to, initial_prompt: text });
+    return { ...question, sessionId: session_id, conversationId: conversation.session_id };
   }
 
   #connect(getToken: () => string): Kortix {
@@ -60,6 +67,10 @@ export class Stage {
 async function playAgent({ kortix, projectId, parentSessionId, author, text }: HostTurn): Promise<string> {
   if (!parentSessionId) return 'I have my answer, and will carry on.';
   const answer = parseMessageHeader(text)?.body ?? text;
-  await kortix.session(projectId, parentSessionId).message(`${author?.name} answered: ${answer}`);
+  try {
+    await kortix.session(projectId, parentSessionId).message(`${author?.name} answered: ${answer}`);
+  } catch (cause) {
+    throw new Error(`The answer did not reach the agent that asked. ${(cause as Error).message}`, { cause });
+  }
   return 'Thank you. I have passed that on.';
 }

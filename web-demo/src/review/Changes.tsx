@@ -1,26 +1,26 @@
 import type { Action, Review, ReviewChange } from 'agent-remit';
 import { ActionMark, Mark, type Tone } from '../ui/Mark';
-import { Notes } from '../ui/Notes';
 import { Panel } from '../ui/Panel';
 import { PlaceLink } from '../ui/PlaceLink';
 import { Prose } from '../ui/Prose';
+import { Unread } from '../ui/Unread';
 import { capitalised } from '../ui/words';
 
 /** In the order that a reviewer should read them. */
 const TONES: Record<ReviewChange['direction'], Tone> = {
   wider: 'up',
-  unknown: 'caution',
+  unknown: 'doubt',
   narrower: 'down',
   neutral: 'plain',
 };
 
-export function Changes({ review: { wider, changes }, stale }: { review: Review; stale: boolean }) {
+export function Changes({ review: { wider, changes }, unread }: { review: Review; unread: string[] }) {
   const ordered = Object.keys(TONES).flatMap((wanted) => changes.filter(({ direction }) => direction === wanted));
   const isProved = changes.some(({ direction }) => direction === 'wider');
   const verdict = (
     <p role="status">
       {wider ? (
-        <Mark tone={isProved ? 'up' : 'caution'}>{isProved ? 'Access widens' : 'Access may widen'}</Mark>
+        <Mark tone={isProved ? 'up' : 'doubt'}>{isProved ? 'Access widens' : 'Access may widen'}</Mark>
       ) : (
         <Mark tone="good">No agent gains anything</Mark>
       )}
@@ -28,7 +28,7 @@ export function Changes({ review: { wider, changes }, stale }: { review: Review;
   );
   return (
     <Panel title="What changes" aside={verdict}>
-      <Notes of={{ certain: true, notes: [] }} stale={stale} />
+      <Unread paths={unread} />
       {changes.length === 0 && <p className="quiet">The text differs, and its meaning does not.</p>}
       <ul className="entries changes">
         {ordered.map((change, index) => (

@@ -1,47 +1,39 @@
-import type { Review } from 'agent-remit';
-import { useWorkspace } from '../state/workspace';
-import { Select } from '../ui/fields';
+import type { Review, Verdict } from 'agent-remit';
 import { Mark } from '../ui/Mark';
 import { Notes } from '../ui/Notes';
 import { Panel } from '../ui/Panel';
+import { PlaceLink } from '../ui/PlaceLink';
 import { Prose } from '../ui/Prose';
+import { listed } from '../ui/words';
 
-/** Their names have a space, which no agent's can. */
-export const PEOPLE = new Map<string, 'manager' | 'member'>([
-  ['a manager', 'manager'],
-  ['a member', 'member'],
-]);
-
-export function Merge({ review, merger, mergers }: { review: Review; merger: string; mergers: string[] }) {
-  const workspace = useWorkspace();
-  const { requires, merge } = review;
-  const picker = (
-    <Select
-      label="Merged by"
-      value={merger}
-      options={mergers}
-      onChange={(name) => workspace.choose({ merger: name })}
-    />
-  );
-
+export function Merge({ review: { requires, merge }, merger }: { review: Review; merger: string }) {
   return (
-    <Panel title="May it be merged?" aside={picker}>
-      {merge && (
-        <>
-          <p className="outcome" role="status">
-            <Mark tone={merge.allowed ? 'good' : 'bad'}>{merge.allowed ? 'Yes' : 'No'}</Mark>
-            <span>
-              <Prose text={merge.message} /> {merge.code && <code className="tag">{merge.code}</code>}
-            </span>
-          </p>
-          <Notes of={{ ...merge, notes: merge.remedy ? [merge.remedy, ...merge.notes] : merge.notes }} />
-        </>
-      )}
+    <Panel title="May it be merged?" aside={<span className="quiet">by {merger}</span>}>
+      {merge && <Answer merge={merge} />}
       {requires.length > 0 && (
         <p className="quiet">
-          Besides the right to merge, it takes <Prose text={requires.map((name) => `\`${name}\``).join(', ')} />.
+          Besides the right to merge, it takes <Prose text={listed(requires)} />.
         </p>
       )}
     </Panel>
+  );
+}
+
+function Answer({ merge: { allowed, certain, message, code, source, remedy, notes } }: { merge: Verdict }) {
+  const word = allowed ? 'Yes' : 'No';
+  // Kortix's own sentence names a path in the parsed document, where a line says more.
+  const isInvalid = code === 'MANIFEST_INVALID';
+  return (
+    <>
+      <p className="outcome" role="status">
+        {certain ? <Mark tone={allowed ? 'good' : 'bad'}>{word}</Mark> : <Mark tone="doubt">{word}?</Mark>}
+        <span>
+          {!certain && 'Not certain. '}
+          <Prose text={isInvalid ? 'Kortix does not merge a manifest that has an error.' : message} />{' '}
+          {isInvalid && <PlaceLink to={source} />} {code && <code className="tag">{code}</code>}
+        </span>
+      </p>
+      <Notes of={{ certain, notes: remedy ? [remedy, ...notes] : notes }} />
+    </>
   );
 }

@@ -1,20 +1,18 @@
-import { type ChangeEvent, useRef } from 'react';
 import { EXAMPLES, findExample } from '../state/examples';
-import type { Library } from '../state/library';
+import { useLibrary } from '../state/library';
 import { useWorkspace } from '../state/workspace';
+import { FilePicker } from '../ui/FilePicker';
 
-export function ProjectMenu({ library }: { library: Library }) {
+export function ProjectMenu() {
+  const library = useLibrary();
   const workspace = useWorkspace();
-  const picker = useRef<HTMLInputElement>(null);
-
-  function openFolder({ currentTarget }: ChangeEvent<HTMLInputElement>) {
-    library.openFolder([...(currentTarget.files ?? [])]);
-    // So that the same folder can be picked again.
-    currentTarget.value = '';
-  }
+  const isExample = findExample(workspace.id) !== undefined;
 
   function forget() {
-    if (workspace.changedPaths().length === 0 || confirm('Discard your edits to this project?')) library.forget();
+    const question = isExample
+      ? 'Reset this example? Your edits to it will be lost.'
+      : `Close “${workspace.name}”? This browser will forget it, with any edits that you have not downloaded.`;
+    if (library.isUntouched || confirm(question)) library.forget();
   }
 
   return (
@@ -23,14 +21,13 @@ export function ProjectMenu({ library }: { library: Library }) {
         <Group label="Examples" projects={EXAMPLES} />
         <Group label="Your folders and links" projects={library.own} />
       </select>
-      <button type="button" onClick={() => picker.current?.click()}>
+      <FilePicker isFolder onPick={(files) => library.openFolder(files)}>
         Open a folder
-      </button>
-      <input ref={picker} type="file" hidden onChange={openFolder} {...{ webkitdirectory: '' }} />
+      </FilePicker>
       <button type="button" onClick={forget}>
-        {findExample(workspace.id) ? 'Reset' : 'Close'}
+        {isExample ? 'Reset' : 'Close'}
       </button>
-      <button type="button" onClick={() => library.share()}>
+      <button type="button" onClick={() => library.tell({ kind: 'share' })}>
         Share
       </button>
     </div>

@@ -1,55 +1,8 @@
-import { Activity, type ComponentType, lazy, Suspense, useState } from 'react';
-import { AccessView } from '../access/AccessView';
-import { EditView } from '../edit/EditView';
-import { ReviewView } from '../review/ReviewView';
-import { type Choices, OPTIONS } from '../state/choices';
+import { Activity, Suspense, useState } from 'react';
+import { OPTIONS } from '../state/choices';
 import { useWorkspace } from '../state/workspace';
 import { FaultBoundary } from './FaultBoundary';
-
-interface View {
-  label: string;
-  question: string;
-  lede: string;
-  Body: ComponentType;
-  /** It holds conversations or records, which must outlast a visit to another view. */
-  isKept?: boolean;
-}
-
-const VIEWS: Record<Choices['view'], View> = {
-  edit: {
-    label: 'Edit',
-    question: 'Is the project valid?',
-    lede: 'Misspell a permission, or change a rule. Every answer on this page follows as you type.',
-    Body: EditView,
-  },
-  access: {
-    label: 'Access',
-    question: 'What may each agent do, and why?',
-    lede: 'An agent holds what the manifest grants and its ceiling allows. It may reach more through other agents.',
-    Body: AccessView,
-  },
-  review: {
-    label: 'Review',
-    question: 'What does this change newly allow?',
-    lede: 'Your edits, compared with the project as you opened it: by their effect, not by their text.',
-    Body: ReviewView,
-  },
-  // These two are fetched when they are first opened, with the WebAssembly modules that only they need.
-  messages: {
-    label: 'Messages',
-    question: 'How does an agent ask a person?',
-    lede: 'The SDK talks to a stand-in for Kortix inside this page. Your project governs it, and a script plays the agents.',
-    Body: lazy(() => import('../messages/MessagesView')),
-    isKept: true,
-  },
-  actions: {
-    label: 'Actions',
-    question: 'What must wait for a yes?',
-    lede: 'The gate runs, holds or refuses what an agent proposes. Its executors are simulated here, so nothing is sent.',
-    Body: lazy(() => import('../actions/ActionsView')),
-    isKept: true,
-  },
-};
+import { VIEWS } from './view-table';
 
 export function ViewNav() {
   const workspace = useWorkspace();

@@ -1,15 +1,15 @@
 import { type Files, openProject, type Project } from 'agent-remit';
-import { attempt } from '../attempt';
 import { DEFAULT_CHOICES } from './choices';
 import { type Draft, DraftError } from './draft';
+import { readText } from './read-text';
 
 const SKIPPED = /(^|\/)(\.git|node_modules)\//;
-const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
 /** A folder that the visitor picked. Only the files that a project asks for are ever read. */
 export class Folder {
   readonly #name: string;
   readonly #files = new Map<string, File>();
+  readonly #begun = new Set<string>();
 
   constructor(picked: readonly File[]) {
     this.#name = picked[0]?.webkitRelativePath.split('/')[0] ?? '';
@@ -22,9 +22,7 @@ export class Folder {
   async draft(): Promise<Draft> {
     const project = openProject(Object.fromEntries([...this.#files.keys()].map((path) => [path, null])));
     try {
-      if (!this.#files.has(project.manifestPath)) {
-        throw new DraftError('there is no `kortix.yaml`, `kortix.yml` or `kortix.toml` at its top');
-      }
+      this.checkHolds(project);
       await this.supply(project);
       const files: Files = project.files();
       return { name: this.#name, base: files, files, choices: DEFAULT_CHOICES };
@@ -33,25 +31,24 @@ export class Folder {
     }
   }
 
-  /** Reads what `project` needs, and what that names in turn. Each text also goes to `base`, since it is no edit. */
-  async supply(project: Project, base?: Project): Promise<void> {
-    for (;;) {
-      const path = project.needs({ review: true }).find((needed) => this.#files.has(needed));
-      if (path === undefined) return;
-      const text = await this.#take(path);
-      for (const side of [base, project]) if (side?.get(path) === null) side.set(path, text);
-    }
+  lists(path: string): boolean {
+    return this.#files.has(path);
   }
 
-  async #take(path: string): Promise<string> {
-    const file = this.#files.get(path) as File;
-    this.#files.delete(path);
-    if (file.size > MAX_FILE_BYTES) throw new DraftError(`\`${path}\` is larger than 2 MiB`);
-    const bytes = await file.arrayBuffer();
-    // A byte order mark is kept, since Kortix stumbles over some and Remit says so.
-    const decoded = attempt(() => new TextDecoder('utf-8', { ignoreBOM: true, fatal: true }).decode(bytes)).value;
-    // UTF-16 can pass for UTF-8, with a zero in every other byte.
-    if (decoded === undefined || decoded.includes('\0')) throw new DraftError(`\`${path}\` is not UTF-8 text`);
-    return decoded;
+  checkHolds({ manifestPath }: Project): void {
+    if (this.lists(manifestPath)) return;
+    throw new DraftError('there is no `kortix.yaml`, `kortix.yml` or `kortix.toml` at its top');
+  }
+
+  /** Reads what the sides of a project need, and what that names in turn. Each gets the text, since it is no edit. */
+  async supply(...sides: Project[]): Promise<void> {
+    for (;;) {
+      const needed = sides.flatMap((side) => side.needs({ review: true }));
+      const path = needed.find((path) => this.lists(path) && !this.#begun.has(path));
+      if (path === undefined) return;
+      this.#begun.add(path);
+      const text = await readText(this.#files.get(path) as File, path);
+      for (const side of sides) if (side.get(path) === null) side.set(path, text);
+    }
   }
 }

@@ -1,19 +1,18 @@
-import { type Draft, DraftError, readDraft, writeDraft } from './draft';
-import { draftOf, FIRST_EXAMPLE, findExample } from './examples';
+import { createContext, useContext } from 'react';
+import { changedPaths, type Draft, DraftError, readDraft, writeDraft } from './draft';
+import { draftOf, EXAMPLES, FIRST_EXAMPLE, findExample } from './examples';
 import { Folder } from './folder';
-import { isLink, readLink, writeLink } from './link';
+import { isLink, readLink } from './link';
 import { Observable } from './observable';
+import { readText } from './read-text';
 import * as storage from './storage';
 import { Workspace } from './workspace';
 
 const SAVE_DELAY_MS = 300;
+const FROM_A_LINK = ', from a link';
 
-export interface Notice {
-  isFault: boolean;
-  text: string;
-  /** An address for the visitor to copy. */
-  link?: string;
-}
+/** A fault to report, or the bar that offers a link to the open project. */
+export type Notice = { kind: 'fault'; text: string } | { kind: 'share' };
 
 /** The projects that this browser holds, and which one is open. Opening another never costs an edit. */
 export class Library extends Observable {
@@ -48,6 +47,12 @@ export class Library extends Observable {
     this.#show(next);
   }
 
+  /** Whether `forget` would lose nothing: the open project is an example, with the files that it came with. */
+  get isUntouched(): boolean {
+    const example = findExample(this.current.id);
+    return example !== undefined && changedPaths(draftOf(example).files, this.current.project.files()).length === 0;
+  }
+
   /** Forgets the open project. An example is then as it first was. */
   forget(): void {
     const { id } = this.current;
@@ -58,22 +63,39 @@ export class Library extends Observable {
   }
 
   async openFolder(picked: readonly File[]): Promise<void> {
-    const fail = (error: unknown) => this.#fail('The folder could not be read', error, String(error));
     try {
       const folder = new Folder(picked);
-      const { project, base } = this.#add(await folder.draft());
-      project.subscribe(() => folder.supply(project, base).catch(fail));
+      this.#readAsNeeded(this.#add(await folder.draft()), folder);
     } catch (error) {
-      fail(error);
+      this.#fail('The folder could not be read', error);
     }
   }
 
-  async share(): Promise<void> {
+  /** Reads what the open project lacks from a folder, as after a reload. It keeps every edit. */
+  async reopenFolder(picked: readonly File[]): Promise<void> {
+    const workspace = this.current;
     try {
-      const link = new URL(await writeLink(this.current.draft()), location.href).href;
-      this.tell({ isFault: false, text: 'This link holds the files and your choices.', link });
+      const folder = new Folder(picked);
+      folder.checkHolds(workspace.base);
+      this.#readAsNeeded(workspace, folder);
+      await folder.supply(workspace.base, workspace.project);
+      const [lacking] = workspace.unread({ review: true }).filter((path) => !folder.lists(path));
+      if (lacking !== undefined) throw new DraftError(`it has no \`${lacking}\``);
+      this.tell(undefined);
     } catch (error) {
-      this.#fail('This project cannot be shared', error, String(error));
+      this.#fail('The folder did not complete the project', error);
+    }
+  }
+
+  /** Reads one file that the open project lists and has not read. */
+  async loadFile(path: string, file: File): Promise<void> {
+    const workspace = this.current;
+    try {
+      if (file.name !== path.split('/').at(-1)) throw new DraftError(`\`${file.name}\` is not \`${path}\``);
+      workspace.load(path, await readText(file, path));
+      this.tell(undefined);
+    } catch (error) {
+      this.#fail('The file was not read', error);
     }
   }
 
@@ -89,17 +111,26 @@ export class Library extends Observable {
     history.replaceState(null, '', pathname + search);
     try {
       const draft = await readLink(hash);
-      const json = writeDraft(draft);
-      const same = [...this.#opened.values()].find((workspace) => writeDraft(workspace.draft()) === json);
+      const same = [...this.#opened.values()].find((workspace) => workspace.holds(draft));
+      same?.choose(draft.choices);
       if (same) this.#show(same);
-      else this.#add(draft);
+      else this.#add({ ...draft, name: draft.name.split(FROM_A_LINK)[0] + FROM_A_LINK });
     } catch (error) {
       this.#fail('The link could not be opened', error, 'it is damaged or cut short');
     }
   }
 
+  #readAsNeeded({ base, project }: Workspace, folder: Folder): void {
+    project.subscribe(() =>
+      folder.supply(base, project).catch((error) => this.#fail('The folder could not be read', error)),
+    );
+  }
+
   #add(draft: Draft): Workspace {
-    const workspace = this.#open(`own-${Date.now()}`, draft);
+    const taken = [...EXAMPLES, ...this.own].map(({ name }) => name);
+    let { name } = draft;
+    for (let count = 2; taken.includes(name); count += 1) name = `${draft.name} (${count})`;
+    const workspace = this.#open(`own-${Date.now()}`, { ...draft, name });
     this.#show(workspace);
     this.#unsaved.add(workspace);
     this.#save();
@@ -159,7 +190,13 @@ export class Library extends Observable {
     this.#unsaved.clear();
   }
 
-  #fail(what: string, error: unknown, otherwise: string): void {
-    this.tell({ isFault: true, text: `${what}, because ${error instanceof DraftError ? error.message : otherwise}.` });
+  #fail(what: string, error: unknown, otherwise = String(error)): void {
+    this.tell({ kind: 'fault', text: `${what}, because ${error instanceof DraftError ? error.message : otherwise}.` });
   }
+}
+
+export const LibraryContext = createContext<Library | undefined>(undefined);
+
+export function useLibrary(): Library {
+  return useContext(LibraryContext) as Library;
 }

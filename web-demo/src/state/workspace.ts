@@ -1,5 +1,6 @@
-import { type Files, type Location, openProject, type Project } from 'agent-remit';
+import { type Files, type Location, type NeedsOptions, openProject, type Project } from 'agent-remit';
 import { createContext, useContext } from 'react';
+import { EditorStates } from '../editor/editor-states';
 import type { Choices } from './choices';
 import { changedPaths, type Draft } from './draft';
 import { Observable, useObserved } from './observable';
@@ -14,6 +15,7 @@ export class Workspace extends Observable {
   readonly name: string;
   readonly project: Project;
   readonly base: Project;
+  readonly editors: EditorStates;
   #choices: Choices;
   #revealed: Location | undefined;
 
@@ -23,6 +25,7 @@ export class Workspace extends Observable {
     this.name = name;
     this.project = openProject(files);
     this.base = openProject(base);
+    this.editors = new EditorStates(this.project);
     this.#choices = choices;
     for (const side of [this.project, this.base]) side.subscribe(() => this.changed());
   }
@@ -65,6 +68,21 @@ export class Workspace extends Observable {
 
   changedPaths(): string[] {
     return changedPaths(this.base.files(), this.project.files());
+  }
+
+  /** Whether it has just these files, on both sides. */
+  holds({ base, files }: Draft): boolean {
+    return changedPaths(this.base.files(), base).length + changedPaths(this.project.files(), files).length === 0;
+  }
+
+  /** The files that an answer rests on, and that have not been read. */
+  unread(options?: NeedsOptions): string[] {
+    return [...new Set([...this.project.needs(options), ...(options?.review ? this.base.needs(options) : [])])];
+  }
+
+  /** Gives a file that was not read its text, on both sides, since that is no edit. */
+  load(path: string, text: string): void {
+    for (const side of [this.base, this.project]) if (side.get(path) === null) side.set(path, text);
   }
 
   /** Takes over the files of a draft, and keeps the choices. */

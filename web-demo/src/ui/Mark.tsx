@@ -8,6 +8,7 @@ const SHAPES = {
   bad: 'M2.5 2.5l7 7m0-7-7 7',
   waiting: 'M4 2.5v7m4-7v7',
   plain: 'M6 2a4 4 0 1 0 0 8 4 4 0 0 0 0-8',
+  doubt: 'M3.5 4a2.5 2.5 0 1 1 3.6 2.2C6.4 6.6 6 7 6 7.7M6 10.5v.01',
   up: 'M6 10V2M2.5 5.5 6 2l3.5 3.5',
   down: 'M6 2v8M2.5 6.5 6 10l3.5-3.5',
 };
@@ -29,10 +30,12 @@ const ACTIONS: Record<Action, [Tone, string]> = {
   allow: ['good', 'Allow'],
   ask: ['waiting', 'Ask'],
   deny: ['bad', 'Deny'],
-  unknown: ['plain', 'Unknown'],
+  unknown: ['doubt', 'Unknown'],
 };
 
-export function ActionMark({ action }: { action: Action }) {
+/** An answer that is not certain never gets the colour or the shape of one that is. */
+export function ActionMark({ action, certain = true }: { action: Action; certain?: boolean }) {
   const [tone, label] = ACTIONS[action];
-  return <Mark tone={tone}>{label}</Mark>;
+  if (certain || action === 'unknown') return <Mark tone={tone}>{label}</Mark>;
+  return <Mark tone="doubt">{label}?</Mark>;
 }

@@ -1,22 +1,10 @@
-import type { Sure } from 'agent-remit';
-import { Mark } from './Mark';
 import { Prose } from './Prose';
 
-/** How far an answer can be trusted. */
-export function Notes({ of: { certain, notes }, stale = false }: { of: Sure; stale?: boolean }) {
-  if (certain && !stale && notes.length === 0) return null;
+/** What else the reader of an answer should know. If it is not certain, they say why, and stand out. */
+export function Notes({ of: { certain, notes } }: { of: { certain: boolean; notes: string[] } }) {
+  if (notes.length === 0) return null;
   return (
-    <ul className="notes">
-      {stale && (
-        <li>
-          <Mark tone="caution">Stale</Mark> The text cannot be read now, so this is the last good answer.
-        </li>
-      )}
-      {!certain && (
-        <li>
-          <Mark tone="plain">Not certain</Mark>
-        </li>
-      )}
+    <ul className={certain ? 'notes' : 'notes doubts'}>
       {[...new Set(notes)].map((note) => (
         <li key={note}>
           <Prose text={note} />

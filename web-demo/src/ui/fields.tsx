@@ -10,26 +10,36 @@ interface Choice<Value> extends Field<Value> {
   options: readonly Value[];
   /** An option is shown as its value unless this names it. */
   labelOf?(value: NoInfer<Value>): string;
+  /** What the label means, for someone who is new to it. */
+  hint?: string;
 }
 
-export function Select<Value extends string>({ label, value, onChange, options, labelOf = String }: Choice<Value>) {
+export function Select<Value extends string>(choice: Choice<Value>) {
+  const { label, value, onChange, options, labelOf = String, hint } = choice;
   const id = useId();
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      <select id={id} value={value} onChange={(event) => onChange(event.target.value as Value)}>
+      <select
+        id={id}
+        aria-describedby={hint && `${id}-hint`}
+        value={value}
+        onChange={(event) => onChange(event.target.value as Value)}
+      >
         {[...new Set(options.includes(value) ? options : [value, ...options])].map((option) => (
           <option key={option} value={option}>
             {labelOf(option)}
           </option>
         ))}
       </select>
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
 }
 
 /** Radio buttons, drawn as one control. */
-export function Segments<Value extends string>({ label, value, onChange, options, labelOf = String }: Choice<Value>) {
+export function Segments<Value extends string>(choice: Choice<Value>) {
+  const { label, value, onChange, options, labelOf = String, hint } = choice;
   const name = useId();
   return (
     <fieldset className="field">
@@ -42,10 +52,12 @@ export function Segments<Value extends string>({ label, value, onChange, options
           </label>
         ))}
       </div>
+      {hint && <small>{hint}</small>}
     </fieldset>
   );
 }
 
+/** With `rows` it keeps line breaks, and grows with its text. Without, a browser joins pasted lines into one. */
 export function TextField({
   label,
   value,
@@ -61,6 +73,7 @@ export function TextField({
       <Control
         id={id}
         rows={rows}
+        style={rows ? { minHeight: `calc(${rows}lh + 0.625rem)` } : undefined}
         className={isCode ? 'code' : undefined}
         spellCheck={!isCode}
         autoCapitalize={isCode ? 'off' : undefined}

@@ -1,0 +1,58 @@
+import type { ReviewOptions } from 'agent-remit';
+import { CeilingPicker } from '../access/CeilingPicker';
+import { agentOptions, OPTIONS } from '../state/choices';
+import { useWorkspace, type Workspace } from '../state/workspace';
+import { Segments, Select } from '../ui/fields';
+import { harnessName } from '../ui/words';
+
+/** Their names have a space, which no agent's can. */
+const PEOPLE = new Map<string, 'manager' | 'member'>([
+  ['a manager', 'manager'],
+  ['a member', 'member'],
+]);
+
+/** Whoever merges does so with what they hold before the change. */
+function mergersOf({ base }: Workspace): string[] {
+  return [...base.agents().map(({ name }) => name), ...PEOPLE.keys()];
+}
+
+export function mergerOf(workspace: Workspace): string {
+  const mergers = mergersOf(workspace);
+  return mergers.includes(workspace.choices.merger) ? workspace.choices.merger : (mergers[0] as string);
+}
+
+export function reviewOptions(workspace: Workspace): ReviewOptions {
+  const { choices } = workspace;
+  const merger = mergerOf(workspace);
+  const role = PEOPLE.get(merger);
+  return {
+    actor: role ? { role } : { agent: merger, ceiling: agentOptions(choices).ceiling },
+    harness: choices.reviewHarness === 'every' ? undefined : choices.reviewHarness,
+  };
+}
+
+/** All that a review depends on besides the files. */
+export function ReviewChoices() {
+  const workspace = useWorkspace();
+  const merger = mergerOf(workspace);
+  return (
+    <div className="fields hinted">
+      <Segments
+        label="Harness"
+        hint="The program that runs the agents"
+        value={workspace.choices.reviewHarness}
+        options={OPTIONS.reviewHarness}
+        labelOf={(harness) => (harness === 'every' ? 'Every harness' : harnessName(harness))}
+        onChange={(reviewHarness) => workspace.choose({ reviewHarness })}
+      />
+      <Select
+        label="Merged by"
+        hint="An agent or a person"
+        value={merger}
+        options={mergersOf(workspace)}
+        onChange={(name) => workspace.choose({ merger: name })}
+      />
+      {!PEOPLE.has(merger) && <CeilingPicker hint="The role that caps the agent who merges" />}
+    </div>
+  );
+}
