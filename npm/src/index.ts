@@ -1,6 +1,8 @@
+import { readSession } from './core/calls.js';
 import { Project } from './core/project.js';
 import { checkPersonalAccess, listPermissions, validateFile } from './core/standalone.js';
 import type {
+  Call,
   Files,
   Format,
   OpenOptions,
@@ -35,4 +37,9 @@ export function permissions(format?: Format): PermissionInfo[] {
 /** Whether a session can use what belongs to `owner` alone: connector accounts, secrets, provider keys, a computer. */
 export function personalAccess(session: SessionFacts, owner: string): Verdict {
   return checkPersonalAccess(core, session, owner);
+}
+
+/** The tool calls of a Kortix, OpenCode or pi session as it was exported, or of a text with one `Call` a line. */
+export function readCalls(text: string): Call[] {
+  return readSession(core, text);
 }

@@ -1,4 +1,5 @@
 // `agent-remit` without the module inside, for those who serve `agent-remit/remit.wasm` themselves.
+import { readSession } from './core/calls.js';
 import { Project } from './core/project.js';
 import { checkPersonalAccess, listPermissions, validateFile } from './core/standalone.js';
 import { RemitError } from './error.js';
@@ -46,3 +47,4 @@ export const validate: typeof full.validate = (text, options) => validateFile(co
 export const openProject: typeof full.openProject = (files, options) => new Project(core, files, options);
 export const permissions: typeof full.permissions = (format) => listPermissions(core, format);
 export const personalAccess: typeof full.personalAccess = (session, owner) => checkPersonalAccess(core, session, owner);
+export const readCalls: typeof full.readCalls = (text) => readSession(core, text);

@@ -8,12 +8,14 @@ mod header;
 mod host;
 mod project;
 mod tools;
+mod transcript;
 mod tree;
 
 pub use header::header;
 pub use host::host;
 pub use project::project;
 pub use tools::{pattern, shell};
+pub use transcript::transcript;
 pub use tree::{frontmatter, jsonc, toml, yaml};
 
 /// The input's first `N - 1` lines, and then the rest. What it lacks is empty.

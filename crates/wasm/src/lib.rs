@@ -4,6 +4,7 @@
 
 pub mod authority;
 pub mod caller;
+pub mod calls;
 mod convert;
 pub mod editor;
 mod handles;

@@ -8,6 +8,7 @@ export type {
   AgentSummary,
   AppAccess,
   Assignment,
+  Call,
   CallExample,
   ChangeKind,
   Check,

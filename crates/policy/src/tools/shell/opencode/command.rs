@@ -78,7 +78,7 @@ impl Parser<'_> {
                 let end = self.at;
                 self.redirections()?;
                 // After a redirection, the grammar may run the test on to a `]` in a later line.
-                return require(self.at == end || !self.rest().trim_ascii_end().starts_with(b"\n"));
+                return require(self.at == end || !matches!(self.rest(), [b'\n', _, ..]));
             }
             "{" | "if" | "while" | "until" | "for" | "select" | "case" | "function" if is_whole => {
                 let is_apart = matches!(self.rest(), [b' ' | b'\t' | b'\n', ..]);
