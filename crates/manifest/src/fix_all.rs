@@ -1,12 +1,12 @@
 //! Applies fixes until none is left.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use remit_syntax::{Span, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Change, Documents, Edit, Finding, checks, fixer::disjoint};
+use crate::{Change, Documents, Edit, Finding, checks, fixer::disjoint, suggest::Names};
 
 /// Fixes that touch wait for a later pass. Real projects need a handful.
 const MOST_PASSES: usize = 100;
@@ -32,13 +32,16 @@ pub fn fix_all(project: &Documents, safe_only: bool, find: &dyn Fn(&Documents) -
         checks::drop_silenced(fixed.files(), &mut findings);
         let chosen =
             findings.into_iter().filter_map(|finding| finding.fixes.into_iter().find(|fix| fix.safe || !safe_only));
-        let changes = apart(chosen);
-        // Two fixes can each be sound and together write one key twice. Then they go one at a time.
-        let one_by_one = changes.chunks(1).take(MOST_PASSES);
-        let Some((next, applied)) = [changes.as_slice()]
-            .into_iter()
-            .chain(one_by_one)
-            .find_map(|batch| Some((apply(&fixed, batch, &mut budget)?, batch.len())))
+        let chosen: Vec<Change> = chosen.collect();
+        let changes = apart(&chosen);
+        // Two fixes can each be sound and together write one key twice. Such fixes are neighbours, so the batch is
+        // thinned to every second one, every fourth and so on. What still fails goes one at a time.
+        let strides =
+            std::iter::successors(Some(1), |stride| Some(stride * 2)).take_while(|stride| *stride < changes.len());
+        let thinned = strides.map(|stride| changes.iter().copied().step_by(stride).collect::<Vec<_>>());
+        let one_by_one = changes.iter().take(MOST_PASSES).map(|change| vec![*change]);
+        let Some((next, applied)) =
+            thinned.chain(one_by_one).find_map(|batch| Some((apply(&fixed, &batch, &mut budget)?, batch.len())))
         else {
             break;
         };
@@ -47,29 +50,44 @@ pub fn fix_all(project: &Documents, safe_only: bool, find: &dyn Fn(&Documents) -
     Fixed { count, edits: fixed.edits_since(project) }
 }
 
-/// The changes that do not touch an earlier one.
-fn apart(changes: impl Iterator<Item = Change>) -> Vec<Change> {
-    let (mut kept, mut taken) = (Vec::<Change>::new(), Vec::<Span>::new());
-    let mut made = BTreeSet::new();
-    for change in changes {
+/// The changes that do not touch an earlier one. Siblings that are added at one place do not count as touching.
+fn apart(changes: &[Change]) -> Vec<&Change> {
+    let (mut taken, mut made) = (BTreeMap::<Span, Option<&str>>::new(), Names::new());
+    let mut siblings = BTreeSet::new();
+    let mut is_apart = |change| {
+        let Change { edits, new_file, .. }: &Change = change;
         let touches = |edit: &TextEdit| {
-            let next = taken
-                .get(taken.partition_point(|other| (other.file, other.end()) < (edit.span.file, edit.span.start())));
-            next.is_some_and(|other| other.file == edit.span.file && other.start() <= edit.span.end())
+            let (span, sibling) = (edit.span, as_sibling(edit));
+            let last = taken.range(..=span.with(span.end()..usize::MAX)).next_back();
+            last.is_some_and(|(other, separator)| match sibling {
+                Some((own, name)) if (*other, *separator) == (span, Some(own)) => siblings.contains(&(span, name)),
+                _ => other.file == span.file && other.end() >= span.start(),
+            })
         };
-        let is_first_to_make = |(path, _): &(String, String)| made.insert(path.clone());
-        if !change.edits.iter().any(touches) && change.new_file.as_ref().is_none_or(is_first_to_make) {
-            for edit in &change.edits {
-                taken.insert(taken.partition_point(|other| *other < edit.span), edit.span);
-            }
-            kept.push(change);
+        if edits.iter().any(touches) || new_file.as_ref().is_some_and(|(path, _)| !made.insert(path)) {
+            return false;
         }
-    }
-    kept
+        for edit in edits {
+            let (separator, name) = as_sibling(edit).unzip();
+            taken.insert(edit.span, separator);
+            siblings.extend(name.map(|name| (edit.span, name)));
+        }
+        true
+    };
+    changes.iter().filter(|change| is_apart(change)).collect()
 }
 
-/// The project after these changes, unless there are none, they break a file that parsed, or `budget` is spent.
-fn apply(project: &Documents, changes: &[Change], budget: &mut usize) -> Option<Documents> {
+/// For an edit that only adds an item or an entry after another: the comma or the line break and indentation ahead of
+/// it, and its text up to any colon. Two with the same separator at the same place belong to the same list or map.
+fn as_sibling(edit: &TextEdit) -> Option<(&str, &str)> {
+    let added = edit.text.trim_start_matches([',', '\r', '\n', ' ', '-']);
+    let separator =
+        edit.text.strip_suffix(added).filter(|ahead| edit.span.is_empty() && ahead.starts_with([',', '\r', '\n']))?;
+    Some((separator, added.split(':').next()?))
+}
+
+/// The project after these changes, unless they break a file that parsed or `budget` is spent.
+fn apply(project: &Documents, changes: &[&Change], budget: &mut usize) -> Option<Documents> {
     if *budget == 0 {
         return None;
     }
@@ -89,5 +107,5 @@ fn apply(project: &Documents, changes: &[Change], budget: &mut usize) -> Option<
     for (path, text) in changes.iter().filter_map(|change| change.new_file.as_ref()) {
         next.set(path, Some(text.clone()));
     }
-    (!changes.is_empty()).then_some(next)
+    Some(next)
 }

@@ -119,13 +119,10 @@ impl<'a> Fixer<'a> {
 }
 
 /// The edits in order, with those that touch joined into one. Nothing if two overlap.
-pub(crate) fn disjoint(edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
-    let mut ordered: Vec<TextEdit> = Vec::new();
-    for edit in edits {
-        ordered.insert(ordered.partition_point(|other| other.span <= edit.span), edit);
-    }
+pub(crate) fn disjoint(mut edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
+    edits.sort_by_key(|edit| edit.span);
     let mut joined: Vec<TextEdit> = Vec::new();
-    for edit in ordered {
+    for edit in edits {
         match joined.last_mut().filter(|last| last.span.file == edit.span.file) {
             Some(last) if last.span.end() > edit.span.start() => return None,
             Some(last) if last.span.end() == edit.span.start() => {

@@ -253,10 +253,11 @@ impl<'a> Editor<'a> {
         }
         // One child to a line: the last keeps its comment, and the new one follows its way with commas.
         let rest = last.with(last.end()..lines::line_end(self.text, last.end()));
-        let (old_comma, new_comma) =
-            if rest.of(self.text).trim_start().starts_with(',') { ("", ",") } else { (",", "") };
-        let line_break = self.block().break_to(last.start() - ahead.len());
-        Some(TextEdit::new(rest, format!("{old_comma}{}{line_break}{text}{new_comma}", rest.of(self.text))))
+        let line = self.block().break_to(last.start() - ahead.len()) + text;
+        Some(match rest.of(self.text) {
+            written if written.trim_start().starts_with(',') => insertion(rest, rest.end(), line + ","),
+            comment => TextEdit::new(rest, format!(",{comment}{line}")),
+        })
     }
 
     fn append_line(self, above: &Node, column: usize, text: &str) -> Option<TextEdit> {

@@ -8,6 +8,8 @@ use crate::{FileId, Node, Parsed, Repair, Span, Style, SyntaxError, TextEdit, Va
 const FENCE: &str = "---";
 /// How far down a block may start and still be taken for misplaced frontmatter.
 const MOST_LINES_AHEAD: usize = 12;
+/// Such as `---yaml`.
+const LONGEST_MISTYPED_FENCE: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Markdown {
@@ -87,10 +89,8 @@ fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
     if first.1.starts_with("---\r") {
         return yaml::lone_returns(text, whole);
     }
-    if looks_like_field(first.1) && fence_from(whole.start()).is_some_and(|fence| only_fields(text, top.start(), fence))
-    {
-        let error = SyntaxError::invalid(span_of(first), "The opening `---` line is missing above these fields.");
-        return Some(error.repaired_by("Add the opening `---`", TextEdit::new(top, format!("{FENCE}{newline}"))));
+    if let Some(error) = unopened(text, whole) {
+        return Some(error);
     }
     let opening =
         lines::lines_from(text, whole.start()).take(MOST_LINES_AHEAD).find(|(_, line)| looks_like_fence(line))?;
@@ -133,7 +133,31 @@ fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
     })
 }
 
-fn only_fields(text: &str, start: usize, fence: Span) -> bool {
-    let is_yaml = |line: &str| line.is_empty() || looks_like_field(line) || line.starts_with([' ', '\t', '#']);
-    lines::slice(text, start, fence.start()).lines().all(is_yaml)
+/// Fields above a closing fence, with nothing ahead of them but what is left of the opening one.
+fn unopened(text: &str, whole: Span) -> Option<SyntaxError> {
+    let is_remnant = |line: &str| {
+        let is_mistyped = line.starts_with("--") && line.len() <= LONGEST_MISTYPED_FENCE && !line.contains(':');
+        !looks_like_fence(line) && (is_mistyped || line.chars().all(|mark| mark == '-' || mark.is_whitespace()))
+    };
+    let first = lines::lines_from(text, whole.start()).find(|(_, line)| !is_remnant(line));
+    let (line_start, line) = first.filter(|(_, line)| !looks_like_fence(line))?;
+    // Deleting the line break after the fence joins it to the first field.
+    let joined = Some(line.trim_start_matches('-')).filter(|field| !field.starts_with(' ')).unwrap_or(line);
+    let start = line_start + line.len() - joined.len();
+    let (fence, _) = lines::lines_from(text, start).find(|(_, line)| looks_like_fence(line))?;
+    let block = lines::slice(text, start, fence);
+    let first_field = block.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'))?;
+    let is_yaml = |line: &str| {
+        line.is_empty() || looks_like_field(line) || line.starts_with([' ', '\t', '#', '-', '"', '\'', ']', '}'])
+    };
+    // Prose too can have a heading, a line with a colon and a rule, but it leaves a blank line above the rule.
+    let is_prose = block.starts_with('#') && block.lines().next_back().is_some_and(|line| line.trim().is_empty());
+    (looks_like_field(first_field) && block.lines().all(is_yaml) && !is_prose).then(|| {
+        let fence = TextEdit::new(whole.with(whole.start()..start), format!("{FENCE}{}", lines::newline(text)));
+        SyntaxError::invalid(
+            whole.with(start..start + joined.len()),
+            "The opening `---` line is missing above these fields.",
+        )
+        .repaired_by("Add the opening `---`", fence)
+    })
 }

@@ -65,8 +65,19 @@ pub(super) fn check(checker: &mut Checker, file: &File) {
             "The file starts with a byte order mark (BOM), which may keep Kortix from seeing its frontmatter.";
         let finding =
             Finding::new(Severity::Risk, BYTE_ORDER_MARK, file.path.to_string(), removal.span, message.into());
-        checker.findings.push_mut(finding).safe_fix("Remove the BOM", Some(removal));
+        let is_safe = markdown.fields.error.is_none() && opens_nothing(&markdown.fields.root);
+        checker.findings.push_mut(finding).offer(Some(Change::new("Remove the BOM", is_safe, vec![removal])));
     }
+}
+
+/// Whether an agent gains nothing when these fields come into force.
+fn opens_nothing(fields: &Node) -> bool {
+    fn only_denies(rules: &Node) -> bool {
+        rules.as_str() == Some("deny")
+            || (rules.is_map() && rules.entries().iter().all(|rule| only_denies(&rule.value)))
+    }
+    fields.get_set("mode").is_none_or(|mode| mode.trimmed() == Some("primary"))
+        && fields.get_set("permission").is_none_or(only_denies)
 }
 
 pub(super) fn bom_removal(file: &File) -> Option<TextEdit> {

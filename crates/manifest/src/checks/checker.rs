@@ -98,10 +98,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Turns the errors found since `before` into risks: Kortix does not check here, and `consequence` follows.
-    pub(crate) fn demote_since(&mut self, before: usize, consequence: &str) {
-        for finding in self.findings.iter_mut().skip(before).filter(|finding| finding.severity == Severity::Error) {
-            finding.add(consequence).severity = Severity::Risk;
+    /// Turns the errors and warnings found since `before` into advice: Kortix does not check here, and `consequence` follows.
+    pub(crate) fn demote_since(&mut self, before: usize, severity: Severity, consequence: &str) {
+        for finding in self.findings.iter_mut().skip(before).filter(|finding| !finding.severity.is_advice()) {
+            finding.add(consequence).severity = severity;
         }
     }
 

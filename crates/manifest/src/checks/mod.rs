@@ -23,6 +23,7 @@ use serde::Deserialize;
 pub(crate) use silence::drop_silenced;
 pub(crate) use tools_map::convert_tools_map;
 use tsify::Tsify;
+pub(crate) use unknown_key::IGNORED_KEY;
 
 use crate::{Code, Documents, Finding, Format, Manifest, ManifestState, Scope, Severity, schema};
 
@@ -107,11 +108,8 @@ pub(crate) fn with_options(project: &Documents, options: &CheckOptions) -> Vec<F
         if options.strict && finding.is_disputed {
             finding.severity = Severity::Error;
         }
-        // This fix edits an agent file, which can change while the manifest's findings are kept.
-        if finding.code == schema::BEHAVIOR_IN_MANIFEST {
-            finding.offer(move_behavior::fix(project, &finding.path));
-        }
     }
+    move_behavior::offer_fixes(project, &mut findings);
     let manifest = project.manifest();
     if let Some(file) = manifest.file.filter(|_| is_checkable(manifest)) {
         today::sum_up(project, &mut findings);

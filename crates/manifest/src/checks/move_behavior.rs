@@ -1,17 +1,31 @@
 //! The fix that moves a behaviour key from a version 2 manifest into the agent's file, with its comments.
 
+use std::cell::LazyCell;
+
 use remit_syntax::{Entry, Node, Style, TextEdit, edit::Editor, emit::Block, frontmatter::add_field};
 
-use crate::{Behavior, Change, Documents, names};
+use crate::{Behavior, Change, Documents, Finding, Part, names, schema::BEHAVIOR_IN_MANIFEST, suggest::Names};
 
 /// Moving these changes no verdict. The others are ignored where they are, and come into force.
-const HARMLESS: &[&str] =
-    &["description", "variant", "temperature", "top_p", "options", "color", "steps", "hidden", "prompt"];
+const HARMLESS: &[&str] = &["description", "variant", "temperature", "top_p", "color", "steps", "hidden", "prompt"];
 
-/// `path` is `agents.<name>.<key>`.
-pub(super) fn fix(project: &Documents, path: &str) -> Option<Change> {
-    let (name, key) = path.strip_prefix("agents.")?.rsplit_once('.')?;
+/// These fixes edit agent files, which can change while the manifest's findings are kept, so they are added late.
+pub(super) fn offer_fixes(project: &Documents, findings: &mut [Finding]) {
+    let shared = LazyCell::new(|| {
+        let (mut seen, files) =
+            (Names::new(), project.agents().iter().filter_map(|agent| project.files().find(agent.file.as_ref()?)));
+        files.map(|file| &*file.path).filter(|path| !seen.insert(path)).collect()
+    });
+    for finding in findings.iter_mut().filter(|finding| finding.code == BEHAVIOR_IN_MANIFEST) {
+        finding.offer(fix(project, finding, &shared));
+    }
+}
+
+/// `shared` holds the files of more than one agent.
+fn fix(project: &Documents, finding: &Finding, shared: &Names) -> Option<Change> {
+    let Part::Named { name, .. } = &finding.part else { return None };
     let agent = project.agent(name)?;
+    let key = &*agent.block.entries().iter().find(|entry| entry.key_span == finding.span)?.key;
     let (entry, target) =
         (agent.block.entry(key)?, agent.file.as_deref().filter(|path| names::is_markdown_path(path))?);
     let removal = project.fixer().remove(&agent.block, key)?;
@@ -38,8 +52,7 @@ pub(super) fn fix(project: &Documents, path: &str) -> Option<Change> {
                 add_field(file.id, text, markdown.block, fields, &field(block)?)?
             };
             change.edits.push(edit);
-            let is_shared = project.agents().iter().take(1024).filter(|other| other.file == agent.file).count() > 1;
-            change.safe = HARMLESS.contains(&key) && !is_shared;
+            change.safe = HARMLESS.contains(&key) && !shared.contains(&*file.path);
         }
         _ => return None,
     }

@@ -5,7 +5,10 @@
 use remit_syntax::{Map, Node, Span, Value};
 
 use super::{Checker, Place, checker::by_slug};
-use crate::{Change, Code, Finding, Format, Scope, Severity, builtin, fixer::disjoint, names, schema, suggest::Names};
+use crate::{
+    Change, Code, Documents, Finding, Format, Grant, Manifest, ManifestState, Scope, Severity, builtin,
+    fixer::disjoint, names, schema, suggest::Names,
+};
 
 pub(super) const MISSING_FILE: Code = Code("missing-file");
 const MISSING_SKILL: Code = Code("missing-skill");
@@ -29,6 +32,8 @@ pub fn names_something_undeclared(finding: &Finding) -> bool {
 struct Declared<'a> {
     connectors: Names<'a>,
     secrets: Names<'a>,
+    /// Whether a secret that is declared may reach a session whose grant does not name it.
+    shares_secrets: bool,
     templates: Map,
     /// Skills where Kortix's checker looks, and those that only its sessions find.
     skills: Names<'a>,
@@ -75,11 +80,24 @@ impl<'a> Declared<'a> {
                 .filter_map(|connector| connector.get("slug")?.as_str())
                 .collect(),
             secrets: listed("required").iter().chain(listed("optional")).filter_map(Node::as_str).collect(),
+            shares_secrets: shares_secrets(project),
             templates: by_slug(root.get("sandbox").map(|sandbox| sandbox.items_of("templates")).unwrap_or_default()),
             skills,
             unchecked_skills,
         }
     }
+}
+
+/// Sessions act as the person who starts them, with every secret, under My Kortix and where no agent is declared.
+fn shares_secrets(project: &Documents) -> bool {
+    let Manifest { root, state, .. } = project.manifest();
+    let (agents, built_in) = (root.entries_of("agents"), root.get("builtin_agents"));
+    *state != ManifestState::Complete
+        || agents.is_empty()
+        || built_in.and_then(|agents| agents.get("my_kortix")?.as_bool()) == Some(true)
+        || agents
+            .iter()
+            .any(|agent| ["secrets", "env"].iter().any(|key| agent.value.get(key).is_some_and(Grant::is_all)))
 }
 
 fn check_agent(checker: &mut Checker, agent: &Place, declared: &Declared) {
@@ -135,8 +153,9 @@ fn check_secret(checker: &mut Checker, place: &Place, declared: &Declared) {
         "The secret `{name}` is not declared. List it under `env.required` (or `env.optional`) in `{}`; its value stays in Kortix.",
         checker.project.manifest_path(),
     );
-    // Declaring a name gives nobody anything: the grant already does. But a likely slip should not be made official.
-    let fix = declaration.flatten().map(|edit| Change::new(format!("Declare `{name}`"), guess.is_none(), vec![edit]));
+    // A likely slip should not be made official.
+    let is_safe = guess.is_none() && !declared.shares_secrets;
+    let fix = declaration.flatten().map(|edit| Change::new(format!("Declare `{name}`"), is_safe, vec![edit]));
     checker.error(UNDECLARED_SECRET, place, message).suggest(guess).offer(fix);
 }
 

@@ -11,7 +11,7 @@ use crate::{
 
 pub(super) const UNKNOWN_KEY: Code = Code("unknown-key");
 const MISSPELT_KEY: Code = Code("misspelt-key");
-pub(super) const IGNORED_KEY: Code = Code("ignored-key");
+pub(crate) const IGNORED_KEY: Code = Code("ignored-key");
 
 /// Keys of older formats. Unlike other unknown keys, the current format does not overlook them.
 const OLD_KEYS: &[&str] = &[

@@ -4,7 +4,7 @@ use remit_syntax::{Node, Value, ecma};
 
 use super::{Checker, INVALID_NAME, MISSING_KEY, Place, UNUSED_KEY, mend};
 use crate::{
-    Code,
+    Code, Severity,
     schema::{Compare, Dict, Object, Others, Shape},
 };
 
@@ -75,7 +75,7 @@ impl Checker<'_> {
     pub(crate) fn advise_on(&mut self, place: &Place, shape: &Shape, consequence: &str) {
         let before = self.findings.len();
         self.check(place, shape);
-        self.demote_since(before, consequence);
+        self.demote_since(before, Severity::Risk, consequence);
     }
 
     fn refuse(&mut self, place: &Place, expected: &str, shape: &Shape) -> bool {

@@ -5,12 +5,12 @@ use remit_syntax::{Node, ecma};
 use super::{
     CURRENT, Compare, Dict, FROM_V2, FROM_V3, Key, Object, Others, Shape, V1, V2, V2_AND_V3, V3, VERSIONED, Vocabulary,
     behavior, described, grants, harnesses, key, permissions, tools,
-    values::{MARKDOWN_FILES, MARKDOWN_PATH, NON_BLANK, SLUG, SLUG_RULE, SPACE_RULE},
+    values::{MARKDOWN_FILES, MARKDOWN_PATH, NON_BLANK, SLUG, SLUG_RULE, SPACE_RULE, duration_seconds},
     workspace,
 };
 use crate::{
-    Code, Format, builtin,
-    checks::{CONFLICTING_KEYS, Checker, INVALID_NAME, Place, UNUSED_KEY},
+    Code, Format, Severity, builtin,
+    checks::{CONFLICTING_KEYS, Checker, IGNORED_KEY, INVALID_NAME, Place, UNUSED_KEY},
     names,
 };
 
@@ -19,6 +19,8 @@ pub(super) const UNKNOWN_AGENT: Code = Code("unknown-agent");
 const UNENFORCED_EGRESS: Code = Code("unenforced-egress");
 
 const LONGEST_COMMAND: usize = 4096;
+const LONGEST_RUN_SECONDS: u64 = 6 * 3600;
+const LONGEST_TITLE: usize = 80;
 
 pub(super) const AGENT_LIST: Shape =
     Shape::Then(&Shape::List(&AGENT), |checker, agents| checker.unique(agents, "name"));
@@ -85,7 +87,7 @@ const GRANTS: [Key; 14] = [
     key("kortix_cli", permissions::OLD_GRANT, "").only(VERSIONED).nullable(),
 ];
 
-const SETTINGS: [Key; 17] = [
+const SETTINGS: [Key; 18] = [
     key("name", SLUG, "The agent's name.").only(V1).required(),
     key("enabled", Shape::Bool, "Set to `false` to keep the agent from running.").only(FROM_V2),
     key("enabled", described(&Shape::Bool), "Set to `false` to keep the agent from running.").only(V1),
@@ -106,14 +108,32 @@ const SETTINGS: [Key; 17] = [
     key("space", SPACE, "The space that it is listed in.").only(FROM_V3).naming(Vocabulary::Spaces),
     key("context", Shape::Choice(&["record", "summary"], Compare::Exact), "How much of a conversation it is given.")
         .only(FROM_V3),
-    key("title", Shape::Any, "Its name as people see it.").only(FROM_V3),
-    key("run", Shape::Then(&COMMAND, check_program), "A shell command to run on each turn, in place of a model.")
-        .only(CURRENT),
+    key("title", Shape::Custom(&Shape::Text, check_title), "Its name as people see it. The default is its key.")
+        .only(FROM_V3),
+    key(
+        "run",
+        Shape::Then(&COMMAND, check_program),
+        "A shell command to run on each turn, in place of a model. It needs the project's `program_agents` flag.",
+    )
+    .only(CURRENT),
+    key(
+        "timeout",
+        Shape::Then(&TIMEOUT, check_timeout),
+        "The limit on one run of `run`, from `1s` to `6h`. The default is `30m`.",
+    )
+    .only(CURRENT),
 ];
 
 const SPACE: Shape = Shape::Rule(SPACE_RULE, |node| node.trimmed().is_some_and(names::is_space_slug));
 const COMMAND: Shape = Shape::Rule("a command of at most 4096 characters", |node| {
     node.non_blank().is_some() && node.as_str().is_some_and(|command| ecma::length(command) <= LONGEST_COMMAND)
+});
+
+const TIMEOUT: Shape = Shape::Rule("a number and one unit, from `1s` to `6h`", |node| {
+    duration_seconds(node).is_some_and(|seconds| seconds <= LONGEST_RUN_SECONDS)
+});
+const TITLE: Shape = Shape::Rule("text of 1 to 80 characters", |node| {
+    node.non_blank().is_some_and(|title| ecma::length(title) <= LONGEST_TITLE)
 });
 
 const MISPLACED: Shape = Shape::Custom(&Shape::Any, |checker, place| {
@@ -213,6 +233,22 @@ fn check_egress(checker: &mut Checker, place: &Place) {
         );
     } else {
         checker.invalid(place, "exactly `{ version: 1, default: deny, rules: [] }`");
+    }
+}
+
+fn check_title(checker: &mut Checker, title: &Place) {
+    let before = checker.findings.len();
+    if !title.node.is_null() {
+        checker.check(title, &TITLE);
+    }
+    checker.demote_since(before, Severity::Hint, "Kortix's dashboard may refuse to save this agent.");
+}
+
+fn check_timeout(checker: &mut Checker, timeout: &Place) {
+    if !timeout.holder().has("run") {
+        let message = "`timeout` limits only an agent that has `run`, so it does not limit this one. Remove it.";
+        let edit = timeout.removal(checker.fixer);
+        checker.risk(IGNORED_KEY, &timeout.on_key(), message.into()).fix("Remove it", edit);
     }
 }
 

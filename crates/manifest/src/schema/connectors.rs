@@ -3,7 +3,7 @@
 use remit_syntax::{Node, Value, ecma};
 
 use super::{
-    Compare, Object, Others, Shape, described, key, policies,
+    Compare, Object, Others, Shape, Vocabulary, described, key, policies,
     values::{MAP, NON_BLANK, SLUG},
 };
 use crate::{
@@ -99,7 +99,12 @@ const AUTH: Object = Object {
         .required(),
         key("in", Shape::Any, "Where the credential goes, such as `header`."),
         key("name", Shape::Any, "The header or parameter that carries it."),
-        key("secret", Shape::Custom(&Shape::Any, check_secret), ""),
+        key(
+            "secret",
+            Shape::Custom(&Shape::Any, check_secret),
+            "The name of the project secret that holds the credential.",
+        )
+        .naming(Vocabulary::Secrets),
     ]],
 };
 
@@ -126,15 +131,9 @@ fn check_credential(checker: &mut Checker, place: &Place) {
 }
 
 fn check_secret(checker: &mut Checker, place: &Place) {
-    if place.node.as_str().is_some_and(|name| names::is_env_name(name) && name.len() <= 64) {
-        checker.hint(
-            INLINE_SECRET,
-            place,
-            "Newer Kortix reads this as a project secret's name. Older builds refuse `auth.secret`.".into(),
-        );
-    } else {
+    if !place.node.as_str().is_some_and(|name| names::is_env_name(name) && name.len() <= 64) {
         // The value may be a real credential, so the message leaves it out.
-        let message = "A credential does not belong in the manifest. Store it in Kortix, and remove it from here and from the history.";
+        let message = "A credential does not belong in the manifest. Store it as a secret in Kortix, write that secret's name here, and remove the value from the history.";
         checker.error(INLINE_SECRET, &place.on_key(), message.into());
     }
 }

@@ -20,7 +20,10 @@ fn check_names(checker: &mut Checker, grant: &Place) {
     let (format, fixer) = (checker.format, checker.fixer);
     for place in grant.items() {
         let Some(name) = place.node.non_blank() else { continue };
-        let (severity, code, problem) = match catalog::classify(name, format) {
+        let class = catalog::classify(name, format);
+        // Today's Kortix disables an agent of version 1 that has such a name.
+        let stops_agent = format == Format::V1 && matches!(class, Class::Removed);
+        let (severity, code, problem) = match class {
             Class::Known(permission) | Class::Later(Some(permission)) if permission.is_human_only(format) => {
                 let severity = if format == Format::Current { Severity::Warning } else { Severity::Risk };
                 (severity, HUMAN_ONLY_PERMISSION, "is for people only, and no agent ever holds it")
@@ -49,7 +52,8 @@ fn check_names(checker: &mut Checker, grant: &Place) {
             }
         };
         // In the current format an error disables the agent, so mending one changes its access.
-        let is_safe = !(format == Format::Current && severity == Severity::Error) && code != UNKNOWN_PERMISSION;
+        let is_safe =
+            !(format == Format::Current && severity == Severity::Error) && !stops_agent && code != UNKNOWN_PERMISSION;
         let fix = checker
             .fixer
             .remove_item(grant.node, place.node.span)

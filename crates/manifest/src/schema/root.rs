@@ -4,7 +4,7 @@ use remit_syntax::{Node, TextEdit, ecma};
 
 use super::{
     CURRENT, Compare, FROM_V2, FROM_V3, Object, Others, Shape, UP_TO_V2, V1, V2, V2_AND_V3, Vocabulary, agent, apps,
-    connectors, described, harnesses, key, policies, registries, sandbox, spaces, tools, triggers,
+    connectors, described, evals, harnesses, key, policies, registries, sandbox, spaces, tools, triggers,
     values::{LOOSE_PATH, MODULE_FILES, NON_BLANK, SWITCH},
 };
 use crate::{
@@ -91,7 +91,7 @@ const TOP_LEVEL: Object = Object {
         key("builtin_agents", Shape::Object(&BUILT_IN_AGENTS), "Turns on agents that Kortix supplies.")
             .only(FROM_V3)
             .nullable(),
-        key("evals", Shape::Any, "Evaluation suites, by name.").only(FROM_V3),
+        key("evals", evals::EVALS, "Evaluation suites, by name.").only(FROM_V3).nullable(),
         key("trigger_session_readers", triggers::SESSION_READERS, "Who may read the sessions that triggers start.")
             .only(CURRENT),
         key(

@@ -1,6 +1,6 @@
 //! A trigger written as `on` and `run`. Kortix turns it into the flat form, and reports at the flat form's paths.
 
-use remit_syntax::{Entry, Map, Node};
+use remit_syntax::{Entry, Map, Node, emit};
 
 use super::{
     Compare, Object, Others, Shape, Vocabulary, described, key,
@@ -13,6 +13,9 @@ use crate::{
 };
 
 const DROPPED_TRIGGER_KEY: Code = Code("dropped-trigger-key");
+
+const FIXED_INPUT: Shape =
+    Shape::Rule("a map of at most 64 KiB", |node| node.is_map() && emit::json(node).len() <= 64 * 1024);
 
 pub(super) const ON: Object = Object {
     noun: "`on`",
@@ -131,7 +134,11 @@ fn flatten_run(checker: &mut Checker, run: &Place, flat: &mut Map) {
         match &*entry.key {
             "session" => _ = flat.insert(renamed(entry, "session_mode")),
             "app" | "path" | "method" | "payload" if run.node.has("app") => _ = target.insert(entry.clone()),
-            key @ ("path" | "method" | "payload") => report_dropped(checker, run, key, "it needs `app` beside it"),
+            "payload" => {
+                checker.advise_on(&run.key("payload"), &FIXED_INPUT, "Kortix may refuse or ignore it.");
+                flat.insert(entry.clone());
+            }
+            key @ ("path" | "method") => report_dropped(checker, run, key, "it needs `app` beside it"),
             _ => _ = flat.insert(entry.clone()),
         }
     }

@@ -3,12 +3,12 @@
 use remit_syntax::{Node, Value};
 
 use super::{
-    CURRENT, Compare, FROM_V2, Key, Object, Others, Shape, VERSIONED, Vocabulary, agent, described, key, schedule,
-    trigger_form,
+    CURRENT, Compare, FROM_V2, Key, Object, Others, Shape, VERSIONED, Vocabulary, agent, described, key, placeholders,
+    schedule, trigger_form,
     values::{APP_SLUG, COUNT, ENV_NAME_RULE, MAP, NON_BLANK, SLUG, SWITCH, URL_PATH, duration_seconds, is_filled},
 };
 use crate::{
-    Code, Format, builtin,
+    Code, Format, Severity, builtin,
     checks::{CONFLICTING_KEYS, Checker, MISSING_KEY, Place},
     names,
 };
@@ -53,7 +53,7 @@ const TRIGGER: Object = Object {
             key(
                 "overlap",
                 Shape::Choice(&["skip", "allow"], Compare::Exact),
-                "Whether a run may start while another goes on.",
+                "Whether a run may start while another goes on. The default is `skip` for a schedule, and otherwise `allow`.",
             ),
             key("filter", Shape::Then(&MAP, check_filter), "Fires only for payloads whose fields have these values.")
                 .nullable(),
@@ -89,7 +89,11 @@ pub(super) const SOURCE_KEYS: [Key; 9] = [
 /// Keys that read the same on a flat trigger and under `run`.
 pub(super) const RUN_KEYS: [Key; 5] = [
     key("agent", TEXT, "The agent to run. The default is `default_agent`.").naming(Vocabulary::Agents),
-    key("prompt", TEXT, "What the agent is told."),
+    key(
+        "prompt",
+        TEXT,
+        "What the agent is told. `{{ payload }}` stands for all that came with the firing. An agent with `run` needs none.",
+    ),
     key("model", Shape::Any, "The model for its runs."),
     key("session_id", TEXT, "The session that a pinned trigger prompts."),
     key("session_key", TEXT, "Runs with the same key share a session."),
@@ -99,7 +103,11 @@ pub(super) const RUN_KEYS: [Key; 5] = [
 pub(super) const TARGET_KEYS: [Key; 3] = [
     key("path", URL_PATH, "The path to call on the App."),
     key("method", Shape::Choice(&["POST", "GET"], Compare::Exact), "The HTTP method."),
-    key("payload", MAP, "The body to send."),
+    key(
+        "payload",
+        MAP,
+        "The body to send to an App. For an agent, fixed input that each firing's own payload overrides.",
+    ),
 ];
 
 const TARGET: Object = Object {
@@ -108,15 +116,16 @@ const TARGET: Object = Object {
     keys: &[&[key("app", APP_SLUG, "The App to call.").required().naming(Vocabulary::Apps)], &TARGET_KEYS],
 };
 
-/// Where Kortix reports a fault in this is unconfirmed, so a fault is only advice.
-pub(super) const SESSION_READERS: Shape =
-    Shape::Custom(&READERS, |checker, place| checker.advise_on(place, &READERS, "Kortix may refuse or ignore it."));
-const READERS: Shape = Shape::Object(&Object {
+pub(super) const SESSION_READERS: Shape = Shape::Object(&Object {
     noun: "session readers",
     others: Others::Refused,
     keys: &[&[
-        key("humans", Shape::Choice(&["none", "members"], Compare::Exact), "The people who may read them."),
-        key("agents", Shape::List(&SLUG), "The agents that may read them.").naming(Vocabulary::Agents),
+        key(
+            "humans",
+            Shape::Choice(&["none", "members"], Compare::Exact),
+            "The people who may read them. The default is `none`.",
+        ),
+        key("agents", Shape::List(&SLUG), "The agents that may read them, each by name.").naming(Vocabulary::Agents),
     ]],
 });
 
@@ -127,6 +136,9 @@ fn check_entry(checker: &mut Checker, written: &Place) {
         check_agent(checker, written);
         check_run(checker, &trigger);
         check_source(checker, &trigger);
+        if let Some(prompt) = aliased(&trigger, "prompt", "prompt_template") {
+            placeholders::check(checker, &prompt, trigger.node);
+        }
     }
 }
 
@@ -161,14 +173,18 @@ fn check_agent(checker: &mut Checker, written: &Place) {
         if run.node.get("agent").and_then(Node::trimmed) != Some("default") {
             check(checker, &run.key("agent"));
         }
-        checker.demote_since(before, "Kortix does not check this, and the trigger will fail when it fires.");
+        checker.demote_since(
+            before,
+            Severity::Risk,
+            "Kortix does not check this, and the trigger will fail when it fires.",
+        );
     }
 }
 
 fn check_run(checker: &mut Checker, trigger: &Place) {
     let is_given = |name, alias| aliased(trigger, name, alias).is_some_and(|place| place.node.non_blank().is_some());
     if !trigger.node.has("target") && !is_given("prompt", "prompt_template") {
-        require(checker, trigger, "prompt", "A trigger");
+        require_prompt(checker, trigger);
     }
     let Some(mode) = aliased(trigger, "session_mode", "sessionMode") else { return };
     checker.check(&mode, &SESSION_MODES);
@@ -181,6 +197,22 @@ fn check_run(checker: &mut Checker, trigger: &Place) {
             &mode,
             "A keyed trigger needs a `session_key` to tell its sessions apart.".into(),
         );
+    }
+}
+
+/// An agent that runs a command gets the whole payload as its input, so its trigger may leave the prompt out.
+fn require_prompt(checker: &mut Checker, trigger: &Place) {
+    let is_left_out = ["prompt", "prompt_template"].iter().all(|key| trigger.node.get_set(key).is_none());
+    if checker.format != Format::Current || !is_left_out {
+        return require(checker, trigger, "prompt", "A trigger");
+    }
+    let named = trigger.node.get("agent").and_then(Node::non_blank).filter(|name| *name != "default");
+    let name = named.or_else(|| checker.root.get("default_agent")?.non_blank());
+    let (place, message) = (trigger.key("prompt"), "A trigger needs a `prompt`, unless its agent has `run`.".into());
+    match name.map(|name| checker.root.get("agents")?.get(name)) {
+        Some(Some(agent)) if agent.has("run") => {}
+        Some(None) => _ = checker.unless_imported(MISSING_KEY, &place, message),
+        _ => _ = checker.error(MISSING_KEY, &place, message),
     }
 }
 

@@ -12,7 +12,10 @@ fn frontmatter_that_kortix_drops_is_a_risk() {
         2 | ∅ ;; Only a prompt. ;; ---↵mode: all↵--- ;; # Title↵↵---↵↵Text.↵↵--- | ok
         2 | ---␍↵steps: 0␍↵---␍↵ ;; ---↵steps: 0↵--- and more ;; ---↵steps: 0↵---- | E #steps «0»
         2 | ↵---↵steps: 0↵--- ;; ␠---↵steps: 0↵--- ;; ---␠↵steps: 0↵--- ;; ---↵steps: 0 ;; ---↵- a↵--- | R . (dropped-frontmatter)
-        2 | ␂---↵mode: all↵--- | R . (byte-order-mark) | safe ---↵mode: all↵---
+        2 | ␂---↵mode: all↵--- | R . (byte-order-mark) | review ---↵mode: all↵---
+        2 | ␂---↵permission: {bash: {"*": deny, ls: ask}}↵--- | R . (byte-order-mark) | review ---↵permission: {bash: {"*": deny, ls: ask}}↵---
+        2 | ␂---↵mode: primary↵permission: {bash: {rm: deny}}↵--- | R . (byte-order-mark) | safe ---↵mode: primary↵permission: {bash: {rm: deny}}↵---
+        2 | ↵permission: deny↵--- ;; -↵permission: deny↵--- | R . (dropped-frontmatter) | review ---↵permission: deny↵---
         2 | ␂---↵steps: 0↵--- | R ., E #steps
     "#);
     FIELDS.check(

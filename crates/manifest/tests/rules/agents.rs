@@ -71,6 +71,12 @@ fn later_formats_keep_behaviour_in_the_manifest() {
         3c | description: ~, model: "", variant: a, mode: " all ", temperature: -9, top_p: 9, steps: 2.0, options: {}, color: info, hidden: true, permission: ~ | ok
         3c | description: 1, mode: ~, temperature: .nan, steps: 0, options: [], color: red | E .description, E .mode, E .temperature, E .steps, E .options, E .color
         3c | prompt: a ;; prompt_file: a.md ;; codemode: off ;; codemode: only ;; space: " undeclared " ;; context: summary ;; title: 5 ;; title: ⟨a×81⟩ | ok
+        3c | title: 5 ;; title: " " ;; title: ⟨a×81⟩ | H .title (invalid-value)
+        3c | title: ⟨a×80⟩ ;; title: ~ | no invalid-value
+        c | run: x, timeout: 1s ;; run: x, timeout: 6h ;; run: x, timeout: 21600s | ok
+        c | run: x, timeout: 0s ;; run: x, timeout: 21601s ;; run: x, timeout: 1d ;; run: x, timeout: 60 ;; run: x, timeout: 1h30m | E .timeout
+        c | timeout: 5m | R .timeout (ignored-key)
+        3 | timeout: 5m | E .timeout (unknown-key)
         3c | prompt: " " ;; prompt: ~ | E .prompt
         3c | prompt_file: a.txt ;; prompt_file: ~ ;; prompt: a, prompt_file: a.md | E .prompt_file
         3c | prompt: ~, prompt_file: a.md | E .prompt, E .prompt_file

@@ -37,7 +37,7 @@ fn auth() {
         123c | auth: {type: " Bearer ", in: 5, name: 5} | ok
         123c | auth: ~ ;; auth: bearer | E .auth
         123c | auth: {} ;; auth: {type: oauth2} ;; auth: {type: oauth1} | E .auth.type
-        123c | auth: {type: bearer, secret: TOKEN} | H .auth.secret
+        123c | auth: {type: bearer, secret: TOKEN} | no inline-secret
         123c | auth: {type: bearer, secret: sk-1} ;; auth: {type: bearer, secret: ~} ;; auth: {type: bearer, secret: ⟨A×65⟩} | E .auth.secret
     "#);
     CONNECTOR.check(r#"

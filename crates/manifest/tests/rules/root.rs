@@ -50,7 +50,7 @@ fn the_version_picks_the_rules_even_when_it_is_wrong() {
 #[test]
 fn each_format_reads_its_own_top_level_keys() {
     ROOT.check(r#"
-        123c | project: ;; env: ;; sandbox: ;; triggers: ;; connectors: ;; imports: ;; runtime: ;; tools: {show: a.ts} ;; skills: ;; commands: ;; extensions: ;; spaces: ;; builtin_agents: ;; evals: 5 | ok
+        123c | project: ;; env: ;; sandbox: ;; triggers: ;; connectors: ;; imports: ;; runtime: ;; tools: {show: a.ts} ;; skills: ;; commands: ;; extensions: ;; spaces: ;; builtin_agents: ;; evals: | ok
         123c | project: [] | E project (invalid-value) «project»
         123c | triggers: {} | E triggers
         123c | connectors: x | E connectors
@@ -70,6 +70,8 @@ fn each_format_reads_its_own_top_level_keys() {
         123 | sandboxes: ;; sandboxes: [] | E sandboxes
         3 | trigger_session_readers: {} | E trigger_session_readers
         c | trigger_session_readers: {humans: none, agents: [main]} | ok
+        c | trigger_session_readers: {humans: ~, agents: ["*"], x: 1} | E trigger_session_readers.humans, E trigger_session_readers.agents[0], E trigger_session_readers.x
+        c | trigger_session_readers: members | E trigger_session_readers
     "#);
 }
 

@@ -117,3 +117,17 @@ fn on_and_run_are_checked_as_the_flat_form() {
     "#,
     );
 }
+
+#[test]
+fn an_agent_that_runs_a_command_needs_no_prompt() {
+    let fixture = "default_agent: job\nagents: {job: {run: x}, main: {tools: all}}\ntriggers: [{slug: t, §}]\n";
+    Frame::manifest("triggers[0]", fixture).check(r#"
+        c | on: {every: 1h}, run: {agent: job} ;; on: {every: 1h}, run: {} ;; type: cron, every: 1h, agent: job ;; type: cron, every: 1h, agent: default | ok
+        c | on: {every: 1h}, run: {agent: main} ;; on: {every: 1h}, run: {agent: job, prompt: " "} | E .prompt
+        c | on: {every: 1h}, run: {payload: {a: 1}} | ok
+        c | on: {every: 1h}, run: {payload: 1} ;; on: {every: 1h}, run: {payload: {a: ⟨a×65536⟩}} | R .run.payload (invalid-value)
+        c | on: {every: 1h}, run: {}, session_readers: {humans: all} | E .session_readers.humans
+        c | on: {every: 1h}, run: {prompt: "{{ body.id }}"} | H .prompt (unknown-placeholder)
+        c | on: {every: 1h}, run: {prompt: "{{ team }} {{fired_at}} {{ a + b }}", payload: {team: x}} ;; on: {event: e, app: a}, run: {prompt: "{{ event.id }}"} | no unknown-placeholder
+    "#);
+}

@@ -12,6 +12,8 @@ fn the_block_ends_at_the_next_line_that_starts_with_dashes() {
             "null",
             "Title\n---\n\nNote: a rule is not a fence.\n\n---\n",
         ),
+        ("# Title\n\nrole: helper\n\n---\n", "null", "# Title\n\nrole: helper\n\n---\n"),
+        ("- note: a list\n---\n", "null", "- note: a list\n---\n"),
         ("", "null", ""),
     ];
     for (text, fields, body) in cases {
@@ -32,6 +34,13 @@ fn frontmatter_that_does_not_count_is_named_and_repaired() {
         ("—\nmode: all\n---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("---\nmode: all\n ---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("mode: all\n---\nBody", "opening `---`", "---\nmode: all\n---\nBody"),
+        ("\nmode: all\n---\nBody", "opening `---`", "---\nmode: all\n---\nBody"),
+        ("-\r\nmode: all\r\n---\r\n", "opening `---`", "---\r\nmode: all\r\n---\r\n"),
+        ("- \n\nmode: all\n\n---\n", "opening `---`", "---\nmode: all\n\n---\n"),
+        ("\u{feff} \nmode: all\n---\n", "opening `---`", "\u{feff}---\nmode: all\n---\n"),
+        ("---mode: all\n---\n", "opening `---`", "---\nmode: all\n---\n"),
+        ("---yaml\nmode: all\n---\n", "opening `---`", "---\nmode: all\n---\n"),
+        ("\n# Why.\nmode: all\n---\n", "opening `---`", "---\n# Why.\nmode: all\n---\n"),
         ("---\nmode: all\n\nBody", "never closed", "---\nmode: all\n---\n\nBody"),
         ("---\rmode: all\r---\r", "CR alone", "---\nmode: all\n---\n"),
         ("---\nmode:all\n---\n", "space is missing", "---\nmode: all\n---\n"),
