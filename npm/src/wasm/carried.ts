@@ -3,7 +3,9 @@
  * compile bytes and so import it compiled (`scripts/edge.js`).
  */
 export function compileCarried(carried: string | WebAssembly.Module): WebAssembly.Module {
-  return typeof carried === 'string' ? new WebAssembly.Module(decodeBase64(carried)) : carried;
+  if (typeof carried === 'string') return new WebAssembly.Module(decodeBase64(carried));
+  // Next.js compiles it in another realm, where it would fail the glue's `instanceof`.
+  return Object.setPrototypeOf(carried, WebAssembly.Module.prototype);
 }
 
 /** An indexed loop, because `Uint8Array.from(text, fn)` is far slower on a module of this size. */

@@ -1,3 +1,3 @@
-export { GET } from '../verdict/route.js';
+export { GET } from '../answer.js';
 
 export const runtime = 'edge';
