@@ -7,7 +7,7 @@ const folder = createProject('next', tarball, 'next@16.5.3', ...locked('react', 
 const EXPECTED = { server: ANSWER, client: ANSWER, hook: 'true' };
 
 for (const bundler of ['turbopack', 'webpack']) {
-  test(`Next.js with ${bundler} runs it in components of both kinds, and in routes`, needsChromium, async (t) => {
+  test(`Next.js with ${bundler} runs it in components, a route and the edge runtime`, needsChromium, async (t) => {
     run(folder, bin(folder, 'next'), 'build', `--${bundler}`);
     const url = await serve(t, folder, 'next', 'start', '--hostname', '127.0.0.1', '--port', '0');
     assert.deepEqual(await outputs(url, Object.keys(EXPECTED)), EXPECTED);

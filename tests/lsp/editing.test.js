@@ -89,6 +89,16 @@ test('completion and hover answer for the text just typed', async (t) => {
   assert.match(contents.value, /^`?project\.trigger\.read/);
 });
 
+test('a name leads to its declaration, in a file that is not open', async (t) => {
+  const editor = await editing(t, { 'more.yaml': '# Research\nagents:\n  scout: {}\n' });
+  editor.replace('kortix.yaml', 'default_agent: support', 'default_agent: scout\nimports: [more.yaml]');
+  assert.deepEqual(await editor.ask('definition', 'kortix.yaml', 'default_agent: sc'), {
+    uri: editor.uri('more.yaml'),
+    range: { start: { line: 2, character: 2 }, end: { line: 2, character: 7 } },
+  });
+  assert.equal(await editor.ask('definition', 'kortix.yaml', 'kortix_vers'), null);
+});
+
 test('a byte order mark that the editor hides is still reported, and moves no edit', async (t) => {
   const editor = await startEditor(
     t,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { FILES, MANIFEST, SUPPORT } from '../../npm/test/core/example.js';
@@ -39,6 +39,17 @@ test('it sees files in folders that were empty, or were made again', async (t) =
   await editor.clears('teams/a/scout.yaml', CODE);
   write(dir, { 'teams/a/scout.yaml': IMPORTED });
   await editor.finds('teams/a/scout.yaml', CODE);
+});
+
+test('it follows the target of a symbolic link', async (t) => {
+  const dir = folder(t, { ...FILES, 'kortix.yaml': `${MANIFEST}imports: [scout.yaml]\n`, 'shared/a.yaml': IMPORTED });
+  symlinkSync('shared/a.yaml', join(dir, 'scout.yaml'));
+  const editor = await startEditor(t, dir);
+  await editor.finds('scout.yaml', CODE);
+  write(dir, { 'shared/a.yaml': 'agents: { scout: {} }\n' });
+  await editor.clears('scout.yaml', CODE);
+  write(dir, { 'shared/a.yaml': IMPORTED });
+  await editor.finds('scout.yaml', CODE);
 });
 
 test('a buffer outranks a change on disk', async (t) => {
@@ -105,7 +116,7 @@ test('it is silent on other YAML and Markdown, inside a project and outside', as
   await editor.notify('textDocument/didOpen', { textDocument: untitled });
   for (const file of Object.keys(others)) {
     await editor.open(file);
-    for (const method of ['completion', 'hover']) assert.equal(await editor.ask(method, file, 'e'), null);
+    for (const method of ['completion', 'hover', 'definition']) assert.equal(await editor.ask(method, file, 'e'), null);
     assert.equal(await editor.actions(file, 'e'), null);
   }
   await editor.open('app/kortix.yaml', MANIFEST);

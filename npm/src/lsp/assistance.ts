@@ -3,6 +3,7 @@ import {
   CompletionItemKind,
   type Hover,
   InsertTextMode,
+  type Location,
   MarkupKind,
   type Position,
 } from 'vscode-languageserver/node';
@@ -42,4 +43,11 @@ export function hover({ project, file, view }: Subject, position: Position): Hov
   // Not Markdown, since it quotes the project's own text.
   const value = [found.title, found.text, found.note].filter(Boolean).join('\n\n');
   return { range: view.range(found.range), contents: { kind: MarkupKind.PlainText, value } };
+}
+
+export function definition({ live, project, file, view }: Subject, position: Position): Location | undefined {
+  const found = project.definition(file, view.offsetAt(position));
+  if (!found) return undefined;
+  const target = live.view(found.file);
+  return { uri: target.uri, range: target.range(found.range) };
 }

@@ -12,8 +12,8 @@ export interface Buffer {
 /** By absolute path. */
 export type Buffers = ReadonlyMap<string, Buffer>;
 
-/** What the file would hold if the buffer were saved. Some diagnostics are about its mark. */
-export function textIfSaved({ document, showsMark }: Buffer, markedOnDisk: boolean): string {
+/** What a file that held `earlier` would hold if the buffer were saved. Some diagnostics are about its mark. */
+export function textIfSaved({ document, showsMark }: Buffer, earlier: string): string {
   const text = document.getText();
-  return markedOnDisk && !showsMark ? BYTE_ORDER_MARK + text : text;
+  return earlier.startsWith(BYTE_ORDER_MARK) && !showsMark ? BYTE_ORDER_MARK + text : text;
 }

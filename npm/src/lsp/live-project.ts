@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { type Files, openProject, type Project, RemitError } from '../index.js';
-import { readOneFile, readProject } from '../node/read-project.js';
-import { type Buffers, BYTE_ORDER_MARK, textIfSaved } from './buffers.js';
+import { openProject, type Project, RemitError } from '../index.js';
+import { type Listed, listProject } from '../node/read-project.js';
+import { type Buffers, textIfSaved } from './buffers.js';
 import { fileIn } from './paths.js';
 import { View } from './view.js';
 import { Watcher } from './watcher.js';
@@ -23,14 +23,15 @@ export class LiveProject {
   readonly root: string;
   /** Nothing while the folder has no manifest. */
   manifest: string | undefined;
-  /** Nothing while there is no manifest, or there is a `failure`. */
-  project: Project | undefined;
   /** Why the files cannot be read. */
   failure: RemitError | undefined;
   readonly #buffers: Buffers;
   readonly #onStale: () => void;
   readonly #watcher: Watcher;
-  #disk: Files = {};
+  #listed: Listed | undefined;
+  #files: string[] = [];
+  /** Where the files that it reads really are, behind any symbolic link. */
+  #targets = new Set<string>();
   #stale = true;
 
   constructor(root: string, buffers: Buffers, onStale: () => void) {
@@ -38,8 +39,14 @@ export class LiveProject {
     this.#buffers = buffers;
     this.#onStale = onStale;
     this.#watcher = new Watcher(root, (path, listingChanged) => {
-      if (listingChanged || this.failure || this.reads(path) || basename(path) === '.gitignore') this.markStale();
+      const matters = this.reads(path) || this.#targets.has(path) || basename(path) === '.gitignore';
+      if (matters || listingChanged || this.failure) this.markStale();
     });
+  }
+
+  /** Nothing while there is no manifest, or there is a `failure`. */
+  get project(): Project | undefined {
+    return this.#listed?.project;
   }
 
   /** Makes the next `update` read the disk again. */
@@ -64,15 +71,15 @@ export class LiveProject {
     const wasStale = this.#stale;
     this.#stale = false;
     try {
-      if (wasStale || this.failure) await this.#readDisk();
-      if (this.project) await this.#overlay(this.project);
+      if (wasStale || this.failure) await this.#list();
+      do await this.#listed?.load();
+      while (this.#overlay());
     } catch (error) {
       if (!(error instanceof RemitError)) throw error;
       this.#replace(undefined);
       this.failure = error;
     }
-    // A folder may have changed between the reading and the start of its watcher.
-    if (wasStale && (await this.#watcher.cover(Object.keys(this.#disk)))) this.markStale();
+    if (wasStale) await this.#watch();
   }
 
   close(): void {
@@ -80,38 +87,40 @@ export class LiveProject {
     this.#replace(undefined);
   }
 
-  async #readDisk(): Promise<void> {
+  async #list(): Promise<void> {
     const manifest = await manifestIn(this.root, this.#buffers);
     this.manifest = manifest;
-    this.#disk = manifest === undefined ? {} : await readProject(this.root, { manifest });
-    // The buffers may need fewer files than the disk's texts did, so each is loaded only when asked for.
-    const unloaded = Object.fromEntries(Object.keys(this.#disk).map((file) => [file, null]));
-    this.#replace(manifest === undefined ? undefined : openProject(unloaded, { manifest }));
+    this.#replace(manifest === undefined ? undefined : await listProject(this.root, { manifest }));
+    this.#files = Object.keys(this.project?.files() ?? {});
   }
 
-  async #overlay(project: Project): Promise<void> {
-    for (const path of this.#buffers.keys()) {
+  /** Gives the project the text of each buffer that it reads, and says whether that changed it. */
+  #overlay(): boolean {
+    const { project } = this;
+    if (!project) return false;
+    const { version } = project;
+    const needed = new Set(project.needs());
+    for (const [path, buffer] of this.#buffers) {
       const file = fileIn(this.root, path);
       if (!file) continue;
-      if (this.reads(path)) project.set(file, await this.#textOf(file));
-      // One that is on disk and unlisted is ignored by git, so Kortix will never see it.
-      else if (project.get(file) === undefined && !existsSync(path)) project.set(file, null);
+      const text = project.get(file);
+      if (typeof text === 'string' || needed.has(file)) project.set(file, textIfSaved(buffer, text ?? ''));
+      // A file that is on disk and not listed is ignored by git, so Kortix will never see it.
+      else if (text === undefined && !existsSync(path)) project.set(file, null);
     }
-    for (let files = project.needs(); files.length > 0; files = project.needs()) {
-      for (const file of files) project.set(file, await this.#textOf(file));
-    }
+    return project.version !== version;
   }
 
-  async #textOf(file: string): Promise<string> {
-    if (this.#disk[file] === null) this.#disk[file] = await readOneFile(this.root, file);
-    const saved = (Object.hasOwn(this.#disk, file) && this.#disk[file]) || '';
-    const buffer = this.#buffers.get(join(this.root, file));
-    return buffer ? textIfSaved(buffer, saved.startsWith(BYTE_ORDER_MARK)) : saved;
+  async #watch(): Promise<void> {
+    const read = this.#files.map((file) => join(this.root, file)).filter((path) => this.reads(path));
+    this.#targets = new Set(await Promise.all(read.map((path) => realpath(path).catch(() => path))));
+    // A folder may have changed between the reading and the start of its watcher.
+    if (await this.#watcher.cover(this.#files, [...this.#targets].map(dirname))) this.markStale();
   }
 
-  #replace(project: Project | undefined): void {
+  #replace(listed: Listed | undefined): void {
     this.project?.dispose();
-    this.project = project;
+    this.#listed = listed;
     this.failure = undefined;
   }
 }

@@ -8,7 +8,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { codeActions, FIX_ALL } from './actions.js';
-import { complete, hover } from './assistance.js';
+import { complete, definition, hover } from './assistance.js';
 import { Publisher } from './diagnostics.js';
 import { Workspace } from './workspace.js';
 
@@ -19,6 +19,7 @@ const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL] },
   completionProvider: { triggerCharacters: ['.'] },
+  definitionProvider: true,
   hoverProvider: true,
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
@@ -76,6 +77,9 @@ export function serve(): void {
   );
   connection.onCompletion(({ textDocument, position }) =>
     workspace.about(textDocument.uri, (subject) => complete(subject, position)),
+  );
+  connection.onDefinition(({ textDocument, position }) =>
+    workspace.about(textDocument.uri, (subject) => definition(subject, position)),
   );
   connection.onHover(({ textDocument, position }) =>
     workspace.about(textDocument.uri, (subject) => hover(subject, position)),

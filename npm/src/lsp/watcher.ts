@@ -19,8 +19,8 @@ export class Watcher {
     this.#onChange = onChange;
   }
 
-  /** Watches the folders of `files`, and those where more may appear. Gives whether any was unwatched until now. */
-  async cover(files: string[]): Promise<boolean> {
+  /** Watches the folders of `files`, those where more may appear, and `others`. Says whether any is new to it. */
+  async cover(files: string[], others: string[]): Promise<boolean> {
     const listed = new Set(files.flatMap((file) => [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index))));
     let grew = false;
     const visit = async (folder: string): Promise<void> => {
@@ -34,12 +34,13 @@ export class Watcher {
       }
     };
     await visit('');
+    for (const folder of others) grew = this.#add(folder) || grew;
     return grew;
   }
 
   close(): void {
     this.#closed = true;
-    this.#drop(this.#root);
+    for (const watcher of this.#watchers.values()) watcher.close();
   }
 
   #add(folder: string): boolean {

@@ -1,1 +1,1 @@
-export { GET } from '../answer.js';
+export { GET } from '../../../answer.js';

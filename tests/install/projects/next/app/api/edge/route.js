@@ -1,3 +1,0 @@
-export { GET } from '../answer.js';
-
-export const runtime = 'edge';
