@@ -82,14 +82,20 @@ test('files beyond the end of a listing are still found', async () => {
   assert.equal((await fill(files)).project.get('team/ops.md'), undefined);
 });
 
+test('a file that is too large is unreadable, and a hidden repository is named as the cause', async () => {
+  const answer = (route) => route === 'content' && reply(413, {});
+  assert.deepEqual((await fill(REPOSITORY, { answer })).result, { complete: false, unreadable: ['kortix.yaml'] });
+  await assert.rejects(fill(REPOSITORY, { manifestPath: '' }), { code: 'NO_REPOSITORY_ACCESS' });
+});
+
 test("the manifest's folder is the project's root, whatever the manifest is called", async () => {
   const files = {
-    'ops/team.yml': manifest(),
+    'ops/team.yaml': manifest(),
     'ops/kortix.yml': 'unused',
     'ops/agents/ops.md': NO_SHELL,
     'other.md': '',
   };
-  const { project, result } = await fill(files, { manifestPath: 'ops/team.yml' });
+  const { project, result } = await fill(files, { manifestPath: 'ops/team.yaml' });
   assert.deepEqual([result, project.files()], [COMPLETE, { 'kortix.yaml': manifest(), 'agents/ops.md': NO_SHELL }]);
 });
 

@@ -15,14 +15,21 @@ test('the module is at most 60 kB gzipped', { skip: isDevBuild && 'this is a --d
   assert.ok(size <= 60_000);
 });
 
-for (const [entry, packages] of [
-  ['agent-remit/client', []],
-  ['agent-remit/client/react', ['@tanstack/react-query', 'react']],
-]) {
-  test(`${entry} pulls in neither of the other modules`, async () => {
-    const { files, imports } = await bundle(entry);
-    const generated = files.filter((file) => file.includes('/generated/')).map((file) => basename(file));
-    assert.deepEqual(generated.sort(), ['client-base64.js', 'client.js']);
-    assert.deepEqual(imports.sort(), packages);
-  });
-}
+const modulesIn = (files) =>
+  files
+    .filter((file) => file.endsWith('-base64.js'))
+    .map((file) => basename(file))
+    .sort();
+
+test('agent-remit/client pulls in no other module, and no package', async () => {
+  const { files, imports } = await bundle('agent-remit/client');
+  assert.deepEqual([modulesIn(files), imports], [['client-base64.js'], []]);
+});
+
+test('of the hooks, only the one that reviews pulls in the core', async () => {
+  const others = ['KortixProvider', 'useAskedYou', 'useFeatureFlag', 'useRuntimeSupports', 'useSessionMessageAuthors'];
+  const { files, imports } = await bundle('agent-remit/client/react', others);
+  assert.deepEqual([modulesIn(files), imports.sort()], [['client-base64.js'], ['@tanstack/react-query', 'react']]);
+  const all = await bundle('agent-remit/client/react');
+  assert.deepEqual(modulesIn(all.files), ['client-base64.js', 'core-base64.js']);
+});

@@ -17,6 +17,7 @@ export * from './iam.js';
 export { createKortix, type Kortix } from './kortix.js';
 export * from './offline.js';
 export type { ProjectHandle } from './project.js';
+export { SaveError, type SaveErrorCode } from './save.js';
 export type { SessionHandle } from './session.js';
 export type * from './types/agents.js';
 export type * from './types/change-requests.js';

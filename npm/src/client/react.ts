@@ -12,6 +12,7 @@ import type { SessionMessageAuthors } from './types/messages.js';
 import type { AskedSession, CapabilityName } from './types/sessions.js';
 
 export { KortixProvider } from './provider.js';
+export { type ChangeRequestReview, useChangeRequestReview } from './use-change-request-review.js';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;

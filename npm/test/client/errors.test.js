@@ -48,7 +48,7 @@ test("a gateway's page with status 200 is never taken for a list, an identity or
   for (const call of [
     () => project.sessions.listPage(),
     () => project.sessions.askedYou(),
-    () => project.fill({ needs: () => [] }),
+    () => project.fill({ layout: () => ({}) }),
     () => session.message('Hello'),
     () => session.conversation(),
     () => listRoles('a'),

@@ -1,3 +1,4 @@
+import type { Project } from '../../core/types.js';
 import type { CallOptions } from './client.js';
 
 /** A project as the host describes it. */
@@ -122,18 +123,28 @@ export interface ProjectAccess {
   }[];
 }
 
-/** What `fill` needs of a `Project` of `agent-remit`, which the client does not import. */
-export interface Fillable {
-  needs(): string[];
-  set(path: string, text: string | null): void;
-  delete(path: string): void;
-  agents?(): { name: string; file?: string }[];
-  readonly format?: string;
-}
+/** What `fill` needs of a `Project` of `agent-remit`, whose code the client does not import. */
+export type Fillable = Pick<Project, 'needs' | 'set' | 'delete' | 'layout' | 'manifestPath'>;
+
+/** What `save` needs of one. */
+export type Savable = Fillable & Pick<Project, 'get' | 'validate'>;
 
 export interface FillOptions extends CallOptions {
   /** A branch or a commit; the default branch unless given. */
   ref?: string;
+  /** Also reads the files that only a review needs. */
+  review?: boolean;
+}
+
+export interface SaveOptions extends CallOptions {
+  /** A branch. Unless given, the one that the project was filled from, or else the default branch. */
+  ref?: string;
+}
+
+export interface SavedFile {
+  path: string;
+  /** `null` if the host's reply was lost, and a read showed that the file had been saved. */
+  commit_sha: string | null;
 }
 
 export interface FillResult {
