@@ -6,7 +6,7 @@ use remit_syntax::{BOM, ErrorKind, FileId, Node, Span, SyntaxError};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Documents, Format, Grant, GrantKind, Scope, names};
+use crate::{Format, Grant, GrantKind, Scope, layout::Layout, names};
 
 #[derive(Clone, Debug)]
 pub struct AgentEntry {
@@ -133,32 +133,32 @@ pub(crate) struct Agents {
 }
 
 impl Agents {
-    pub(crate) fn read(project: &Documents) -> Self {
-        let (root, mut agents) = (&project.manifest().root, Self::default());
-        if project.format() == Format::V1 {
+    pub(crate) fn read(layout: Layout) -> Self {
+        let (root, mut agents) = (&layout.manifest.root, Self::default());
+        if layout.manifest.format == Format::V1 {
             for (at, block) in root.items_of("agents").iter().enumerate() {
                 if let Some((name, span)) = block.get("name").and_then(|name| Some((name.non_blank()?, name.span))) {
-                    agents.add(project, name.into(), span, format!("agents[{at}]"), block);
+                    agents.add(layout, name.into(), span, format!("agents[{at}]"), block);
                 }
             }
         } else {
             for entry in root.entries_of("agents") {
-                agents.add(project, entry.key.clone(), entry.key_span, ["agents.", &entry.key].concat(), &entry.value);
+                agents.add(layout, entry.key.clone(), entry.key_span, ["agents.", &entry.key].concat(), &entry.value);
             }
         }
         agents
     }
 
-    fn add(&mut self, project: &Documents, name: Rc<str>, name_span: Span, path: String, block: &Node) {
-        let format = project.format();
+    fn add(&mut self, layout: Layout, name: Rc<str>, name_span: Span, path: String, block: &Node) {
+        let format = layout.manifest.format;
         let (file, behavior) = if format.is_inline() {
             (
                 block.get("prompt_file").and_then(Node::as_str).map(|path| names::clean_path(path).into()),
                 Behavior::Inline,
             )
         } else {
-            let file = project.agent_file_path(&name, block);
-            let behavior = read_behavior(project, file.as_deref());
+            let file = layout.agent_file_path(&name, block);
+            let behavior = read_behavior(layout, file.as_deref());
             (file.filter(|_| format == Format::V2 || !matches!(behavior, Behavior::Missing)), behavior)
         };
         if !self.by_name.contains_key(&name) {
@@ -176,9 +176,9 @@ impl Agents {
     }
 }
 
-fn read_behavior(project: &Documents, path: Option<&str>) -> Behavior {
-    let Some(file) = path.and_then(|path| project.files().find(path)) else {
-        return if project.scope() == Scope::File { Behavior::NotLoaded } else { Behavior::Missing };
+fn read_behavior(layout: Layout, path: Option<&str>) -> Behavior {
+    let Some(file) = path.and_then(|path| layout.source.files.find(path)) else {
+        return if layout.source.scope == Scope::File { Behavior::NotLoaded } else { Behavior::Missing };
     };
     let (Some(text), Some(markdown)) = (file.text(), file.markdown()) else { return Behavior::NotLoaded };
     match &markdown.fields.error {

@@ -2,21 +2,12 @@
 
 use std::{cell::OnceCell, rc::Rc};
 
+use remit_syntax::Node;
+
 use crate::{
-    AgentEntry, CheckOptions, File, Files, Finding, Fixer, Format, Manifest, Platform, Severity, agent::Agents, checks,
-    names,
+    AgentEntry, File, Files, Finding, Fixer, Format, Manifest, Platform, Scope, Severity, Skill, agent::Agents, checks,
+    layout::Layout, load, names, source::Source,
 };
-
-pub(crate) const MANIFEST_NAMES: [&str; 3] = ["kortix.yaml", "kortix.yml", "kortix.toml"];
-
-/// How much of a project is at hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    /// Every file is listed, so one that is not does not exist.
-    Project,
-    /// One file alone. Nothing is known of any other.
-    File,
-}
 
 /// The manifest as one format reads it.
 #[derive(Default)]
@@ -28,10 +19,7 @@ struct Reading {
 /// Clones share their texts and trees.
 #[derive(Clone)]
 pub struct Documents {
-    platform: Rc<dyn Platform>,
-    files: Rc<Files>,
-    scope: Scope,
-    chosen_manifest: Option<Rc<str>>,
+    source: Source,
     revision: u64,
     structure_revision: u64,
     /// Overrides the format that the manifest declares.
@@ -45,10 +33,7 @@ pub struct Documents {
 impl Documents {
     pub fn new(platform: Rc<dyn Platform>) -> Self {
         Self {
-            platform,
-            files: Rc::default(),
-            scope: Scope::Project,
-            chosen_manifest: None,
+            source: Source { platform, files: Rc::default(), scope: Scope::Project, chosen_manifest: None },
             revision: 0,
             structure_revision: 0,
             forced_format: None,
@@ -61,12 +46,15 @@ impl Documents {
 
     /// A project whose manifest is at `path`, whatever other files it is given.
     pub fn with_manifest(platform: Rc<dyn Platform>, path: &str) -> Self {
-        Self { chosen_manifest: Some(path.into()), ..Self::new(platform) }
+        let mut project = Self::new(platform);
+        project.source.chosen_manifest = Some(path.into());
+        project
     }
 
     /// One file alone: an agent file or a `SKILL.md` if its path ends in `.md`, and otherwise a manifest.
     pub fn of_one_file(platform: Rc<dyn Platform>, path: &str, text: String) -> Self {
-        let mut project = Self { scope: Scope::File, ..Self::with_manifest(platform, path) };
+        let mut project = Self::with_manifest(platform, path);
+        project.source.scope = Scope::File;
         project.set(path, Some(text));
         project
     }
@@ -78,13 +66,13 @@ impl Documents {
 
     /// The same, with the file's [`File::content_id`].
     pub fn set_identified(&mut self, path: &str, text: Option<String>, id: Option<String>) {
-        let is_markdown_edit = names::has_extension(path, ".md") && self.files.get(path).is_some();
+        let is_markdown_edit = names::has_extension(path, ".md") && self.source.files.get(path).is_some();
         self.changed(!is_markdown_edit);
-        Rc::make_mut(&mut self.files).set(path, text.map(Rc::from), id.map(Box::from), self.revision);
+        Rc::make_mut(&mut self.source.files).set(path, text.map(Rc::from), id.map(Box::from), self.revision);
     }
 
     pub fn delete(&mut self, path: &str) {
-        if Rc::make_mut(&mut self.files).remove(path).is_some() {
+        if Rc::make_mut(&mut self.source.files).remove(path).is_some() {
             self.changed(true);
         }
     }
@@ -111,38 +99,37 @@ impl Documents {
     }
 
     pub fn platform(&self) -> &dyn Platform {
-        &*self.platform
+        &*self.source.platform
     }
 
     pub fn files(&self) -> &Files {
-        &self.files
+        &self.source.files
     }
 
     pub fn scope(&self) -> Scope {
-        self.scope
+        self.source.scope
     }
 
     pub fn fixer(&self) -> Fixer<'_> {
-        Fixer::new(&self.files)
+        self.source.fixer()
     }
 
     /// Where the manifest is, or where it was looked for first.
     pub fn manifest_path(&self) -> &str {
-        let found = || MANIFEST_NAMES.into_iter().find(|name| self.files.get(name).is_some());
-        self.chosen_manifest.as_deref().or_else(found).unwrap_or(MANIFEST_NAMES[0])
+        self.source.manifest_path()
     }
 
     pub fn manifest_file(&self) -> Option<&File> {
-        self.files.get(self.manifest_path()).filter(|file| !file.is_markdown())
+        self.source.manifest_file()
     }
 
     /// The agent file or `SKILL.md` that is being checked alone, if that is all this project is.
     pub fn lone_markdown_file(&self) -> Option<&File> {
-        self.files.get(self.manifest_path()).filter(|file| self.scope == Scope::File && file.is_markdown())
+        self.source.lone_markdown_file()
     }
 
     pub fn manifest(&self) -> &Manifest {
-        self.reading.manifest.get_or_init(|| Manifest::load(self, self.forced_format))
+        self.reading.manifest.get_or_init(|| load::load(&self.source, self.forced_format))
     }
 
     pub fn format(&self) -> Format {
@@ -159,7 +146,7 @@ impl Documents {
     }
 
     fn indexed_agents(&self) -> &Agents {
-        self.agents.get_or_init(|| Rc::new(Agents::read(self)))
+        self.agents.get_or_init(|| Rc::new(Agents::read(self.places())))
     }
 
     /// The trimmed `default_agent`, whether or not it is declared. Version 1 has none.
@@ -169,7 +156,7 @@ impl Documents {
 
     /// What the schema check finds in the merged manifest, which is all that a merge checks.
     pub fn manifest_findings(&self) -> &[Finding] {
-        self.reading.findings.get_or_init(|| checks::check_manifest(self, self.manifest()))
+        self.reading.findings.get_or_init(|| checks::check_manifest(&self.source, self.manifest()))
     }
 
     /// The same files, with the manifest loaded and checked as the current format. The two share their table of files,
@@ -186,7 +173,7 @@ impl Documents {
 
     /// What is found in and between the other files.
     pub fn file_findings(&self) -> &[Finding] {
-        self.findings.get_or_init(|| checks::check_files(self).into())
+        self.findings.get_or_init(|| checks::check_files(&self.source, self.manifest(), self.agents()).into())
     }
 
     /// Every error, by the default options.
@@ -197,8 +184,27 @@ impl Documents {
             .filter(|finding| finding.severity == Severity::Error)
     }
 
-    /// Everything that this crate finds. Pass it, with any other advice, to [`Documents::report`].
-    pub fn findings(&self, options: &CheckOptions) -> Vec<Finding> {
-        checks::with_options(self, options)
+    pub(crate) fn places(&self) -> Layout<'_> {
+        Layout { source: &self.source, manifest: self.manifest() }
+    }
+
+    /// Where agents and skills lived before they moved to the root.
+    pub fn legacy_folder(&self) -> &str {
+        self.places().legacy_folder()
+    }
+
+    /// The project-wide OpenCode settings, which only versions 1 and 2 read.
+    pub fn opencode_config(&self) -> Option<&File> {
+        self.places().opencode_config()
+    }
+
+    /// The project's skills, in the order in which they win a name. Managed skills win over all of them.
+    pub fn skills(&self) -> Vec<Skill<'_>> {
+        self.places().skills()
+    }
+
+    /// Each sandbox template's `dockerfile` that exists, with the node that names it.
+    pub fn dockerfiles(&self) -> impl Iterator<Item = (&Node, &File)> {
+        self.places().dockerfiles()
     }
 }

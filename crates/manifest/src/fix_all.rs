@@ -6,7 +6,7 @@ use remit_syntax::{Span, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Change, Documents, Edit, Finding, checks, fixer::disjoint, suggest::Names};
+use crate::{Change, Documents, Edit, Finding, fixer::disjoint, silence, suggest::Names};
 
 /// Fixes that touch wait for a later pass. Real projects need a handful.
 const MOST_PASSES: usize = 100;
@@ -29,7 +29,7 @@ pub fn fix_all(project: &Documents, safe_only: bool, find: &dyn Fn(&Documents) -
     let mut budget = MOST_BYTES_PARSED;
     for _ in 0..MOST_PASSES {
         let mut findings = find(&fixed);
-        checks::drop_silenced(fixed.files(), &mut findings);
+        silence::drop_silenced(fixed.files(), &mut findings);
         let chosen =
             findings.into_iter().filter_map(|finding| finding.fixes.into_iter().find(|fix| fix.safe || !safe_only));
         let chosen: Vec<Change> = chosen.collect();

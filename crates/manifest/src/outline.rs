@@ -2,10 +2,12 @@
 
 use remit_syntax::yaml::cursor::Step;
 
-pub use crate::schema::Vocabulary;
+pub use crate::checker::shape::Vocabulary;
 use crate::{
-    Format, load,
-    schema::{AGENT_FILE, BEHAVIOR_FIELDS, Key, Object, Others, ROOT, Shape},
+    Format,
+    checker::shape::{Key, Object, Others, Shape},
+    load,
+    schema::{AGENT_FILE, BEHAVIOR_FIELDS, ROOT},
 };
 
 /// What the schema says of one place.

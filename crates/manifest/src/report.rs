@@ -6,7 +6,7 @@ use remit_syntax::{Span, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Change, Documents, Finding, Severity};
+use crate::{Change, Documents, Finding, Severity, silence};
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Report {
@@ -127,7 +127,7 @@ impl Documents {
 
     /// The report of these findings, less the advice that a comment silences.
     pub fn report(&self, mut findings: Vec<Finding>) -> Report {
-        crate::checks::drop_silenced(self.files(), &mut findings);
+        silence::drop_silenced(self.files(), &mut findings);
         let manifest = self.manifest().file;
         let place = |finding: &Finding| {
             let file = self.files().by_id(finding.span.file).filter(|file| Some(file.id) != manifest);

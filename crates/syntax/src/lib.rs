@@ -10,12 +10,14 @@ mod error;
 pub mod frontmatter;
 pub mod jsonc;
 mod lines;
+mod parsed;
 mod span;
 pub mod toml;
 mod tree;
 pub mod yaml;
 
 pub use error::{ErrorKind, Repair, SyntaxError};
+pub use parsed::Parsed;
 pub use span::{FileId, LineIndex, Position, Span, TextEdit};
 pub use tree::{Entry, Map, Node, Style, Value};
 
@@ -25,23 +27,3 @@ pub const MAX_FILE_BYTES: usize = 2 * 1024 * 1024;
 pub const MAX_DEPTH: usize = 128;
 
 pub const BOM: char = '\u{feff}';
-
-/// A tree, and the first fault in its text. After a fault, the tree holds what could be read.
-#[derive(Clone, Debug)]
-pub struct Parsed {
-    pub root: Node,
-    pub error: Option<SyntaxError>,
-}
-
-impl Parsed {
-    fn failed(error: SyntaxError) -> Self {
-        Self { root: Node::made(Value::Null).at(Span::new(error.span.file, 0..0)), error: Some(error) }
-    }
-
-    fn refuse_if_too_large(file: FileId, bytes: usize) -> Option<Self> {
-        (bytes > MAX_FILE_BYTES).then(|| {
-            let message = "This text is larger than 2 MiB, the most that Remit parses.";
-            Self::failed(SyntaxError::new(ErrorKind::Limit, Span::new(file, 0..0), message))
-        })
-    }
-}

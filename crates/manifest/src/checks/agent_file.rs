@@ -2,28 +2,33 @@
 
 use remit_syntax::{BOM, ErrorKind, Node, Span, TextEdit, Value};
 
-use super::{Checker, Place, references::report_missing};
-use crate::{Change, Code, File, Finding, Format, Part, Severity, load::syntax_finding, names, schema, suggest::Names};
+use super::references::report_missing;
+use crate::{
+    AgentEntry, Change, Code, File, Finding, Format, Part, Severity,
+    checker::{Checker, Place},
+    codes::{DROPPED_FRONTMATTER, syntax_finding},
+    names, schema,
+    suggest::Names,
+};
 
-pub(super) const DROPPED_FRONTMATTER: Code = Code("dropped-frontmatter");
 const BYTE_ORDER_MARK: Code = Code("byte-order-mark");
 const IGNORED_FRONTMATTER: Code = Code("ignored-frontmatter");
 
-pub(super) fn check_all(checker: &mut Checker) {
+pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {
     if checker.format.is_inline() {
-        return advise_on_prompt_files(checker);
+        return advise_on_prompt_files(checker, agents);
     }
     if checker.format == Format::V1 {
         return;
     }
-    let (project, absent, mut checked) = (checker.project, Node::made(Value::Null), Names::new());
+    let (files, absent, mut checked) = (&checker.source.files, Node::made(Value::Null), Names::new());
     let root = Place::root(checker.root, "", &absent);
     let entries = root.key("agents");
-    for (agent, entry) in project.agents().iter().zip(entries.entries()).filter(|(agent, _)| agent.block.is_map()) {
+    for (agent, entry) in agents.iter().zip(entries.entries()).filter(|(agent, _)| agent.block.is_map()) {
         let Some(path) = agent.file.as_deref() else { continue };
-        match project.files().find(path) {
+        match files.find(path) {
             Some(file) if checked.insert(&file.path) => check(checker, file),
-            None if !project.files().exists(path) => {
+            None if !files.exists(path) => {
                 let stub =
                     names::is_markdown_path(path).then(|| Change::new_file(path, format!("You are {}.\n", agent.name)));
                 report_missing(checker, &entry.key("file"), path, "")
@@ -33,7 +38,9 @@ pub(super) fn check_all(checker: &mut Checker) {
             _ => {}
         }
     }
-    if let Some((file, error)) = project.opencode_config().and_then(|file| Some((file, file.tree()?.error.as_ref()?))) {
+    if let Some((file, error)) =
+        checker.layout().opencode_config().and_then(|file| Some((file, file.tree()?.error.as_ref()?)))
+    {
         checker
             .findings
             .push_mut(syntax_finding(Severity::Risk, file.path.to_string(), error))
@@ -85,11 +92,10 @@ pub(super) fn bom_removal(file: &File) -> Option<TextEdit> {
 }
 
 /// After a move from version 2, rules left in a prompt file look as if they still held.
-fn advise_on_prompt_files(checker: &mut Checker) {
-    let (project, mut checked) = (checker.project, Names::new());
-    for agent in project.agents() {
-        let file =
-            agent.file.as_deref().and_then(|path| project.files().find(path)).filter(|file| checked.insert(&file.path));
+fn advise_on_prompt_files(checker: &mut Checker, agents: &[AgentEntry]) {
+    let (files, mut checked) = (&checker.source.files, Names::new());
+    for agent in agents {
+        let file = agent.file.as_deref().and_then(|path| files.find(path)).filter(|file| checked.insert(&file.path));
         let rules = file.and_then(|file| file.markdown()?.fields.root.entry("permission"));
         if let Some((file, rules)) = file
             .zip(rules)

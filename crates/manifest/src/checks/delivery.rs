@@ -2,10 +2,9 @@
 
 use remit_syntax::{Node, Span};
 
-use super::Checker;
-use crate::{Code, File, Finding, Format, Part, Severity, names, suggest::Names};
+use crate::{AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, names, suggest::Names};
 
-pub(super) const UNDELIVERED_FILE: Code = Code("undelivered-file");
+pub(crate) const UNDELIVERED_FILE: Code = Code("undelivered-file");
 
 /// What Kortix copies into every session.
 struct Delivered<'a> {
@@ -14,21 +13,22 @@ struct Delivered<'a> {
 }
 
 /// In version 3 these findings only feed the summary of what today's Kortix would say.
-pub(super) fn check_all(checker: &mut Checker) {
+pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {
     if !checker.format.is_inline() {
         return;
     }
-    let (project, delivered) = (checker.project, Delivered::read(checker.root));
-    let prompts = project.agents().iter().filter_map(|agent| {
-        Some((project.files().find(agent.file.as_ref()?)?, "agents", &*agent.name, ".prompt_file"))
-    });
-    let skills = project.skills().into_iter().filter_map(|skill| Some((skill.file?, "skills", skill.name, "")));
+    let (files, delivered) = (&checker.source.files, Delivered::read(checker.root));
+    let prompts = agents
+        .iter()
+        .filter_map(|agent| Some((files.find(agent.file.as_ref()?)?, "agents", &*agent.name, ".prompt_file")));
+    let skills =
+        checker.layout().skills().into_iter().filter_map(|skill| Some((skill.file?, "skills", skill.name, "")));
     // Agents may share a prompt, which is searched once.
     let mut first_mentions: Vec<(&File, Option<(Span, &File)>)> = Vec::new();
     for (file, section, name, key) in prompts.chain(skills) {
         let at = first_mentions.binary_search_by_key(&file.id, |(other, _)| other.id).unwrap_or_else(|at| {
             let is_undelivered =
-                |(span, path)| Some((span, project.files().find(path).filter(|named| !delivered.has(&named.path))?));
+                |(span, path)| Some((span, files.find(path).filter(|named| !delivered.has(&named.path))?));
             first_mentions.insert(at, (file, mentioned_paths(file).find_map(is_undelivered)));
             at
         });

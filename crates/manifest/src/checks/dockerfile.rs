@@ -2,13 +2,12 @@
 
 use remit_syntax::{BOM, Entry, FileId, MAX_FILE_BYTES, Map, Node, Span, ecma, jsonc};
 
-use super::Checker;
-use crate::{Code, File, Finding, Severity, load::LIMIT_EXCEEDED, names};
+use crate::{Code, File, Finding, Severity, checker::Checker, codes::LIMIT_EXCEEDED, names};
 
 const BUILD_CONTEXT: Code = Code("dockerfile-build-context");
 const HEREDOC: Code = Code("dockerfile-heredoc");
 const BASE_WITHOUT_APT: Code = Code("dockerfile-base-without-apt");
-pub(super) const CODES: [Code; 3] = [BUILD_CONTEXT, HEREDOC, BASE_WITHOUT_APT];
+pub(crate) const CODES: [Code; 3] = [BUILD_CONTEXT, HEREDOC, BASE_WITHOUT_APT];
 
 const BASES_WITHOUT_APT: &[&str] = &[
     "alpine",
@@ -43,7 +42,7 @@ struct Instruction {
 
 pub(super) fn check_all(checker: &mut Checker) {
     let mut checked = crate::suggest::Names::new();
-    for (written, file) in checker.project.dockerfiles() {
+    for (written, file) in checker.layout().dockerfiles() {
         if let Some(path) = written.trimmed().filter(|path| checked.insert(path)) {
             check(file, &mut |severity, code, span, message| {
                 checker.findings.push(Finding::new(severity, code, path.into(), span, message))

@@ -4,10 +4,12 @@
 
 use remit_syntax::{Map, Node, Span, Value};
 
-use super::{Checker, Place, checker::by_slug};
 use crate::{
-    Change, Code, Documents, Finding, Format, Grant, Manifest, ManifestState, Scope, Severity, builtin,
-    fixer::disjoint, names, schema, suggest::Names,
+    Change, Code, Finding, Format, Grant, Manifest, ManifestState, Scope, Severity, builtin,
+    checker::{Checker, Place, by_slug},
+    fixer::disjoint,
+    names, schema,
+    suggest::Names,
 };
 
 pub(super) const MISSING_FILE: Code = Code("missing-file");
@@ -53,7 +55,7 @@ pub(super) fn check(checker: &mut Checker) {
         check_secret(checker, &trigger.key("secret_env"), &declared);
         advise_on_trigger(checker, &trigger);
     }
-    if checker.project.scope() == Scope::Project {
+    if checker.source.scope == Scope::Project {
         check_registries(checker, &root);
     } else {
         // Kortix makes these checks on a whole project, and a merge does not make them at all.
@@ -65,11 +67,11 @@ pub(super) fn check(checker: &mut Checker) {
 
 impl<'a> Declared<'a> {
     fn read(checker: &Checker<'a>) -> Self {
-        let (root, project) = (checker.root, checker.project);
+        let (root, layout) = (checker.root, checker.layout());
         let listed = |key| root.get("env").map(|env| env.items_of(key)).unwrap_or_default();
-        let legacy = format!("{}/skills", project.legacy_folder());
+        let legacy = format!("{}/skills", layout.legacy_folder());
         let (mut skills, mut unchecked_skills) = (Names::new(), Names::new());
-        for skill in if checker.format == Format::V2 { project.skills() } else { Vec::new() } {
+        for skill in if checker.format == Format::V2 { layout.skills() } else { Vec::new() } {
             let is_unchecked = ![&legacy, "skills"].contains(&names::parent_folder(skill.folder));
             if is_unchecked { &mut unchecked_skills } else { &mut skills }.insert(skill.name);
         }
@@ -80,7 +82,7 @@ impl<'a> Declared<'a> {
                 .filter_map(|connector| connector.get("slug")?.as_str())
                 .collect(),
             secrets: listed("required").iter().chain(listed("optional")).filter_map(Node::as_str).collect(),
-            shares_secrets: shares_secrets(project),
+            shares_secrets: shares_secrets(layout.manifest),
             templates: by_slug(root.get("sandbox").map(|sandbox| sandbox.items_of("templates")).unwrap_or_default()),
             skills,
             unchecked_skills,
@@ -89,8 +91,8 @@ impl<'a> Declared<'a> {
 }
 
 /// Sessions act as the person who starts them, with every secret, under My Kortix and where no agent is declared.
-fn shares_secrets(project: &Documents) -> bool {
-    let Manifest { root, state, .. } = project.manifest();
+fn shares_secrets(manifest: &Manifest) -> bool {
+    let Manifest { root, state, .. } = manifest;
     let (agents, built_in) = (root.entries_of("agents"), root.get("builtin_agents"));
     *state != ManifestState::Complete
         || agents.is_empty()
@@ -106,7 +108,7 @@ fn check_agent(checker: &mut Checker, agent: &Place, declared: &Declared) {
     }
     agent.key("secrets").items().for_each(|item| check_secret(checker, &item, declared));
     checker.advise_if_unlisted(&agent.key("sandbox"), "sandbox.templates", Some(&declared.templates));
-    if checker.project.scope() == Scope::File {
+    if checker.source.scope == Scope::File {
         return;
     }
     if checker.format == Format::V2 {
@@ -135,7 +137,7 @@ fn check_connector(checker: &mut Checker, place: &Place, agent: &Node, declared:
     let message = format!(
         "The connector `{slug}` is not declared. Add it to the top-level `connectors` of `{}`, with the `provider` that \
          serves it, as in `- {{ slug: {slug}, provider: composio, app: {slug} }}`.",
-        checker.project.manifest_path(),
+        checker.source.manifest_path(),
     );
     checker.unless_imported(UNDECLARED_CONNECTOR, place, message).suggest(guess);
 }
@@ -151,7 +153,7 @@ fn check_secret(checker: &mut Checker, place: &Place, declared: &Declared) {
         .then(|| checker.fixer.append_at(checker.root, &["env", "required"], Node::string(name)));
     let message = format!(
         "The secret `{name}` is not declared. List it under `env.required` (or `env.optional`) in `{}`; its value stays in Kortix.",
-        checker.project.manifest_path(),
+        checker.source.manifest_path(),
     );
     // A likely slip should not be made official.
     let is_safe = guess.is_none() && !declared.shares_secrets;
@@ -220,7 +222,7 @@ fn check_registries(checker: &mut Checker, root: &Place) {
 }
 
 fn require_file(checker: &mut Checker, place: &Place) {
-    if let Some(path) = place.node.as_str().filter(|path| !checker.project.files().exists(path)) {
+    if let Some(path) = place.node.as_str().filter(|path| !checker.source.files.exists(path)) {
         report_missing(checker, place, path, "").add("Paths start at the manifest's folder.");
     }
 }
@@ -228,8 +230,7 @@ fn require_file(checker: &mut Checker, place: &Place) {
 /// Reports that `path` does not exist, and looks for a file that was meant. `suffix` is the part of the path that is not written.
 pub(super) fn report_missing<'c>(checker: &'c mut Checker, place: &Place, path: &str, suffix: &str) -> &'c mut Finding {
     let folder = names::parent_folder(path.strip_suffix(suffix).unwrap_or(path));
-    let mut neighbours =
-        checker.project.files().below(folder).take(512).filter_map(|file| file.path.strip_suffix(suffix));
+    let mut neighbours = checker.source.files.below(folder).take(512).filter_map(|file| file.path.strip_suffix(suffix));
     let nearest = checker.suggester.nearest_within(path.strip_suffix(suffix).unwrap_or(path), 2, &mut neighbours);
     let guess =
         nearest.filter(|_| place.node.span != Span::default()).map(|nearest| checker.offer_instead(place, nearest));

@@ -2,10 +2,15 @@
 
 use remit_syntax::{BOM, Node, Span, TextEdit, Value, ecma};
 
-use super::{Checker, Place, agent_file::bom_removal, references::report_missing};
-use crate::{Code, File, Finding, Severity, Skill, SkillSource, builtin, names, suggest::Names};
+use super::{agent_file::bom_removal, references::report_missing};
+use crate::{
+    Code, File, Finding, Severity, Skill, SkillSource, builtin,
+    checker::{Checker, Place},
+    names,
+    suggest::Names,
+};
 
-pub(super) const SKILL_NAME: Code = Code("skill-name");
+pub(crate) const SKILL_NAME: Code = Code("skill-name");
 const INCOMPLETE_SKILL: Code = Code("incomplete-skill");
 const SHADOWED_SKILL: Code = Code("shadowed-skill");
 
@@ -15,7 +20,7 @@ pub(super) fn check_all(checker: &mut Checker) {
     let (absent, mut seen) = (Node::made(Value::Null), Names::new());
     let root = Place::root(checker.root, "", &absent);
     let registry = root.key("skills");
-    for skill in checker.project.skills() {
+    for skill in checker.layout().skills() {
         let (is_repeat, before) = (!seen.insert(skill.name), checker.findings.len());
         if skill.source == SkillSource::Registry {
             check_registered(checker, &skill, &registry.key(skill.name));

@@ -2,8 +2,8 @@
 
 use remit_syntax::{Entry, FileId, Map, Node, Span, ecma};
 
-use super::{Manifest, ManifestState, remade};
-use crate::{Code, Documents, File, Finding, Format, Part, Severity, names};
+use super::{rewriter::remade, rewrites};
+use crate::{Code, File, Finding, Format, Manifest, ManifestState, Part, Severity, names, source::Source};
 
 const IMPORT_FAILED: Code = Code("import-failed");
 const IGNORED_IMPORT_KEY: Code = Code("ignored-import-key");
@@ -36,7 +36,7 @@ struct Collection {
 struct Stopped;
 
 struct Resolver<'a> {
-    project: &'a Documents,
+    source: &'a Source,
     manifest: &'a mut Manifest,
     chain: Vec<FileId>,
     collections: Vec<Collection>,
@@ -44,10 +44,10 @@ struct Resolver<'a> {
     finished: Map,
 }
 
-pub(super) fn resolve(project: &Documents, manifest: &mut Manifest) {
+pub(super) fn resolve(source: &Source, manifest: &mut Manifest) {
     let (root, own_findings) = (manifest.root.clone(), manifest.findings.len());
     let chain = manifest.files.clone();
-    let mut resolver = Resolver { project, manifest, chain, collections: Vec::new(), finished: Map::default() };
+    let mut resolver = Resolver { source, manifest, chain, collections: Vec::new(), finished: Map::default() };
     let outcome = resolver.visit(&root);
     let collections = resolver.collections;
     if outcome.is_err() || manifest.state != ManifestState::Complete {
@@ -115,7 +115,7 @@ impl<'a> Resolver<'a> {
             let inside = file.path.get(path.len()..).unwrap_or_default();
             inside.contains("/.git/") || inside.contains("/node_modules/")
         };
-        let all = self.project.files();
+        let all = &self.source.files;
         let mut files: Vec<_> = all
             .get(path)
             .into_iter()
@@ -155,7 +155,8 @@ impl<'a> Resolver<'a> {
             self.manifest.stop_at(error, "imports", "imports", ManifestState::ImportsFailed);
             return Err(Stopped);
         }
-        let document = self.manifest.rewritten(self.project, &parsed.root);
+        let document =
+            rewrites::rewrite(self.source.fixer(), &parsed.root, self.manifest.format, &mut self.manifest.findings);
         self.chain.push(file.id);
         self.visit(&document)?;
         self.chain.pop();
@@ -172,7 +173,7 @@ impl<'a> Resolver<'a> {
         }
         if format == Format::Current || ROOT_ONLY.contains(&key) {
             let message =
-                format!("`{key}` is not allowed in an imported file. Move it to `{}`.", self.project.manifest_path());
+                format!("`{key}` is not allowed in an imported file. Move it to `{}`.", self.source.manifest_path());
             return Err(self.fail(entry.key_span, message));
         }
         if !entry.value.anchored && !key.starts_with("x-") {
@@ -214,7 +215,7 @@ impl<'a> Resolver<'a> {
         for named in value.entries().iter().cloned().chain(slugs) {
             let span = named.key_span;
             if let Some(first) = collection.named.insert(named).filter(|first| first.key_span.file != span.file) {
-                let other = self.project.locate(first.key_span).file;
+                let other = self.source.files.by_id(first.key_span.file).map_or("", |file| &file.path);
                 self.fail(
                     span,
                     format!(

@@ -2,12 +2,12 @@
 
 use remit_syntax::{Entry, Node, TextEdit};
 
-use super::{remade, rewrites::Rewriter};
+use super::rewriter::{Rewriter, remade};
 use crate::{
     Change, Code, Finding, Fixer, Format, builtin,
     catalog::{self, Class},
-    checks::{OLD_SPELLING, RETIRED_NAME},
-    schema::{RENAMED_PERMISSION, has_both_keys, respell_permission},
+    codes::{OLD_SPELLING, RETIRED_NAME},
+    respell::{RENAMED_PERMISSION, has_both_keys, respell_permission},
     suggest::Names,
 };
 

@@ -3,46 +3,21 @@
 //! Every rule reads the rewritten document, so saving a rewrite is always a safe fix. Where one cannot apply, the old
 //! key stays, and the schema refuses it.
 
-use remit_syntax::{Entry, Map, Node, Span};
+use remit_syntax::{Entry, Map, Node};
 
-use super::{remade, rewrite_agent};
-use crate::{Code, Finding, Fixer, Part, Severity, checks::OLD_SPELLING, schema::TEMPLATE_KEYS};
+use super::{
+    rewrite_agent,
+    rewriter::{Rewriter, remade},
+};
+use crate::{Finding, Fixer, Format, codes::OLD_SPELLING};
 
-/// One map under rewriting.
-pub(super) struct Rewriter<'a> {
-    pub(super) fixer: Fixer<'a>,
-    pub(super) written: &'a Node,
-    pub(super) map: Map,
-    /// The agent whose block it is. Without one, it is the root.
-    pub(super) agent: Option<&'a str>,
-    pub(super) findings: &'a mut Vec<Finding>,
-}
+/// Keys of a template that people write directly on `sandbox`.
+pub(crate) const TEMPLATE_KEYS: &[&str] =
+    &["slug", "image", "dockerfile", "cpu", "memory", "disk", "entrypoint", "context", "context_dir", "gpu"];
 
-impl Rewriter<'_> {
-    pub(super) fn value(&self, key: &str) -> Option<&Node> {
-        self.map.entry(key).map(|entry| &entry.value)
-    }
-
-    pub(super) fn warn(&mut self, code: Code, key: &str, span: Span, message: String) -> &mut Finding {
-        let (path, part) = match self.agent {
-            Some(name) => (["agents.", name, ".", key].concat(), Part::Named { section: "agents", name: name.into() }),
-            None => (key.into(), Part::section(key)),
-        };
-        self.findings.push_mut(Finding::new(Severity::Warning, code, path, span, message).in_part(part))
-    }
-
-    pub(super) fn drop_unused(&mut self, key: &str) {
-        if let Some(old) = self.map.remove(key) {
-            let edit = self.fixer.remove(self.written, key);
-            let message = format!("`{key}` no longer selects anything, since every session runs on pi. Remove it.");
-            self.warn(OLD_SPELLING, key, old.key_span, message).safe_fix("Remove it", edit);
-        }
-    }
-}
-
-/// Rewrites the root of one file.
-pub(super) fn rewrite(fixer: Fixer, root: &Node, findings: &mut Vec<Finding>) -> Node {
-    let Some(map) = root.as_map() else { return root.clone() };
+/// Rewrites the root of one file, if its format asks for that.
+pub(super) fn rewrite(fixer: Fixer, root: &Node, format: Format, findings: &mut Vec<Finding>) -> Node {
+    let Some(map) = root.as_map().filter(|_| format == Format::Current) else { return root.clone() };
     let mut map = map.clone();
     if let Some(agents) = root.entry("agents").filter(|agents| agents.value.is_map()) {
         let rewritten = agents.value.entries().iter().map(|agent| rewrite_agent::rewrite(fixer, root, agent, findings));

@@ -3,14 +3,20 @@
 use remit_syntax::{Node, ecma};
 
 use super::{
-    CURRENT, Compare, Dict, FROM_V2, FROM_V3, Key, Object, Others, Shape, V1, V2, V2_AND_V3, V3, VERSIONED, Vocabulary,
-    behavior, described, grants, harnesses, key, permissions, tools,
+    behavior, grants, harnesses, permissions, tools,
     values::{MARKDOWN_FILES, MARKDOWN_PATH, NON_BLANK, SLUG, SLUG_RULE, SPACE_RULE, duration_seconds},
     workspace,
 };
 use crate::{
     Code, Format, Severity, builtin,
-    checks::{CONFLICTING_KEYS, Checker, IGNORED_KEY, INVALID_NAME, Place, UNUSED_KEY},
+    checker::{
+        AGENT_NOUN, Checker, Place,
+        shape::{
+            CURRENT, Compare, Dict, FROM_V2, FROM_V3, Key, Object, Others, Shape, V1, V2, V2_AND_V3, V3, VERSIONED,
+            Vocabulary, described, key,
+        },
+    },
+    codes::{CONFLICTING_KEYS, IGNORED_KEY, INVALID_NAME, UNUSED_KEY},
     names,
 };
 
@@ -37,7 +43,7 @@ const AGENT: Shape = Shape::Then(
 
 const V1_BLOCK: Object = Object { others: Others::Ignored, ..AGENT_BLOCK };
 pub(crate) const AGENT_BLOCK: Object = Object {
-    noun: "an agent",
+    noun: AGENT_NOUN,
     others: Others::RefusedFromV3,
     keys: &[&GRANTS, &SETTINGS, &INLINE_BEHAVIOR, &OLD_KEYS],
 };

@@ -4,12 +4,13 @@
 
 use remit_syntax::{Node, ecma};
 
-use super::{
-    Compare, Key, Object, Others, Shape, described, key,
-    values::{MAP, URL_PATH},
-};
+use super::values::{MAP, URL_PATH};
 use crate::{
-    checks::{CONFLICTING_KEYS, Checker, DUPLICATE_NAME, INVALID_NAME, INVALID_VALUE, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Key, Object, Others, Shape, described, key},
+    },
+    codes::{CONFLICTING_KEYS, DUPLICATE_NAME, INVALID_NAME, INVALID_VALUE},
     names,
     suggest::Names,
 };

@@ -3,12 +3,16 @@
 use remit_syntax::{Node, Value, ecma};
 
 use super::{
-    Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, app_release, key,
+    app_release,
     values::{APP_SLUG_RULE, DOCKERFILES, LOOSE_PATH, NON_BLANK, SLUG_RULE, URL_PATH, is_list_of},
 };
 use crate::{
     Code,
-    checks::{Checker, MISSING_KEY, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, key},
+    },
+    codes::MISSING_KEY,
     names,
 };
 

@@ -3,12 +3,15 @@
 use remit_syntax::{Entry, Node, Style, TextEdit, ecma};
 
 use super::{
-    Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key,
+    tools_map::convert_tools_map,
     values::{COUNT, MAP, NUMBER},
 };
 use crate::{
     Change, Code, Format, builtin,
-    checks::{Checker, Place, convert_tools_map},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key},
+    },
 };
 
 const OLD_TOOLS_MAP: Code = Code("old-tools-map");

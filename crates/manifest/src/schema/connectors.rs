@@ -3,12 +3,16 @@
 use remit_syntax::{Node, Value, ecma};
 
 use super::{
-    Compare, Object, Others, Shape, Vocabulary, described, key, policies,
+    policies,
     values::{MAP, NON_BLANK, SLUG},
 };
 use crate::{
     Code, Format, Severity, builtin,
-    checks::{CONFLICTING_KEYS, Checker, INVALID_NAME, MISSING_KEY, Place, UNUSED_KEY},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Object, Others, Shape, Vocabulary, described, key},
+    },
+    codes::{CONFLICTING_KEYS, INVALID_NAME, MISSING_KEY, UNUSED_KEY},
     names,
 };
 

@@ -3,11 +3,15 @@
 use remit_syntax::Node;
 
 use super::{
-    Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, agent, key,
+    agent,
     values::{COUNT, LOOSE_PATH, MAP, NON_BLANK, SLUG_RULE},
 };
 use crate::{
-    checks::{Checker, MISSING_KEY, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, key},
+    },
+    codes::MISSING_KEY,
     names,
 };
 

@@ -3,12 +3,16 @@
 use remit_syntax::Node;
 
 use super::{
-    Compare, Object, Others, Shape, key, registries,
+    registries,
     values::{MAP, NON_BLANK, SLUG_RULE, TEXT_BY_NAME, is_filled, is_list_of},
 };
 use crate::{
     Change, Code, Format, Grant, Name, Scope, builtin,
-    checks::{CONFLICTING_KEYS, Checker, OLD_SPELLING, Place, RETIRED_NAME},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Object, Others, Shape, key},
+    },
+    codes::{CONFLICTING_KEYS, OLD_SPELLING, RETIRED_NAME},
     finding::Guess,
     names,
     suggest::Names,
@@ -171,8 +175,7 @@ fn report_unregistered(checker: &mut Checker, place: &Place, kind: &str, name: &
         return;
     }
     let folder = format!("skills/{name}");
-    let may_exist =
-        checker.project.scope() == Scope::File || checker.project.files().exists(&format!("{folder}/SKILL.md"));
+    let may_exist = checker.source.scope == Scope::File || checker.source.files.exists(&format!("{folder}/SKILL.md"));
     let can_register = may_exist && guess.is_none() && names::is_registry_name(name);
     let edit = can_register.then(|| checker.set_in_root(&["skills", name], &Node::string(&folder))).flatten();
     let message = format!("The skill `{name}` is not registered. Add `{name}: {folder}` under the top-level `skills`.");

@@ -2,13 +2,13 @@
 
 use remit_syntax::{Node, ecma};
 
-use super::{
-    Compare, Key, Object, Others, Shape, key,
-    values::{STRINGS, is_digits},
-};
+use super::values::{STRINGS, is_digits};
 use crate::{
     Code,
-    checks::{Checker, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Key, Object, Others, Shape, key},
+    },
     names,
 };
 

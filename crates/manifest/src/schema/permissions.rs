@@ -1,15 +1,14 @@
 //! The names in `kortix_permissions`.
 
-use remit_syntax::Node;
-
-use super::{Shape, grants};
+use super::grants;
 use crate::{
-    Change, Code, Fixer, Format, Grant, Severity,
+    Change, Code, Format, Grant, Severity,
     catalog::{self, Class, Permission},
-    checks::{CONFLICTING_KEYS, Checker, OLD_SPELLING, Place, RETIRED_NAME},
+    checker::{Checker, Place, shape::Shape},
+    codes::{CONFLICTING_KEYS, OLD_SPELLING, RETIRED_NAME},
+    respell::{RENAMED_PERMISSION, has_both_keys, respell_permission},
 };
 
-pub(crate) const RENAMED_PERMISSION: Code = Code("renamed-permission");
 const UNKNOWN_PERMISSION: Code = Code("unknown-permission");
 const HUMAN_ONLY_PERMISSION: Code = Code("human-only-permission");
 
@@ -51,9 +50,9 @@ fn check_names(checker: &mut Checker, grant: &Place) {
                 continue;
             }
         };
-        // In the current format an error disables the agent, so mending one changes its access.
-        let is_safe =
-            !(format == Format::Current && severity == Severity::Error) && !stops_agent && code != UNKNOWN_PERMISSION;
+        // In the current format an error disables the agent too, so mending one changes its access.
+        let stops_agent = stops_agent || (format == Format::Current && severity == Severity::Error);
+        let is_safe = !stops_agent && code != UNKNOWN_PERMISSION;
         let fix = checker
             .fixer
             .remove_item(grant.node, place.node.span)
@@ -61,12 +60,6 @@ fn check_names(checker: &mut Checker, grant: &Place) {
         let fix = fix.filter(|_| !has_both_keys(fixer, grant.holder()));
         checker.report(severity, code, &place, format!("`{name}` {problem}. Remove it.")).offer(fix);
     }
-}
-
-/// The old key and the new must agree, so a fix may not change just one.
-pub(crate) fn has_both_keys(fixer: Fixer, agent: &Node) -> bool {
-    let has_both = |(_, written): (_, &Node)| written.has("kortix_cli") && written.has("kortix_permissions");
-    fixer.written(agent).is_some_and(has_both)
 }
 
 fn report_unknown(checker: &mut Checker, place: &Place, name: &str) {
@@ -97,17 +90,6 @@ fn report_unknown(checker: &mut Checker, place: &Place, name: &str) {
         .error(UNKNOWN_PERMISSION, place, format!("`{name}` is not a Kortix permission."))
         .suggest(guess)
         .add(advice);
-}
-
-/// The message for an old name, and the fix that writes what it stands for.
-pub(crate) fn respell_permission(fixer: Fixer, list: &Node, item: &Node, names: &[&str]) -> (String, Option<Change>) {
-    let message = format!("`{}` is an old name. Write `{}`.", item.trimmed().unwrap_or_default(), names.join("`, `"));
-    // Looking through a very long list for each old name would take quadratic time, and a repeat does no harm.
-    let is_listed = |name: &str| list.items().iter().take(256).any(|other| other.as_str() == Some(name));
-    let missing: Vec<&str> = names.iter().copied().filter(|name| !is_listed(name)).collect();
-    let edit =
-        if missing.is_empty() { fixer.remove_item(list, item.span) } else { fixer.expand_item(list, item, &missing) };
-    (message, edit.map(|edit| Change::safe("Use the new name", vec![edit])))
 }
 
 fn check_old_key(checker: &mut Checker, place: &Place) {

@@ -4,7 +4,7 @@ use remit_syntax::Node;
 
 use crate::{
     Code, Format,
-    checks::{Checker, Place},
+    checker::{Checker, Place},
     names,
 };
 

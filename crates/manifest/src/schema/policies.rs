@@ -4,13 +4,13 @@
 
 use remit_syntax::Node;
 
-use super::{
-    Compare, Dict, NO_FORMAT, Object, Others, Shape, described, key,
-    values::{NON_BLANK, is_digits},
-};
+use super::values::{NON_BLANK, is_digits};
 use crate::{
     Code, Format, Severity,
-    checks::{Checker, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Dict, NO_FORMAT, Object, Others, Shape, described, key},
+    },
     connector_rule::{self, Pattern, RuleAction},
     names,
 };
@@ -84,7 +84,7 @@ fn check_loosely(checker: &mut Checker, rules: &Place) {
 }
 
 fn check_patterns(checker: &mut Checker, rules: &Place) {
-    let platform = checker.project.platform();
+    let platform = &*checker.source.platform;
     for rule in rules.items() {
         let place = rule.key("match");
         let pattern = place.node.non_blank().map(Pattern::read);

@@ -3,12 +3,16 @@
 use remit_syntax::Node;
 
 use super::{
-    Dict, EVERY_FORMAT, Object, Others, Shape, harnesses, key,
+    harnesses,
     values::{MARKDOWN_FILES, MARKDOWN_PATH, MODULE_FILES, MODULE_PATH, NON_BLANK},
 };
 use crate::{
     Code, Format,
-    checks::{CONFLICTING_KEYS, Checker, MISSING_KEY, Place, UNUSED_KEY},
+    checker::{
+        Checker, Place,
+        shape::{Dict, EVERY_FORMAT, Object, Others, Shape, key},
+    },
+    codes::{CONFLICTING_KEYS, MISSING_KEY, UNUSED_KEY},
     names,
 };
 

@@ -3,13 +3,19 @@
 use remit_syntax::{Node, TextEdit, ecma};
 
 use super::{
-    CURRENT, Compare, FROM_V2, FROM_V3, Object, Others, Shape, UP_TO_V2, V1, V2, V2_AND_V3, Vocabulary, agent, apps,
-    connectors, described, evals, harnesses, key, policies, registries, sandbox, spaces, tools, triggers,
+    agent, apps, connectors, evals, harnesses, policies, registries, sandbox, spaces, tools, triggers,
     values::{LOOSE_PATH, MODULE_FILES, NON_BLANK, SWITCH},
 };
 use crate::{
     Code, Format, builtin,
-    checks::{Checker, Place, UNUSED_KEY},
+    checker::{
+        Checker, Place,
+        shape::{
+            CURRENT, Compare, FROM_V2, FROM_V3, Object, Others, Shape, UP_TO_V2, V1, V2, V2_AND_V3, Vocabulary,
+            described, key,
+        },
+    },
+    codes::UNUSED_KEY,
     names,
 };
 
@@ -177,7 +183,7 @@ fn check_version(checker: &mut Checker, root: &Place) {
         return advise_without_version(checker, root);
     }
     let place = root.key("kortix_version");
-    let is_toml = checker.project.manifest_file().is_some_and(|file| !file.is_yaml());
+    let is_toml = checker.source.manifest_file().is_some_and(|file| !file.is_yaml());
     let message = match place.node.as_integer() {
         Some(1.0) => return,
         Some(2.0 | 3.0) if !is_toml => return,
@@ -198,7 +204,7 @@ fn advise_without_version(checker: &mut Checker, root: &Place) {
     let manifest = root.node;
     if manifest.entries().is_empty() {
         let message = "The manifest declares nothing. It should be a map of keys such as `agents`.";
-        let written = checker.project.manifest_file().and_then(|file| file.tree()).map(|parsed| &parsed.root);
+        let written = checker.source.manifest_file().and_then(|file| file.tree()).map(|parsed| &parsed.root);
         let severity = if written.is_some_and(|root| !root.is_null() && !root.is_map()) {
             crate::Severity::Risk
         } else {

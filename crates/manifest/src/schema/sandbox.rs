@@ -2,21 +2,20 @@
 
 use remit_syntax::Node;
 
-use super::{
-    CURRENT, Object, Others, Shape, Vocabulary, described, key,
-    values::{DOCKERFILES, LOOSE_PATH, NON_BLANK, SLUG},
-};
+use super::values::{DOCKERFILES, LOOSE_PATH, NON_BLANK, SLUG};
 use crate::{
     Code, Format,
-    checks::{CONFLICTING_KEYS, Checker, INVALID_NAME, MISSING_KEY, Place, UNUSED_KEY},
+    checker::{
+        Checker, Place,
+        shape::{CURRENT, Object, Others, Shape, Vocabulary, described, key},
+    },
+    codes::{CONFLICTING_KEYS, INVALID_NAME, MISSING_KEY, UNUSED_KEY},
+    load::TEMPLATE_KEYS,
 };
 
 const UNPINNED_IMAGE: Code = Code("unpinned-image");
 const UNKNOWN_TEMPLATE: Code = Code("unknown-template");
 
-/// Keys of a template that people write directly on `sandbox`.
-pub(crate) const TEMPLATE_KEYS: &[&str] =
-    &["slug", "image", "dockerfile", "cpu", "memory", "disk", "entrypoint", "context", "context_dir", "gpu"];
 const LONGEST_SLUG: usize = 64;
 
 pub(super) const SANDBOX: Shape = Shape::Then(&Shape::Object(&SETTINGS), refuse_template_keys);

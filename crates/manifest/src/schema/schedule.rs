@@ -3,13 +3,14 @@
 use remit_syntax::Node;
 
 use super::{
-    Shape, cron,
-    triggers::aliased,
+    cron,
+    trigger_form::aliased,
     values::{duration_seconds, is_digits},
 };
 use crate::{
     Code,
-    checks::{CONFLICTING_KEYS, Checker, MISSING_KEY, Place},
+    checker::{Checker, Place, shape::Shape},
+    codes::{CONFLICTING_KEYS, MISSING_KEY},
 };
 
 const INVALID_SCHEDULE: Code = Code("invalid-schedule");
@@ -71,7 +72,7 @@ fn check_zone(checker: &mut Checker, zone: &Place) -> bool {
         checker.risk(UNCERTAIN_SCHEDULE, zone, message);
         true
     } else {
-        let is_known = checker.project.platform().is_time_zone(name);
+        let is_known = checker.source.platform.is_time_zone(name);
         if !is_known {
             checker.error(
                 INVALID_SCHEDULE,

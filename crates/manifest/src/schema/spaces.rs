@@ -2,12 +2,13 @@
 
 use remit_syntax::Node;
 
-use super::{
-    Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, described, key,
-    values::{SPACE_RULE, is_filled},
-};
+use super::values::{SPACE_RULE, is_filled};
 use crate::{
-    checks::{Checker, MISSING_KEY, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Dict, NO_FORMAT, Object, Others, Shape, Vocabulary, described, key},
+    },
+    codes::MISSING_KEY,
     names,
 };
 

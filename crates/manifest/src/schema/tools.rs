@@ -3,12 +3,13 @@
 use remit_syntax::Node;
 
 use super::{
-    Shape, grants,
+    grants,
     values::{MAP, MODULE_PATH, TEXT_BY_NAME, is_filled, is_list_of},
 };
 use crate::{
     Code, Format, Severity, builtin,
-    checks::{Checker, INVALID_NAME, Place, RETIRED_NAME},
+    checker::{Checker, Place, shape::Shape},
+    codes::{INVALID_NAME, RETIRED_NAME},
     names,
 };
 

@@ -2,20 +2,59 @@
 
 use remit_syntax::{Entry, Map, Node, emit};
 
-use super::{
-    Compare, Object, Others, Shape, Vocabulary, described, key,
-    triggers::{RUN_KEYS, SOURCE_KEYS, TARGET_KEYS},
-    values::MAP,
-};
+use super::values::{MAP, URL_PATH};
 use crate::{
     Code,
-    checks::{CONFLICTING_KEYS, Checker, MISSING_KEY, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Key, Object, Others, Shape, Vocabulary, described, key},
+    },
+    codes::{CONFLICTING_KEYS, MISSING_KEY},
 };
 
 const DROPPED_TRIGGER_KEY: Code = Code("dropped-trigger-key");
 
 const FIXED_INPUT: Shape =
     Shape::Rule("a map of at most 64 KiB", |node| node.is_map() && emit::json(node).len() <= 64 * 1024);
+
+const TEXT: Shape = described(&Shape::Text);
+
+/// Keys that read the same on a flat trigger and under `on`.
+pub(super) const SOURCE_KEYS: [Key; 9] = [
+    key("cron", TEXT, "The schedule: second, minute, hour, day, month and weekday."),
+    key("timezone", TEXT, "The schedule's time zone, such as `Europe/Berlin`. The default is UTC."),
+    key("every", TEXT, "Fires at this interval, such as `15m`."),
+    key("connector", TEXT, "The connector whose event fires it.").naming(Vocabulary::Connectors),
+    key("event", TEXT, "The event's name."),
+    key("account", TEXT, "The connector account to listen on."),
+    key("source", TEXT, "Where the event comes from."),
+    key("config", described(&MAP), "Settings of the event's subscription."),
+    key("app", TEXT, "The App whose events fire it.").naming(Vocabulary::Apps),
+];
+
+/// Keys that read the same on a flat trigger and under `run`.
+pub(super) const RUN_KEYS: [Key; 5] = [
+    key("agent", TEXT, "The agent to run. The default is `default_agent`.").naming(Vocabulary::Agents),
+    key(
+        "prompt",
+        TEXT,
+        "What the agent is told. `{{ payload }}` stands for all that came with the firing. An agent with `run` needs none.",
+    ),
+    key("model", Shape::Any, "The model for its runs."),
+    key("session_id", TEXT, "The session that a pinned trigger prompts."),
+    key("session_key", TEXT, "Runs with the same key share a session."),
+];
+
+/// Keys of `target`, which `run` takes too.
+pub(super) const TARGET_KEYS: [Key; 3] = [
+    key("path", URL_PATH, "The path to call on the App."),
+    key("method", Shape::Choice(&["POST", "GET"], Compare::Exact), "The HTTP method."),
+    key(
+        "payload",
+        MAP,
+        "The body to send to an App. For an agent, fixed input that each firing's own payload overrides.",
+    ),
+];
 
 pub(super) const ON: Object = Object {
     noun: "`on`",
@@ -61,6 +100,14 @@ const FORMS: [(&[&str], &str, &[&str]); 6] = [
     (&["event", "app"], "app", &["event", "app"]),
     (&["event"], "event", &["event", "connector", "account", "source", "config"]),
 ];
+
+/// The first of a key and its alias that is a string, reported under the key's name.
+pub(super) fn aliased<'p>(trigger: &'p Place, name: &'p str, alias: &'p str) -> Option<Place<'p>> {
+    [name, alias]
+        .into_iter()
+        .find_map(|key| trigger.get(key).filter(|place| place.node.as_str().is_some()))
+        .map(|place| place.named(name))
+}
 
 /// The flat form of a trigger that is not written in it.
 pub(super) fn flatten(checker: &mut Checker, trigger: &Place) -> Option<Node> {

@@ -3,13 +3,17 @@
 use remit_syntax::{Node, Value};
 
 use super::{
-    CURRENT, Compare, FROM_V2, Key, Object, Others, Shape, VERSIONED, Vocabulary, agent, described, key, placeholders,
-    schedule, trigger_form,
-    values::{APP_SLUG, COUNT, ENV_NAME_RULE, MAP, NON_BLANK, SLUG, SWITCH, URL_PATH, duration_seconds, is_filled},
+    agent, placeholders, schedule,
+    trigger_form::{self, RUN_KEYS, SOURCE_KEYS, TARGET_KEYS, aliased},
+    values::{APP_SLUG, COUNT, ENV_NAME_RULE, MAP, NON_BLANK, SLUG, SWITCH, duration_seconds, is_filled},
 };
 use crate::{
     Code, Format, Severity, builtin,
-    checks::{CONFLICTING_KEYS, Checker, MISSING_KEY, Place},
+    checker::{
+        Checker, Place,
+        shape::{CURRENT, Compare, FROM_V2, Object, Others, Shape, VERSIONED, Vocabulary, described, key},
+    },
+    codes::{CONFLICTING_KEYS, MISSING_KEY},
     names,
 };
 
@@ -73,43 +77,6 @@ const TRIGGER: Object = Object {
     ],
 };
 
-/// Keys that read the same on a flat trigger and under `on`.
-pub(super) const SOURCE_KEYS: [Key; 9] = [
-    key("cron", TEXT, "The schedule: second, minute, hour, day, month and weekday."),
-    key("timezone", TEXT, "The schedule's time zone, such as `Europe/Berlin`. The default is UTC."),
-    key("every", TEXT, "Fires at this interval, such as `15m`."),
-    key("connector", TEXT, "The connector whose event fires it.").naming(Vocabulary::Connectors),
-    key("event", TEXT, "The event's name."),
-    key("account", TEXT, "The connector account to listen on."),
-    key("source", TEXT, "Where the event comes from."),
-    key("config", described(&MAP), "Settings of the event's subscription."),
-    key("app", TEXT, "The App whose events fire it.").naming(Vocabulary::Apps),
-];
-
-/// Keys that read the same on a flat trigger and under `run`.
-pub(super) const RUN_KEYS: [Key; 5] = [
-    key("agent", TEXT, "The agent to run. The default is `default_agent`.").naming(Vocabulary::Agents),
-    key(
-        "prompt",
-        TEXT,
-        "What the agent is told. `{{ payload }}` stands for all that came with the firing. An agent with `run` needs none.",
-    ),
-    key("model", Shape::Any, "The model for its runs."),
-    key("session_id", TEXT, "The session that a pinned trigger prompts."),
-    key("session_key", TEXT, "Runs with the same key share a session."),
-];
-
-/// Keys of `target`, which `run` takes too.
-pub(super) const TARGET_KEYS: [Key; 3] = [
-    key("path", URL_PATH, "The path to call on the App."),
-    key("method", Shape::Choice(&["POST", "GET"], Compare::Exact), "The HTTP method."),
-    key(
-        "payload",
-        MAP,
-        "The body to send to an App. For an agent, fixed input that each firing's own payload overrides.",
-    ),
-];
-
 const TARGET: Object = Object {
     noun: "`target`",
     others: Others::Refused,
@@ -140,14 +107,6 @@ fn check_entry(checker: &mut Checker, written: &Place) {
             placeholders::check(checker, &prompt, trigger.node);
         }
     }
-}
-
-/// The first of a key and its alias that is a string, reported under the key's name.
-pub(super) fn aliased<'p>(trigger: &'p Place, name: &'p str, alias: &'p str) -> Option<Place<'p>> {
-    [name, alias]
-        .into_iter()
-        .find_map(|key| trigger.get(key).filter(|place| place.node.as_str().is_some()))
-        .map(|place| place.named(name))
 }
 
 fn require(checker: &mut Checker, trigger: &Place, key: &str, who: &str) {

@@ -2,8 +2,10 @@
 
 use remit_syntax::Node;
 
-use super::{Dict, NO_FORMAT, Shape, Vocabulary};
-use crate::names;
+use crate::{
+    checker::shape::{Dict, NO_FORMAT, Shape, Vocabulary},
+    names,
+};
 
 pub(super) const SLUG_RULE: &str =
     "up to 128 lower-case letters, digits, `-` and `_`, starting with a letter or a digit";

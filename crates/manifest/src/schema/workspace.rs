@@ -2,14 +2,15 @@
 
 use remit_syntax::Node;
 
-use super::{
-    Compare, Object, Others, Shape, V3, Vocabulary, described, key,
-    values::{NON_BLANK, SLUG, is_filled, is_list_of},
-};
+use super::values::{NON_BLANK, SLUG, is_filled, is_list_of};
 use crate::{
     Code, Format, Grant,
     agent::workspace_switch,
-    checks::{CONFLICTING_KEYS, Checker, DUPLICATE_NAME, Place},
+    checker::{
+        Checker, Place,
+        shape::{Compare, Object, Others, Shape, V3, Vocabulary, described, key},
+    },
+    codes::{CONFLICTING_KEYS, DUPLICATE_NAME},
     names,
     suggest::Names,
 };

@@ -2,10 +2,13 @@
 
 use remit_syntax::{Node, Value, ecma};
 
-use super::{Checker, INVALID_NAME, MISSING_KEY, Place, UNUSED_KEY, mend};
+use super::{
+    Checker, Place, mend,
+    shape::{Compare, Dict, Object, Others, Shape},
+};
 use crate::{
     Code, Severity,
-    schema::{Compare, Dict, Object, Others, Shape},
+    codes::{INVALID_NAME, MISSING_KEY, UNUSED_KEY},
 };
 
 const ABOVE_LIMIT: Code = Code("above-limit");

@@ -2,9 +2,10 @@
 
 use remit_syntax::{Node, Span};
 
-use super::{INVALID_VALUE, RETIRED_NAME, delivery::UNDELIVERED_FILE, skill_file::SKILL_NAME};
 use crate::{
     AgentEntry, Code, Documents, Finding, Format, GrantKind, Mode, Name, Part, Severity, builtin,
+    checks::{delivery::UNDELIVERED_FILE, skill_file::SKILL_NAME},
+    codes::{INVALID_VALUE, RETIRED_NAME},
     schema::{AGENT_BLOCK, INVALID_CONNECTOR_RULE, SKIPPED_CONNECTOR_RULE, UNKNOWN_TOOL},
     suggest::Names,
 };

@@ -2,8 +2,7 @@
 
 use remit_syntax::{FileId, Node, Span};
 
-use super::agent_file::DROPPED_FRONTMATTER;
-use crate::{File, Files, Finding};
+use crate::{File, Files, Finding, codes::DROPPED_FRONTMATTER};
 
 const MARKER: &str = "remit-ignore:";
 

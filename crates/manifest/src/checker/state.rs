@@ -4,9 +4,10 @@ use std::{cell::OnceCell, rc::Rc};
 
 use remit_syntax::{Entry, Map, Node, TextEdit};
 
-use super::{DUPLICATE_NAME, INVALID_VALUE, Place};
+use super::Place;
 use crate::{
-    Code, Documents, Finding, Fixer, Format, Manifest, ManifestState, Severity, finding::Guess, suggest::Suggester,
+    Code, Finding, Fixer, Format, Manifest, ManifestState, Severity, codes::DUPLICATE_NAME, finding::Guess,
+    layout::Layout, source::Source, suggest::Suggester,
 };
 
 const CHECKER_DISAGREES: Code = Code("checker-disagrees");
@@ -15,7 +16,8 @@ const TOO_MANY_ENTRIES: Code = Code("too-many-entries");
 const UNLISTED_NAME: Code = Code("unlisted-name");
 
 pub(crate) struct Checker<'a> {
-    pub(crate) project: &'a Documents,
+    pub(crate) source: &'a Source,
+    manifest: &'a Manifest,
     pub(crate) root: &'a Node,
     pub(crate) format: Format,
     /// There are imports that could not be read, and may declare more.
@@ -27,17 +29,22 @@ pub(crate) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(project: &'a Documents, manifest: &'a Manifest) -> Self {
+    pub(crate) fn new(source: &'a Source, manifest: &'a Manifest) -> Self {
         Self {
-            project,
+            source,
+            manifest,
             root: &manifest.root,
             format: manifest.format,
             is_partial: manifest.state == ManifestState::ImportsNotLoaded,
-            fixer: project.fixer(),
+            fixer: source.fixer(),
             suggester: Suggester::default(),
             findings: Vec::new(),
             connectors: OnceCell::new(),
         }
+    }
+
+    pub(crate) fn layout(&self) -> Layout<'a> {
+        Layout { source: self.source, manifest: self.manifest }
     }
 
     pub(crate) fn report(&mut self, severity: Severity, code: Code, place: &Place, message: String) -> &mut Finding {
@@ -83,19 +90,6 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn gone_at(&mut self, place: &Place, key: &str, advice: &str) -> &mut Finding {
         self.error(REMOVED_KEY, place, format!("`{key}` is not allowed here in {}. {advice}", self.format.label()))
-    }
-
-    /// A value that is not what `expected` says, with a fix where the intent is plain.
-    pub(crate) fn invalid(&mut self, place: &Place, expected: &str) -> &mut Finding {
-        let subject = if place.is_item() { "Each entry of " } else { "" };
-        let message =
-            format!("{subject}`{}` must be {expected}, not {}.", place.name(), super::mend::describe(place.node));
-        let slip = super::mend::typing_slip(self, place);
-        let finding = self.error(INVALID_VALUE, place, message);
-        match slip {
-            Some((advice, fix)) => finding.add(&advice).offer(fix),
-            None => finding,
-        }
     }
 
     /// Turns the errors and warnings found since `before` into advice: Kortix does not check here, and `consequence` follows.
@@ -173,6 +167,6 @@ impl<'a> Checker<'a> {
 }
 
 /// Of two items with one slug, the first.
-pub(super) fn by_slug(items: &[Node]) -> Map {
+pub(crate) fn by_slug(items: &[Node]) -> Map {
     items.iter().rev().filter_map(|item| Some(Entry::made(item.get("slug")?.trimmed()?, item.clone()))).collect()
 }

@@ -2,16 +2,17 @@
 
 use remit_syntax::ecma;
 
-use super::{Checker, Place, mend};
-use crate::{
-    Code, Format, Part, Severity,
-    finding::Guess,
-    schema::{AGENT_BLOCK, Object, Others},
+use super::{
+    Checker, Place, mend,
+    shape::{Object, Others},
 };
+use crate::{Code, Format, Part, Severity, codes::IGNORED_KEY, finding::Guess};
 
-pub(super) const UNKNOWN_KEY: Code = Code("unknown-key");
+const UNKNOWN_KEY: Code = Code("unknown-key");
 const MISSPELT_KEY: Code = Code("misspelt-key");
-pub(crate) const IGNORED_KEY: Code = Code("ignored-key");
+
+/// Marks the object that gets the advice for an agent.
+pub(crate) const AGENT_NOUN: &str = "an agent";
 
 /// Keys of older formats. Unlike other unknown keys, the current format does not overlook them.
 const OLD_KEYS: &[&str] = &[
@@ -101,7 +102,7 @@ fn is_overlooked(key: &Place) -> bool {
 
 /// For a key that is no misspelling, but is misplaced or misunderstood.
 fn advise(place: &Place, object: &Object, format: Format) -> Option<Advice> {
-    let (name, is_agent) = (place.name(), object.noun == AGENT_BLOCK.noun);
+    let (name, is_agent) = (place.name(), object.noun == AGENT_NOUN);
     let is_top_level =
         place.parent().is_some_and(|map| map.parent().is_none()) && !matches!(object.others, Others::Ignored);
     let elsewhere = object.all_keys().find(|key| key.name == name && !key.doc.is_empty());

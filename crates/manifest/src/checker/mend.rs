@@ -2,8 +2,8 @@
 
 use remit_syntax::{Map, Node, Style, TextEdit, Value, ecma, emit, yaml};
 
-use super::{Checker, Place};
-use crate::{Change, Format, schema::Shape};
+use super::{Checker, Place, shape::Shape};
+use crate::{Change, Finding, Format, codes::INVALID_VALUE};
 
 /// Fields that decide nothing about access.
 const COSMETIC: &[&str] = &["description", "color", "temperature", "top_p", "steps", "hidden"];
@@ -27,7 +27,7 @@ const SYNONYMS: &[(&str, &[&str])] = &[
 const LONGEST_QUOTE: usize = 60;
 
 /// A value, in words that follow "not".
-pub(super) fn describe(node: &Node) -> String {
+fn describe(node: &Node) -> String {
     match &node.value {
         Value::Null => "empty".into(),
         Value::Map(_) => "a map".into(),
@@ -90,7 +90,7 @@ fn as_written(checker: &Checker, node: &Node) -> Option<Node> {
 }
 
 /// A slip of the keyboard that changed how YAML reads the value: what to say, and its fix.
-pub(super) fn typing_slip(checker: &Checker, place: &Place) -> Option<(String, Option<Change>)> {
+fn typing_slip(checker: &Checker, place: &Place) -> Option<(String, Option<Change>)> {
     let node = Some(place.node).filter(|node| node.style == Style::Plain)?;
     let text = checker.fixer.text(node.span)?;
     if node.span.is_empty() {
@@ -123,6 +123,18 @@ pub(super) fn plain_spaces(checker: &Checker, key: &Place) -> Option<Change> {
 }
 
 impl Checker<'_> {
+    /// A value that is not what `expected` says, with a fix where the intent is plain.
+    pub(crate) fn invalid(&mut self, place: &Place, expected: &str) -> &mut Finding {
+        let subject = if place.is_item() { "Each entry of " } else { "" };
+        let message = format!("{subject}`{}` must be {expected}, not {}.", place.name(), describe(place.node));
+        let slip = typing_slip(self, place);
+        let finding = self.error(INVALID_VALUE, place, message);
+        match slip {
+            Some((advice, fix)) => finding.add(&advice).offer(fix),
+            None => finding,
+        }
+    }
+
     /// In the current format any error disables its agent, so mending one changes what runs.
     fn is_cosmetic(&self, place: &Place) -> bool {
         let is_tool_rule =

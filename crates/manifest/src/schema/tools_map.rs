@@ -7,7 +7,7 @@ use crate::{Change, Fixer, fixer::disjoint};
 const TITLE: &str = "Write it as `permission`";
 const MOST_TOOLS: usize = 256;
 
-pub(crate) fn convert_tools_map(fixer: Fixer, fields: &Node, tools: &Node) -> Option<Change> {
+pub(super) fn convert_tools_map(fixer: Fixer, fields: &Node, tools: &Node) -> Option<Change> {
     let is_switches = tools.is_map() && tools.entries().iter().all(|tool| tool.value.as_bool().is_some());
     if !is_switches || tools.entries().len() > MOST_TOOLS {
         return None;
