@@ -54,7 +54,7 @@ fn mended(text: &str) -> Option<String> {
     while let Some(rest) = bytes.get_mut(at..) {
         at += match rest {
             [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _, after @ ..]
-                if matches!(after, [b'\\', b'u', b'd' | b'D', b'c'..=b'f' | b'C'..=b'F', ..]) =>
+                if is_second_half(after) =>
             {
                 12
             }
@@ -76,4 +76,8 @@ fn mended(text: &str) -> Option<String> {
         };
     }
     String::from_utf8(bytes).ok().filter(|_| is_changed)
+}
+
+fn is_second_half(text: &[u8]) -> bool {
+    matches!(text, [b'\\', b'u', b'd' | b'D', b'c'..=b'f' | b'C'..=b'F', ..])
 }

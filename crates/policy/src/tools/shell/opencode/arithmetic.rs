@@ -80,7 +80,6 @@ impl Parser<'_> {
             }
             let operator = self.since(start);
             require(operator != "=" || (may_assign && is_name))?;
-            require(!operator.starts_with("<<"))?;
             require(operator != "-" || !matches!(self.rest(), [b'a' | b'o', ..]))?;
             may_assign = matches!(operator, "=" | ",");
         }
@@ -106,6 +105,8 @@ impl Parser<'_> {
 
     fn binary_operator(&mut self) -> Parsed<bool> {
         require(!matches!(self.rest(), [b'+', b'+', ..] | [b'-', b'-', ..]))?;
+        // In or after a here-document, the grammar may take a shift for another.
+        require(!self.rest().starts_with(b"<<") || !self.since(0).contains("<<"))?;
         Ok(self.eat_any(OPERATORS))
     }
 

@@ -35,21 +35,36 @@ impl Parser<'_> {
 
     /// Commands joined by `&&`, `||` and `|`.
     pub(super) fn chain(&mut self, mut is_first: bool) -> Parsed {
-        let mut pipes = 0;
+        let (mut pipes, mut comparison) = (0, None);
         loop {
             let is_negated = self.eat("! ");
             self.blanks();
+            let command = self.at;
             self.command(is_first && !is_negated, is_negated)?;
+            if self.since(command).strip_prefix("[ ").is_some_and(|test| test.contains(" -")) {
+                comparison = comparison.or(Some(command));
+            }
             self.blanks();
             let start = self.at;
             if !self.operator() {
+                if !matches!(self.rest(), [b'\n' | b'#', _, ..]) {
+                    return Ok(());
+                }
                 // After a long pipeline, the grammar may run the next line into the last command.
-                return require(pipes < 2 || !matches!(self.rest(), [b'\n' | b'#', _, ..]));
+                require(pipes < 2)?;
+                return comparison.map_or(Ok(()), |start| self.end_comparison(start));
             }
             pipes += usize::from(matches!(self.since(start), "|" | "|&"));
             self.blank_lines()?;
             is_first = false;
         }
+    }
+
+    /// The grammar may run `[ a -eq b ]` on over line breaks, by way of a redirection, to a later `]`.
+    fn end_comparison(&mut self, start: usize) -> Parsed {
+        let later = self.search_rest()?.iter().rposition(|byte| *byte == b']');
+        let reach = later.and_then(|end| self.line.get(start..self.at + end));
+        require(!self.awaits_document && reach.is_none_or(|text| !text.contains(['<', '>'])))
     }
 
     pub(super) fn operator(&mut self) -> bool {
@@ -64,6 +79,7 @@ impl Parser<'_> {
         match keyword {
             "" if self.eat("((") => {
                 let is_checked = self.arithmetic_command()?;
+                require(!self.rest().first().is_some_and(u8::is_ascii_digit))?;
                 let end = self.at;
                 self.redirections()?;
                 if is_checked {
@@ -72,14 +88,7 @@ impl Parser<'_> {
                 return Ok(());
             }
             "" if self.eat("(") => drop(self.list(&[")"])?),
-            "[[" if is_whole => self.test("]]")?,
-            "[" if is_whole => {
-                self.test("]")?;
-                let end = self.at;
-                self.redirections()?;
-                // After a redirection, the grammar may run the test on to a `]` in a later line.
-                return require(self.at == end || !matches!(self.rest(), [b'\n', _, ..]));
-            }
+            "[" | "[[" if is_whole => self.test(if keyword == "[" { "]" } else { "]]" })?,
             "{" | "if" | "while" | "until" | "for" | "select" | "case" | "function" if is_whole => {
                 let is_apart = matches!(self.rest(), [b' ' | b'\t' | b'\n', ..]);
                 require(!is_negated && !self.awaits_document && (is_apart || keyword == "for"))?;
@@ -169,7 +178,7 @@ impl Parser<'_> {
         require((is_bare && !is_negated) || !is_declaration)?;
         let mut end = self.at;
         loop {
-            let is_apart = self.blanks();
+            let is_apart = self.gap();
             if !is_declaration && self.eat("<<<") {
                 self.blanks();
                 self.word()?;
@@ -195,7 +204,7 @@ impl Parser<'_> {
 
     /// An argument of `export` or the like.
     fn declared(&mut self, keyword: &str) -> Parsed {
-        if matches!(self.rest(), [b'"' | b'\'' | b'$', ..]) {
+        if matches!(self.rest(), [b'"' | b'\'' | b'$', ..]) || self.is_after_split() {
             self.word().map(drop)
         } else if keyword.starts_with("unset") {
             self.eat("-");
@@ -210,10 +219,10 @@ impl Parser<'_> {
         if matches!(self.rest(), [b'=', b'=' | b'~', b' ', ..]) {
             self.at += 2;
             self.blanks();
-            require(self.searches_left > 0 && self.is_at_word() && !matches!(self.rest(), [b'-' | b'\\', ..]))?;
-            self.searches_left -= 1;
+            require(self.is_at_word() && !matches!(self.rest(), [b'-' | b'\\', ..]))?;
             // Within brackets, the grammar takes all that is left of them for a regular expression, commands included.
-            if let Some(length) = regex::to_bracket(self.rest()).filter(|_| !matches!(self.rest(), [b'"' | b'\'', ..]))
+            if let Some(length) =
+                regex::to_bracket(self.search_rest()?).filter(|_| !matches!(self.rest(), [b'"' | b'\'', ..]))
             {
                 let start = self.at;
                 self.pass(Some(length))?;

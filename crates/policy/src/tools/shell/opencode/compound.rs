@@ -51,7 +51,7 @@ impl Parser<'_> {
         if self.blanks() {
             require(self.eat("in") && self.blanks())?;
             self.word()?;
-            while self.blanks() && self.is_at_word() {
+            while self.gap() && self.is_at_word() {
                 self.word()?;
             }
         }

@@ -69,8 +69,10 @@ impl Parser<'_> {
     fn operand(&mut self) -> Parsed {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._/-~".contains(&byte);
         if matches!(self.rest(), [b'"' | b'\'' | b'$', ..]) {
+            let start = self.at;
             self.word_part()?;
             if self.rest().starts_with(b"/") {
+                require(!self.since(start).contains("esac"))?;
                 self.skip(is_plain);
             }
         } else {

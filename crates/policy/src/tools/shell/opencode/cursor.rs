@@ -32,7 +32,7 @@ pub(super) struct Parser<'a> {
     /// A here-document starts at the end of this line.
     pub awaits_document: bool,
     /// How many more times the rest of the line may be searched, which keeps the work in step with its length.
-    pub searches_left: usize,
+    searches_left: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -43,6 +43,13 @@ impl<'a> Parser<'a> {
 
     pub(super) fn rest(&self) -> &'a [u8] {
         self.line.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    /// The rest, for a search that may run to its end without passing over it.
+    pub(super) fn search_rest(&mut self) -> Parsed<&'a [u8]> {
+        require(self.searches_left > 0)?;
+        self.searches_left -= 1;
+        Ok(self.rest())
     }
 
     pub(super) fn since(&self, start: usize) -> &'a str {

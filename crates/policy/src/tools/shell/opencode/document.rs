@@ -41,6 +41,7 @@ impl Parser<'_> {
                 let own_indent = indent.rsplit('\n').next().unwrap_or_default();
                 let is_flush = own_indent.is_empty() || (strips_tabs && !own_indent.contains(' '));
                 let is_lost = is_misread && expands && self.since(body).contains('$');
+                require(!self.has_backticks || !self.since(body).contains('`'))?;
                 return require(is_flush && !is_lost && matches!(self.rest(), [] | [b'\n', ..]));
             }
             // On such a line it takes one character for text, whatever it is, after the indent and any start of the

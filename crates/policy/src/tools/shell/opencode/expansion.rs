@@ -28,9 +28,10 @@ impl Parser<'_> {
             return self.expect("}");
         }
         self.at += 1;
-        if let [b'?' | b'@' | b'$' | b'#' | b'*' | b'!' | b'0'..=b'9', after @ ..] = self.rest() {
+        if let [name @ (b'?' | b'@' | b'$' | b'#' | b'*' | b'!' | b'0'..=b'9'), after @ ..] = self.rest() {
             self.at += 1;
-            return require(matches!(after, [] | [b' ' | b'"' | b'\n' | b';' | b')' | b'/' | b'.', ..]));
+            let is_path = name.is_ascii_digit() && matches!(after, [b'/' | b'.', ..]);
+            return require(is_path || matches!(after, [] | [b' ' | b'"' | b'\n' | b';' | b')', ..]));
         }
         require(!self.name().is_empty() && !matches!(self.rest(), [b'\\' | b'[' | b'{' | b'#' | b'$', ..]))
     }
@@ -84,7 +85,7 @@ impl Parser<'_> {
         } else {
             self.subscript()?;
         }
-        if is_length || (is_indirect && self.eat_any("@ *")) {
+        if is_length || (is_indirect && !self.since(0).ends_with(']') && self.eat_any("@ *")) {
             Ok(())
         } else if self.eat_any(":- := :+ :? - = + ?") {
             self.replacement()

@@ -71,7 +71,7 @@ const COMMANDS: &[&str] = &[
     "[[ W == W && ! -d W ]]", "(( n + 1 ))", "cat <<E\nhi $x\n  there\nE\nC", "cat > W <<'E'\n$(id)\nE\nC",
     "cat <<E | C\na $(C) b\nE\nC", "cat <<-E > out\n\thi\n\tE\nC", "W W", "ls \\\n  W",
     "a=(W W)", "a+=(\n W # b\n W\n)", "declare -A m=([k]=W [\"j\"]=W)", "a[I]=W", "a=() ls", "unset a[I] \"$b\"", "export \"A=W\"",
-    "[[ W =~ R ]]", "[[ ! $x =~ R && ( -n $y || $z = R ) ]]", "[[ $x == *\"a b\"* || $x != *.rs ]]", "[[ $x == v[0-9]* ]]", "[[ $x < \"$y\"/a ]]", "[ a -nt $d/b ]",
+    "[[ W =~ R ]]", "[[ ! $x =~ R && ( -n $y || $z = R ) ]]", "[[ $x == *\"a b\"* || $x != *.rs ]]", "[[ $x == v[0-9]* ]]", "[[ $x < \"$y\"/a ]]", "[ a -nt $d/b ]", "[ $x -eq 1 ] && C", "[ a = b ] || C\n[ -f a ]",
     "((X))", "(( X ))", "(( X )) > W", "for ((X; X; X)); do L; done", "for((i=0;i<$n;i++)) do L; done", "for ((;;))\ndo L; done",
     "for n; do L; done", "select n in W; do L; done", "while L; do L; done <<< W",
     "ls >&-", "ls 2>&- <&- >W", "echo a == W", "cat W =~ W W",
@@ -100,7 +100,7 @@ const WORDS: &[&str] = &[
     "{1..3}", "a@{0}", "${1}", "${#x}", "${x%.*}", "${x##*/}", "${x:-$(C)}", "${x:-$y}", "$(( (1+$x) % 2 ))", "$(($(C) ** 2))",
     "$((x += 1))", "$((x == 1))", "$((x-1))", "$(($x-5%2))",
     "$((X))", "$(( X ))", "$(<W)", "$(< W)", "\"${a[I]}\"", "${a[I]}", "${#a[@]}", "${!a[@]}", "${!x}", "${!x*}", "${a[@]:1:2}", "${x: -1}", "${x:i:$n}", "${@:2}",
-    "\"$1/$x$y\\n\"", "\"a$\\|b$)\"", "$1/a", "${?}", "${x/R/\\\\n}", "${x/R/W}", "${x//R/}", "${x/#R/a b}", "${a[@]/R}", "${x#R}", "${x%%R}", "${x^^}", "${x,}", "${x@Q}", "${x:-W}", "${1:?no such thing}", "${x+W}", "\"${x:=WW}\"",
+    "\"$1/$x$y\\n\"", "\"a$\\|b$)\"", "$1/a", "W/W", "W$y.a", "$x/$y/a", "$x/$1", "$x:$y:$z", "W-$yW", "${?}", "${x/R/\\\\n}", "${x/R/W}", "${x//R/}", "${x/#R/a b}", "${a[@]/R}", "${x#R}", "${x%%R}", "${x^^}", "${x,}", "${x@Q}", "${x:-W}", "${1:?no such thing}", "${x+W}", "\"${x:=WW}\"",
 ];
 #[rustfmt::skip]
 const NOISE: &[&str] = &[
@@ -205,6 +205,7 @@ fn reads_the_lines_that_people_write() {
         "[[ \"$v\" =~ ^v?[0-9]+\\.(a|b c)$ && ! $a =~ $re ]] && echo \"${BASH_REMATCH[1]}\"",
         "[[ $a == *\"b\"* || ( $a == v[0-9]* && $a < b ) ]]",
         "for ((i=10, j=$(a); i>j; i--)); do b; done; for ((;;)) do c; done; for d; do e; done",
+        "a=$b/$c/d; export PATH=$a/$b/bin:$PATH:$c; cat $a/$b/../../../etc/x > $a-$b.txt",
         "ls >&- 2>&- <&- | cat",
         "echo a == b; test \"$a\" == \"b\" && echo \"$(echo a =~ b)\"",
         "(echo a == b; rm hidden)",
@@ -236,6 +237,7 @@ fn stops_where_the_grammar_goes_its_own_way() {
         "for ((;!a;)) do b; done",
         "[[ $a = /b && c ]]",
         "ls >&- a b",
+        "[ $a -eq 1 ] && b > f\n[ c ]",
         "cat =`a`",
         "a | A=1 >f b || c",
         "cat <<'E'\n\\a\nE\nb",

@@ -40,7 +40,7 @@ impl Parser<'_> {
         let start = self.at;
         loop {
             let end = self.at;
-            let is_apart = self.blanks();
+            let is_apart = self.gap();
             if self.eat("<<") {
                 require(is_apart || self.line.get(..end).is_some_and(|ahead| ahead.ends_with(char::is_alphabetic)))?;
                 return self.document();

@@ -12,6 +12,18 @@ fn is_ordinary(byte: u8) -> bool {
     matches!(byte, b'!' | b'%' | b'*'..=b':' | b'=' | b'?'..=b'Z' | b'^' | b'_' | b'a'..=b'z' | b'~' | 0x80..)
 }
 
+/// Brackets are parts of their own, except around a range of numbers.
+fn parts_of(text: &str) -> usize {
+    if text.starts_with(['{', '[']) && !is_range(text) { 2 } else { 1 }
+}
+
+/// Such as `{1..3}`.
+fn is_range(text: &str) -> bool {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let ends = text.strip_prefix('{').and_then(|text| text.strip_suffix('}')?.split_once(".."));
+    ends.is_some_and(|(from, to)| is_number(from) && is_number(to))
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn is_at_word(&self) -> bool {
         let digits = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -50,10 +62,17 @@ impl<'a> Parser<'a> {
             require(!self.is_at_word())?;
             return Ok(self.since(start));
         }
+        // The grammar's parts of the word so far: runs of text, strings, expansions and brackets.
+        let (mut parts, mut is_in_text) = (0, false);
         loop {
-            while self.rest().first().is_some_and(|byte| is_ordinary(*byte)) {
+            let is_text = !self.skip(is_ordinary).is_empty() || self.rest().starts_with(b"\\");
+            parts += usize::from(is_text && !is_in_text);
+            is_in_text = matches!(self.rest(), [b'\\' | b'#', ..]);
+            if parts > 1 && self.splits_at_dollar()? {
                 self.at += 1;
+                break;
             }
+            let part = self.at;
             match self.rest() {
                 [b'`', ..] if self.in_backticks => break,
                 [b'`', ..] if self.at > start && !self.since(start).contains(char::is_alphanumeric) => {
@@ -63,9 +82,6 @@ impl<'a> Parser<'a> {
                 [b'`', ..] if self.at > start => {
                     self.word_part()?;
                     require(matches!(self.rest(), [] | [b' ' | b'\t' | b'\n', ..]))?;
-                }
-                [b'$', b'0'..=b'9', ..] if self.since(start).contains(['$', '"', '\'']) => {
-                    return Err(Stop::Unparsable);
                 }
                 [b'#', ..] => {
                     let ahead = self.since(start);
@@ -90,12 +106,35 @@ impl<'a> Parser<'a> {
                 }
                 _ => self.word_part()?,
             }
+            parts += if is_in_text { 0 } else { parts_of(self.since(part)) };
         }
         let word = self.since(start);
         require(!(matches!(self.rest(), [b'<' | b'>', ..]) && word.ends_with(|last: char| last.is_ascii_digit())))?;
         let is_odd_space = |next: char| next.is_whitespace() || next == remit_syntax::BOM;
         require(word.is_ascii() || !word.contains(|next: char| !next.is_ascii() && is_odd_space(next)))?;
         Ok(word)
+    }
+
+    /// Past its second part, the grammar ends a word at a `$` if more than a name follows: `$a/$b/c` is `$a/$` and `b/c`.
+    fn splits_at_dollar(&self) -> Parsed<bool> {
+        let [b'$', after @ ..] = self.rest() else { return Ok(false) };
+        let length = after.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
+        match (after.first(), after.get(length)) {
+            _ if length == 0 => Ok(false),
+            (Some(b'0' | b'_'), _) | (_, Some(b'+' | b'?' | 0x80..)) => Err(Stop::Unparsable),
+            (Some(b'1'..=b'9'), _) if length > 1 => Err(Stop::Unparsable),
+            (_, Some(b'=' | b'%' | b'@' | b':')) => Ok(false),
+            (first, next) => Ok(first.is_some_and(u8::is_ascii_digit) || next.copied().is_some_and(is_ordinary)),
+        }
+    }
+
+    /// Passes over blanks, and tells whether another word may start here.
+    pub(super) fn gap(&mut self) -> bool {
+        self.is_after_split() || self.blanks()
+    }
+
+    pub(super) fn is_after_split(&self) -> bool {
+        self.since(0).ends_with('$') && self.rest().first().is_some_and(u8::is_ascii_alphanumeric)
     }
 
     /// One quoted string, escape, expansion or bracketed run.
@@ -118,14 +157,16 @@ impl<'a> Parser<'a> {
             }
             [b'$' | b'`', ..] => self.expansion(),
             [open @ (b'{' | b'['), ..] => {
+                let start = self.at;
                 self.at += 1;
                 let inside = self.skip(|byte| byte.is_ascii_alphanumeric() || b",._-/".contains(&byte));
-                let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-                let is_range = inside.split_once("..").is_some_and(|(from, to)| is_number(from) && is_number(to));
-                let is_broken_range = !is_range
-                    && inside.starts_with(|first: char| first == '.' || first.is_ascii_digit())
-                    && inside.contains('.');
-                require(if *open == b'{' { !is_broken_range && self.eat("}") } else { self.eat("]") })
+                let is_like_range =
+                    inside.starts_with(|first: char| first == '.' || first.is_ascii_digit()) && inside.contains('.');
+                require(if *open == b'{' {
+                    self.eat("}") && (!is_like_range || is_range(self.since(start)))
+                } else {
+                    self.eat("]")
+                })
             }
             _ => Err(Stop::Unparsable),
         }
