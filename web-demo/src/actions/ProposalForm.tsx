@@ -1,12 +1,13 @@
 import { type GateMode, type Proposal, preview } from 'agent-remit/gate';
-import { type SubmitEvent, useState } from 'react';
+import { useState } from 'react';
 import { useWorkspace } from '../state/workspace';
 import { Checkbox, Select, TextField } from '../ui/fields';
 import { Mark, type Tone } from '../ui/Mark';
 import { Panel } from '../ui/Panel';
 import { Prose } from '../ui/Prose';
 import { modesOf, PERSON } from './desk';
-import { type ActionName, labelOf, PROPOSALS } from './proposals';
+import { type ActionName, labelOf, OWN_ACTIONS, PROPOSALS } from './proposals';
+import { StepButton } from './StepButton';
 
 const PREVIEWS: Record<GateMode, [Tone, string]> = {
   allow: ['good', 'Would run'],
@@ -24,17 +25,12 @@ export function ProposalForm({ onPropose }: { onPropose(proposal: Omit<Proposal,
   // Two conversations, since the gate never forgets that one has read outside content.
   const conversation = { id: readOutsideContent ? 'exposed' : 'clean', readOutsideContent };
   const proposal = { person: PERSON, conversation, action, args };
-  const { mode, message } = preview({ ...proposal, modes: modesOf(choices) });
+  const { mode, message } = preview({ ...proposal, modes: modesOf(choices), actions: OWN_ACTIONS });
   const [tone, label] = PREVIEWS[mode];
-
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    onPropose(proposal);
-  }
 
   return (
     <Panel title="Propose an action, as the agent">
-      <form className="stack" onSubmit={submit}>
+      <div className="stack">
         <div className="fields">
           <Select
             label="Action"
@@ -59,11 +55,11 @@ export function ProposalForm({ onPropose }: { onPropose(proposal: Omit<Proposal,
           </span>
         </p>
         <p>
-          <button type="submit" className="primary">
+          <StepButton className="primary" onPress={() => onPropose(proposal)}>
             Propose
-          </button>
+          </StepButton>
         </p>
-      </form>
+      </div>
     </Panel>
   );
 }

@@ -1,8 +1,10 @@
 import type { ActionRecord, ActionState } from 'agent-remit/gate';
+import { useRef } from 'react';
 import { Mark, type Tone } from '../ui/Mark';
 import { Panel } from '../ui/Panel';
 import { Prose } from '../ui/Prose';
 import { labelOf } from './proposals';
+import { StepButton } from './StepButton';
 
 const STATES: Record<ActionState, [Tone, string]> = {
   awaiting_end_user: ['waiting', 'Waiting'],
@@ -29,14 +31,28 @@ export function Records({ records, onUndo }: { records: ActionRecord[]; onUndo(r
 }
 
 function Entry({ record, onUndo }: { record: ActionRecord; onUndo(): void }) {
-  const { state, action, target, undoable, undoneBy, history } = record;
+  const { state, action, target, undoable, undoneBy, history, decision, answer } = record;
   const [tone, label] = undoneBy ? (['plain', 'Undone'] as const) : STATES[state];
+  const why = state === 'refused' ? decision.message : answer?.reason && `You told the agent: ${answer.reason}`;
+  const summary = useRef<HTMLElement>(null);
+
+  function undo() {
+    // The button is about to go.
+    summary.current?.focus({ preventScroll: true });
+    onUndo();
+  }
+
   return (
     <li>
       <Mark tone={tone}>{label}</Mark>
       <details>
-        <summary>
+        <summary ref={summary}>
           {labelOf(action)} <span className="quiet">{target}</span>
+          {why && (
+            <span className="why">
+              <Prose text={why} />
+            </span>
+          )}
         </summary>
         <ol className="notes">
           {history.map(({ state, at, decision, detail }, index) => (
@@ -48,11 +64,7 @@ function Entry({ record, onUndo }: { record: ActionRecord; onUndo(): void }) {
           ))}
         </ol>
       </details>
-      {state === 'completed' && undoable && !undoneBy && (
-        <button type="button" onClick={onUndo}>
-          Undo
-        </button>
-      )}
+      {state === 'completed' && undoable && !undoneBy && <StepButton onPress={undo}>Undo</StepButton>}
     </li>
   );
 }

@@ -2,6 +2,10 @@
 import { type ActionRecord, createGate, type Gate, type GateModes, type Proposal } from 'agent-remit/gate';
 import type { Choices } from '../state/choices';
 import { Observable } from '../state/observable';
+import { OWN_ACTIONS } from './proposals';
+
+/** As long as the usual gap between the two clicks of a double click. */
+const REST_MS = 500;
 
 export const PERSON = { id: 'owner', addresses: ['owner@example.com'] };
 
@@ -9,12 +13,17 @@ export function modesOf({ nobody_else, others_affected, irreversible, money }: C
   return { nobody_else, others_affected, irreversible, money };
 }
 
+export type Answer = { approve: boolean; reason?: string };
+
 export class Desk extends Observable {
   /** What exists in the simulated accounts, by the key of the action that made it. */
   readonly effects = new Map<string, string>();
   /** Newest first. */
   records: ActionRecord[] = [];
-  error: unknown;
+  /** Why the last step could not be taken. */
+  problem: string | undefined;
+  /** Just after a step, when cards have moved under the pointer, no other is taken. */
+  isResting = false;
   readonly #gate: Gate;
   #proposals = 0;
 
@@ -29,12 +38,14 @@ export class Desk extends Observable {
     const undo = ({ id }: { id: string }) => void this.effects.delete(id);
     this.#gate = createGate({
       modes,
+      actions: OWN_ACTIONS,
       executors: {
         'calendar.create_event': { run: make(({ title }) => `Calendar: ${title}`), undo },
         'email.send': { run: make(({ subject, to }) => `Sent to ${to.join(', ')}: ${subject}`) },
         'ticket.create': { run: make(({ subject }) => `Ticket: ${subject}`), undo },
         'slack.post_message': { run: make(({ channel, text }) => `Slack, ${channel}: ${text}`), undo },
         'notion.create_page': { run: make(({ title }) => `Page: ${title}`), undo },
+        'invoice.refund': { run: make(({ invoice, euros }) => `Refund of ${invoice}: €${euros}`), undo },
       },
     });
   }
@@ -45,23 +56,35 @@ export class Desk extends Observable {
 
   propose(proposal: Omit<Proposal, 'key'>): void {
     this.#proposals += 1;
-    this.#settle(this.#gate.act({ ...proposal, key: `proposal-${this.#proposals}` }));
+    this.#take(() => this.#gate.act({ ...proposal, key: `proposal-${this.#proposals}` }));
   }
 
-  answer({ pending }: ActionRecord, approve: boolean): void {
-    if (pending) this.#settle(this.#gate.confirm(pending, { person: PERSON, approve }));
+  answer({ pending }: ActionRecord, answer: Answer): void {
+    if (pending) this.#take(() => this.#gate.confirm(pending, { ...answer, person: PERSON }));
   }
 
   undo({ id }: ActionRecord): void {
-    this.#settle(this.#gate.undo(id, { person: PERSON }));
+    this.#take(() => this.#gate.undo(id, { person: PERSON }));
   }
 
-  async #settle(step: Promise<unknown>): Promise<void> {
-    this.error = await step.then(
+  dismissProblem(): void {
+    if (this.problem === undefined) return;
+    this.problem = undefined;
+    this.changed();
+  }
+
+  async #take(step: () => Promise<unknown>): Promise<void> {
+    this.isResting = true;
+    this.changed();
+    this.problem = await step().then(
       () => undefined,
-      (error) => error,
+      (error: Error) => error.message,
     );
     this.records = (await this.#gate.list({ person: PERSON, limit: 1000 })).records;
     this.changed();
+    setTimeout(() => {
+      this.isResting = false;
+      this.changed();
+    }, REST_MS);
   }
 }

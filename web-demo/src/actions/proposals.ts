@@ -1,6 +1,21 @@
-import type { ActionArgs } from 'agent-remit/gate';
+import type { ActionArgs, ActionDefinition } from 'agent-remit/gate';
 
-export type ActionName = keyof ActionArgs;
+const REFUND_INPUT = {
+  type: 'object',
+  properties: { invoice: { type: 'string', minLength: 1 }, euros: { type: 'number', exclusiveMinimum: 0 } },
+  required: ['invoice', 'euros'],
+} as const;
+
+const refund: ActionDefinition<typeof REFUND_INPUT> = {
+  description: 'Refund an invoice. A refund of more than 100 euros cannot be undone.',
+  input: REFUND_INPUT,
+  kinds: ({ euros }) => (euros > 100 ? ['money', 'irreversible'] : ['money']),
+};
+
+/** What this app adds to the gate's catalog. */
+export const OWN_ACTIONS = { 'invoice.refund': refund };
+
+export type ActionName = keyof ActionArgs | keyof typeof OWN_ACTIONS;
 
 /** Each action of the gate's catalog, with arguments to start from. */
 export const PROPOSALS: { [Name in ActionName]: { label: string; args: object } } = {
@@ -18,6 +33,7 @@ export const PROPOSALS: { [Name in ActionName]: { label: string; args: object } 
   },
   'slack.post_message': { label: 'Post in Slack', args: { channel: '#support', text: 'The refund has been sent.' } },
   'notion.create_page': { label: 'Write a page', args: { title: 'Notes on refunds', content: 'Check the ledger.' } },
+  'invoice.refund': { label: 'Refund an invoice', args: { invoice: 'INV-1042', euros: 40 } },
 };
 
 export function labelOf(action: string): string {
