@@ -6,11 +6,16 @@ use remit_gate::{
     ActionRecord, Entry, GateDecision, GateDefinition, GateDraft, GateError, GateHookAnswer, GateListFilter,
     GatePerson, GatePolicy, GateReply, ModelActionResult, Platform,
 };
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use remit_js_json::{from_js, refusal, to_js};
+use remit_js_json::{from_js_with, refusal, to_js};
 
 type Answer = Result<JsValue, JsValue>;
+
+fn from_js<T: DeserializeOwned>(value: &JsValue, what: &str) -> Result<T, JsValue> {
+    from_js_with(value, what, |json| remit_gate::read_json(json))
+}
 
 fn refuse(error: GateError) -> JsValue {
     refusal(error.code, error.message)
@@ -123,7 +128,7 @@ pub fn preview(decision: &JsValue, policy: &JsValue, has_own_actions: bool) -> A
 #[wasm_bindgen(js_name = gateNarrow, unchecked_return_type = "GateDecision")]
 pub fn narrow(decision: &JsValue, answer: &JsValue, failure: Option<String>) -> Answer {
     let mut decision: GateDecision = from_js(decision, "decision")?;
-    let read_answer = || GateHookAnswer::read(from_js(answer, "answer").unwrap_or_default());
+    let read_answer = || GateHookAnswer::read(&from_js(answer, "answer").unwrap_or_default());
     decision.narrow(failure.map_or_else(read_answer, Err));
     to_js(&decision)
 }
@@ -166,7 +171,7 @@ pub fn answers_undo(data: &str, request: &JsValue) -> Result<bool, JsValue> {
 
 #[wasm_bindgen(js_name = gateIsIn)]
 pub fn is_in(data: &str, conversation: &JsValue) -> Result<bool, JsValue> {
-    Ok(read_entry(data)?.is_in(&from_js(conversation, "conversation")?))
+    Entry::is_in(data, &from_js(conversation, "conversation")?).map_err(refuse)
 }
 
 #[wasm_bindgen(js_name = gateRecord, unchecked_return_type = "ActionRecord")]

@@ -24,7 +24,9 @@ pub(crate) struct AddressSet(BTreeSet<String>);
 
 impl AddressSet {
     pub(crate) fn of<'a>(addresses: impl IntoIterator<Item = &'a String>) -> Self {
-        Self(addresses.into_iter().map(|address| comparable(address)).collect())
+        let mut set = BTreeSet::new();
+        set.extend(addresses.into_iter().map(|address| comparable(address)));
+        Self(set)
     }
 
     pub(crate) fn contains(&self, address: &str) -> bool {

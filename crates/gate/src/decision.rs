@@ -10,6 +10,7 @@ use crate::{
     address::AddressSet,
     catalog,
     consequences::Consequences,
+    json::read_json,
     modes::{ActionKind, GateMode, GatePolicy},
     reason::{GateReason, Refusal},
     reply::GateReply,
@@ -50,10 +51,10 @@ pub struct GateHookAnswer {
 
 impl GateHookAnswer {
     /// Reads what a hook returned, or says what is wrong with it.
-    pub fn read(returned: Value) -> Result<Self, String> {
-        // serde alone would also take a list for the answer, and an object for the decision.
+    pub fn read(returned: &Value) -> Result<Self, String> {
+        // serde alone would also take an object for the decision.
         let has_shape = returned.get("decision").is_some_and(Value::is_string);
-        let answer = serde_json::from_value(returned).ok().filter(|_| has_shape);
+        let answer = read_json(&returned.to_string()).ok().filter(|_| has_shape);
         answer.ok_or_else(|| "The hook did not return { decision: 'allow' | 'ask' | 'block', reason?: string }.".into())
     }
 }

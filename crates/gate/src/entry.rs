@@ -7,6 +7,7 @@ use crate::{
     address::AddressSet,
     decision::GateDecision,
     error::GateError,
+    json::read_json,
     modes::GateMode,
     record::{ActionChange, ActionRecord, ActionState, PendingConfirmation},
     request::{ActionRequest, GateContext, GateConversation, GateDraft, GatePerson},
@@ -112,12 +113,12 @@ impl Entry {
             format: u32,
         }
         let damaged = |error| GateError::new("store-unavailable", format!("A stored record is damaged: {error}."));
-        let Header { format } = serde_json::from_str(data).map_err(damaged)?;
+        let Header { format } = read_json(data).map_err(damaged)?;
         if format > FORMAT {
             let message = format!("A stored record is in format {format}. Upgrade agent-remit to read it.");
             return Err(GateError::new("store-too-new", message));
         }
-        serde_json::from_str(data).map_err(damaged)
+        read_json(data).map_err(damaged)
     }
 
     pub fn to_row(&self) -> Result<GateRow, GateError> {
@@ -207,7 +208,10 @@ impl Entry {
         !state.came_to_nothing() || (asked.model_undo.is_some() && is_same_call)
     }
 
-    pub fn is_in(&self, conversation: &GateConversation) -> bool {
-        self.record.request.conversation.is(conversation)
+    /// Whether the entry stored as `data` belongs to `conversation`.
+    pub fn is_in(data: &str, conversation: &GateConversation) -> Result<bool, GateError> {
+        // Most of a person's records are of other conversations, and a search rules those out far sooner than reading.
+        let may_be = data.contains(&serde_json::json!(conversation.id).to_string());
+        Ok(may_be && Self::read(data)?.record.request.conversation.is(conversation))
     }
 }

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use serde_yaml::Value;
+use serde_json::Value;
 use tsify::Tsify;
 
 use crate::{
     digest::digest,
     error::{GateError, quote},
+    flat_yaml,
 };
-
-const MAX_YAML_BYTES: usize = 16 * 1024;
 
 /// What the gate does with an action, from loosest to strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
@@ -68,29 +66,30 @@ pub struct GatePolicy {
 
 impl GatePolicy {
     pub fn new(modes: BTreeMap<ActionKind, GateMode>) -> Self {
-        let version = digest(json!(modes)).chars().take(16).collect();
+        let version = digest(serde_json::json!(modes)).chars().take(16).collect();
         Self { modes, version }
     }
 
     /// Reads a mapping of kinds to modes, or YAML text that holds one. Any fault rejects all of it.
-    pub fn read(settings: &serde_json::Value) -> Result<Self, GateError> {
-        let settings = match settings.as_str() {
-            Some(text) => parse_yaml(text)?,
-            None => serde_yaml::to_value(settings).map_err(|error| invalid(&error.to_string()))?,
+    pub fn read(settings: &Value) -> Result<Self, GateError> {
+        let entries = match settings {
+            Value::String(text) => flat_yaml::entries(text).map_err(|problem| invalid(&problem))?,
+            Value::Object(fields) => {
+                Some(fields.iter().map(|(kind, mode)| (kind.as_str().into(), mode.clone())).collect())
+            }
+            _ => None,
         };
-        let Value::Mapping(entries) = settings else {
-            return Err(invalid("give each kind of action a mode, as in `others_affected: ask`"));
-        };
-        entries.iter().map(|(kind, mode)| read_setting(kind, mode)).collect::<Result<_, _>>().map(Self::new)
+        let entries =
+            entries.ok_or_else(|| invalid("give each kind of action a mode, as in `others_affected: ask`"))?;
+        let mut modes = BTreeMap::new();
+        for (kind, mode) in &entries {
+            let (kind, mode) = read_setting(kind, mode)?;
+            if modes.insert(kind, mode).is_some() {
+                return Err(invalid(&format!("{} has a duplicate; give it one mode", kind.name())));
+            }
+        }
+        Ok(Self::new(modes))
     }
-}
-
-fn parse_yaml(text: &str) -> Result<Value, GateError> {
-    if text.len() > MAX_YAML_BYTES {
-        return Err(invalid("the text is longer than 16 KiB"));
-    }
-    serde_yaml::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| invalid(&format!("the text is not valid YAML: {error}")))
 }
 
 fn read_setting(kind: &Value, mode: &Value) -> Result<(ActionKind, GateMode), GateError> {
@@ -112,7 +111,7 @@ fn describe(value: &Value) -> String {
         Value::Bool(flag) => flag.to_string(),
         Value::Number(number) => number.to_string(),
         Value::Null => "an empty value".into(),
-        Value::Sequence(_) | Value::Mapping(_) | Value::Tagged(_) => "a nested value".into(),
+        Value::Array(_) | Value::Object(_) => "a nested value".into(),
     }
 }
 

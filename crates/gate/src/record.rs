@@ -1,11 +1,12 @@
 //! The record of one action, as the host sees it. Times are milliseconds since the Unix epoch.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::value::RawValue;
 use tsify::Tsify;
 
 use crate::{
-    arguments::GateArgs, decision::GateDecision, modes::ActionKind, reason::GateReason, request::ActionRequest,
+    arguments::GateArgs, decision::GateDecision, json::read_json, modes::ActionKind, reason::GateReason,
+    request::ActionRequest,
 };
 
 /// `failed` means that it certainly did not happen; `unknown`, that it may have.
@@ -30,7 +31,7 @@ impl ActionState {
 }
 
 /// Everything known about one action. It is for your app; give the model `forModel(record)`.
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ActionRecord {
     /// Also the executor's idempotency key.
@@ -59,6 +60,43 @@ pub struct ActionRecord {
     pub history: Vec<ActionChange>,
 }
 
+/// Reads the text twice, since deriving this for a flattened field would compile a second reader of every type in it.
+/// `pending` follows from the rest, and is never read.
+impl<'de> Deserialize<'de> for ActionRecord {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Course {
+            id: String,
+            state: ActionState,
+            decision: GateDecision,
+            undoable: bool,
+            created_at: i64,
+            answer: Option<ActionAnswer>,
+            result: Option<Box<RawValue>>,
+            undone_by: Option<String>,
+            history: Vec<ActionChange>,
+        }
+        let json = <&RawValue>::deserialize(deserializer)?.get();
+        let request = read_json(json).map_err(D::Error::custom)?;
+        let Course { id, state, decision, undoable, created_at, answer, result, undone_by, history } =
+            read_json(json).map_err(D::Error::custom)?;
+        Ok(Self {
+            id,
+            state,
+            request,
+            decision,
+            undoable,
+            created_at,
+            pending: None,
+            answer,
+            result,
+            undone_by,
+            history,
+        })
+    }
+}
+
 /// Who answered a confirmation, how and when.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 pub struct ActionAnswer {
@@ -84,7 +122,7 @@ pub struct ActionChange {
 }
 
 /// What to show the person. Keep it from the model.
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct PendingConfirmation {
     pub reference: String,

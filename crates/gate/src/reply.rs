@@ -3,7 +3,10 @@
 use serde::{Deserialize, de::DeserializeOwned};
 use tsify::Tsify;
 
-use crate::reason::{GateReason, Refusal};
+use crate::{
+    json::read_json,
+    reason::{GateReason, Refusal},
+};
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +20,7 @@ impl GateReply {
     /// `expected` is a sentence that says what the code should have returned.
     pub(crate) fn read<T: DeserializeOwned>(&self, expected: &str) -> Result<T, Refusal> {
         match self {
-            Self::Returned(json) => serde_json::from_str(json).map_err(|_| definition_failed(expected)),
+            Self::Returned(json) => read_json(json).map_err(|_| definition_failed(expected)),
             Self::Failed(problem) => Err(definition_failed(problem)),
         }
     }

@@ -17,13 +17,27 @@ pub fn to_js<T: Serialize + ?Sized>(value: &T) -> Result<JsValue, JsValue> {
 
 /// Reads an argument, or refuses the call with `invalid-argument`. `what` names it; `undefined` reads as `null`.
 pub fn from_js<T: DeserializeOwned>(value: &JsValue, what: &str) -> Result<T, JsValue> {
-    let invalid = |problem: &str| refusal("invalid-argument", format!("Invalid {what}: {problem}."));
-    let json = JSON::stringify(value).map_err(|_| invalid("it cannot be written as JSON"))?.as_string();
-    serde_json::from_str(json.as_deref().unwrap_or("null")).map_err(|error| {
-        // The position is in text that the caller never saw.
-        let message = error.to_string();
-        invalid(message.rsplit_once(" at line ").map_or(&message, |(problem, _)| problem))
-    })
+    from_js_with(value, what, |json| serde_json::from_str(json))
+}
+
+/// [`from_js`], with a reader of the caller's choice.
+pub fn from_js_with<T>(value: &JsValue, what: &str, read: fn(&str) -> serde_json::Result<T>) -> Result<T, JsValue> {
+    read(&json_of(value, what)?).map_err(|error| unreadable(what, &error))
+}
+
+fn json_of(value: &JsValue, what: &str) -> Result<String, JsValue> {
+    let json = JSON::stringify(value).map_err(|_| invalid(what, "it cannot be written as JSON"))?;
+    Ok(json.as_string().unwrap_or_else(|| "null".into()))
+}
+
+fn unreadable(what: &str, error: &serde_json::Error) -> JsValue {
+    // The position is in text that the caller never saw.
+    let message = error.to_string();
+    invalid(what, message.rsplit_once(" at line ").map_or(&message, |(problem, _)| problem))
+}
+
+fn invalid(what: &str, problem: &str) -> JsValue {
+    refusal("invalid-argument", format!("Invalid {what}: {problem}."))
 }
 
 /// The `Err` that the loader turns into a `RemitError`, leaving the instance in use.
