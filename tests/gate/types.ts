@@ -64,3 +64,8 @@ createGate(options);
 const actions = { pay: { description: 'Pay', input: z.object({ euros: z.number() }), kinds: ['money'] } } as const;
 preview({ modes: {}, actions, person: { id: 'owner' }, action: 'pay', args: {} });
 createGate({ modes: {}, actions, executors: { pay: { run: ({ euros }) => euros satisfies number } } });
+
+// A built-in executor that a generic helper makes is typed by where it stands, with and without the app's own actions.
+const logged = <Args>(describe: (args: Args) => string) => ({ run: (args: Args) => describe(args) });
+createGate({ modes: {}, executors: { 'email.send': logged(({ to }) => to.join()) } });
+createGate({ modes: {}, actions, executors: { 'email.send': logged(({ to }) => to.join()) } });

@@ -63,7 +63,7 @@ export interface Executor<Args> extends Effect<Args> {
 
 /** An action that has no executor is refused. */
 export type Executors<Inputs = NoActions> = { [Name in keyof ActionArgs]?: Executor<ActionArgs[Name]> } & {
-  [Name in keyof Inputs]?: Executor<ArgsOf<Inputs[Name]>>;
+  [Name in keyof Inputs as Exclude<Name, keyof ActionArgs>]?: Executor<ArgsOf<Inputs[Name]>>;
 };
 
 /** Thrown by an executor that is certain that its call had no effect. The model is shown the message. */

@@ -23,7 +23,7 @@ export interface GateOptions<Inputs = NoActions> {
   modes: GateModes;
   /** Your app's own actions, by name. The model can add none. */
   actions?: ActionDefinitions<Inputs>;
-  executors: NoInfer<Executors<Inputs>>;
+  executors: Executors<Inputs>;
   /** Asked in order, until one blocks. They are asked again at confirmation and recovery. */
   beforeAct?: readonly BeforeAct[];
   /** Memory unless given. */

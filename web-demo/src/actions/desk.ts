@@ -2,7 +2,7 @@
 import { type ActionRecord, createGate, type Gate, type GateModes, type Proposal } from 'agent-remit/gate';
 import type { Choices } from '../state/choices';
 import { Observable } from '../state/observable';
-import { OWN_ACTIONS } from './proposals';
+import { OWN_ACTIONS, type Refund } from './proposals';
 
 /** As long as the usual gap between the two clicks of a double click. */
 const REST_MS = 500;
@@ -45,7 +45,7 @@ export class Desk extends Observable {
         'ticket.create': { run: make(({ subject }) => `Ticket: ${subject}`), undo },
         'slack.post_message': { run: make(({ channel, text }) => `Slack, ${channel}: ${text}`), undo },
         'notion.create_page': { run: make(({ title }) => `Page: ${title}`), undo },
-        'invoice.refund': { run: make(({ invoice, euros }) => `Refund of ${invoice}: €${euros}`), undo },
+        'invoice.refund': { run: make<Refund>(({ invoice, euros }) => `Refund of ${invoice}: €${euros}`), undo },
       },
     });
   }

@@ -1,10 +1,12 @@
-import type { ActionArgs, ActionDefinition } from 'agent-remit/gate';
+import type { ActionArgs, ActionDefinition, ArgsOf } from 'agent-remit/gate';
 
 const REFUND_INPUT = {
   type: 'object',
   properties: { invoice: { type: 'string', minLength: 1 }, euros: { type: 'number', exclusiveMinimum: 0 } },
   required: ['invoice', 'euros'],
 } as const;
+
+export type Refund = ArgsOf<typeof REFUND_INPUT>;
 
 const refund: ActionDefinition<typeof REFUND_INPUT> = {
   description: 'Refund an invoice. A refund of more than 100 euros cannot be undone.',
