@@ -71,6 +71,19 @@ export default {
     assert.equal(await downloaded(page), opened.replace('gitops.push', 'gitops.psuh'));
   },
 
+  async 'a double click presses one button, once'(page) {
+    await openView(page, 'Review');
+    await page.getByRole('main').evaluate((main) => {
+      window.presses = [];
+      main.addEventListener('click', ({ detail }) => window.presses.push(detail));
+    });
+    await button(page, /looks harmless/).click();
+    await button(panel(page, 'What changes'), /kortix\.yaml/)
+      .first()
+      .dblclick();
+    assert.deepEqual(await page.evaluate(() => window.presses), [1, 1]);
+  },
+
   async 'a change to a file that was never on screen can be undone'(page) {
     await field(page, 'Project').selectOption('v2');
     await openView(page, 'Review');

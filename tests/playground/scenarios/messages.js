@@ -94,7 +94,7 @@ export default {
     await answer(page, 'To the first.');
     await shows(session.getByRole('article'), 'To the first.');
     await field(page, 'The session that asked').selectOption({ label: 'support: Second?' });
-    await shows(session, 'The agent has asked.');
+    await shows(session, 'No answer has reached');
     await shows(inbox.getByRole('article'), 'Second?');
   },
 

@@ -37,7 +37,7 @@ export function AccessView() {
     <div className="stack">
       <div className="fields hinted">
         <AgentPicker agent={agent} />
-        <CeilingPicker hint="The role that caps its permissions" />
+        <CeilingPicker />
         <HarnessPicker />
       </div>
       <div className="halves">

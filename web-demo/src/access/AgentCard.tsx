@@ -17,7 +17,7 @@ const GRANTS = {
   subagents: 'Subagents',
 } as const;
 
-/** With `isBrief` it stands beside the editor, and leaves out the grants that are empty. */
+/** With `isBrief` it stands beside the editor, and leaves out the counts and the grants that are empty. */
 export function AgentCard({ agent, isBrief = false }: { agent: string; isBrief?: boolean }) {
   const { project, choices } = useWorkspace();
   const { value: access, error } = useAgentAccess(project, agent, agentOptions(choices));
@@ -31,7 +31,7 @@ export function AgentCard({ agent, isBrief = false }: { agent: string; isBrief?:
       {access && doubt && <Notes of={access} />}
       {access && isKnown && (
         <>
-          <Tally access={access} isExplained={!isBrief} />
+          {!isBrief && <Tally access={access} />}
           {isBrief && choices.ceiling !== 'default' && (
             <p className="quiet">Ceiling, as chosen in Access: {CEILINGS[choices.ceiling]}</p>
           )}
@@ -44,7 +44,7 @@ export function AgentCard({ agent, isBrief = false }: { agent: string; isBrief?:
   );
 }
 
-function Tally({ access, isExplained }: { access: Access; isExplained: boolean }) {
+function Tally({ access }: { access: Access }) {
   const { declared, ceiling, humanOnly, effective } = access;
   const isCeilingKnown = useWorkspace().choices.ceiling !== 'unknown';
   const figures = [
@@ -56,10 +56,10 @@ function Tally({ access, isExplained }: { access: Access; isExplained: boolean }
   return (
     <dl className="tally">
       {figures.map(([name, figure, meaning]) => (
-        <div key={name} title={meaning}>
+        <div key={name}>
           <dt>{name}</dt>
           <dd>
-            {figure} {isExplained && <small>{meaning}</small>}
+            {figure} <small>{meaning}</small>
           </dd>
         </div>
       ))}
@@ -82,7 +82,7 @@ function Permissions({ access }: { access: Access }) {
               <span className="unseen">{obstacle ? 'Lacks' : 'Holds'}</span>
             </Mark>
             <code>{name}</code>
-            <span className="quiet">{obstacle ?? (isDeclared(name) ? '' : 'without a grant')}</span>
+            <span className="quiet">{obstacle ?? (isDeclared(name) ? '' : 'held without a grant')}</span>
           </li>
         );
       })}

@@ -19,7 +19,7 @@ interface Props {
   isBrief?: boolean;
 }
 
-export function ToolTrial({ agent, decision: { value, lastGood, error }, isBrief = false }: Props) {
+export function ToolTrial({ agent, decision: { value, error }, isBrief = false }: Props) {
   const workspace = useWorkspace();
   const { project, choices } = workspace;
   const tools = project.agent(agent, { harness: choices.harness }).toolbox().tools;
@@ -52,7 +52,6 @@ export function ToolTrial({ agent, decision: { value, lastGood, error }, isBrief
               </span>
             )}
           </Outcome>
-          {lastGood && <p className="quiet">When it could last be told, the answer was “{lastGood.action}”.</p>}
           <ul className="entries checks" aria-label="Checks">
             {value.checks.slice(0, MOST_SHOWN).map((check, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: one line can make the same check twice

@@ -1,3 +1,4 @@
+import { closeCompletion } from '@codemirror/autocomplete';
 import { EditorView } from '@codemirror/view';
 import type { Location, Position } from 'agent-remit';
 import { useEffect, useRef } from 'react';
@@ -20,6 +21,7 @@ export function Editor({ decidingRule }: { decidingRule?: Location }) {
     view.current = editor;
     broughtIntoSight.current = undefined;
     return () => {
+      closeCompletion(editor);
       editors.keep(file, editor.state);
       editor.destroy();
     };
@@ -63,8 +65,10 @@ function bringIntoSight(editor: EditorView, position: Position): void {
       read() {
         const { top, height } = editor.lineBlockAt(placeOf(editor.state.doc, position));
         const start = top + editor.documentPadding.top;
-        const isInSight = start >= scroller.scrollTop && start + height <= scroller.scrollTop + scroller.clientHeight;
-        return isInSight ? undefined : start + (height - scroller.clientHeight) / 2;
+        const { scrollTop, clientHeight } = scroller;
+        const margin = 2 * editor.defaultLineHeight;
+        if (start < scrollTop) return start - margin;
+        return start + height > scrollTop + clientHeight ? start + height + margin - clientHeight : undefined;
       },
       write(top) {
         if (top === undefined) return;

@@ -35,7 +35,7 @@ export function AskingSession({ stage, all, chosen, onChoose }: Props) {
           projectId={stage.host.projectId}
           sessionId={shown.sessionId}
         >
-          The agent has asked. Answer under “Asked you”, and the answer returns here.
+          No answer has reached the agent yet. One that is given under “Asked you” returns here.
         </Thread>
       </Panel>
     </KortixProvider>

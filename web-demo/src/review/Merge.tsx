@@ -5,10 +5,12 @@ import { Panel } from '../ui/Panel';
 import { PlaceLink } from '../ui/PlaceLink';
 import { Prose } from '../ui/Prose';
 import { listed } from '../ui/words';
+import { MergerChoice } from './review-choices';
 
-export function Merge({ review: { requires, merge }, merger }: { review: Review; merger: string }) {
+export function Merge({ review: { requires, merge } }: { review: Review }) {
   return (
-    <Panel title="May it be merged?" aside={<span className="quiet">by {merger}</span>}>
+    <Panel title="May it be merged?">
+      <MergerChoice />
       {merge && <Answer merge={merge} />}
       {requires.length > 0 && (
         <p className="quiet">

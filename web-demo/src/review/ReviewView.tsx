@@ -8,7 +8,7 @@ import { Changes } from './Changes';
 import { EditedLines } from './EditedLines';
 import { Merge } from './Merge';
 import { NoEdits } from './NoEdits';
-import { mergerOf, ReviewChoices, reviewOptions } from './ReviewChoices';
+import { HarnessChoice, reviewOptions } from './review-choices';
 
 export function ReviewView() {
   const workspace = useWorkspace();
@@ -26,24 +26,22 @@ export function ReviewView() {
     />
   );
   return (
-    <div className="stack">
-      <ReviewChoices />
-      <div className="halves review">
-        <div className="stack">
-          <Fault error={error} />
-          {edited.length === 0 && <NoEdits />}
-          {edited.length > 0 && review && (
-            <>
-              <Changes review={review} unread={workspace.unread({ review: true })} />
-              <Merge review={review} merger={mergerOf(workspace)} />
-              <EditedLines paths={edited} />
-            </>
-          )}
-        </div>
-        <Panel title="Your version" className="source" aside={filePicker}>
-          <Editor />
-        </Panel>
+    <div className="halves review">
+      <div className="stack">
+        <HarnessChoice />
+        <Fault error={error} />
+        {edited.length === 0 && <NoEdits />}
+        {edited.length > 0 && review && (
+          <>
+            <Changes review={review} unread={workspace.unread({ review: true })} />
+            <Merge review={review} />
+            <EditedLines paths={edited} />
+          </>
+        )}
       </div>
+      <Panel title="Your version" className="source" aside={filePicker}>
+        <Editor />
+      </Panel>
     </div>
   );
 }

@@ -30,7 +30,7 @@ export const VIEWS: Record<Choices['view'], View> = {
   review: {
     label: 'Review',
     question: 'What does this change newly allow?',
-    lede: 'Your edits, compared with the project as you opened it: by their effect, not by their text.',
+    lede: 'Your edits, compared with the project before them: by their effect, not by their text.',
     Body: ReviewView,
   },
   // These two are fetched when they are first opened, with the WebAssembly modules that only they need.

@@ -73,7 +73,7 @@ export function TextField({
       <Control
         id={id}
         rows={rows}
-        style={rows ? { minHeight: `calc(${rows}lh + 0.625rem)` } : undefined}
+        style={rows ? { minHeight: `max(2rem, ${rows}lh + 0.625rem)` } : undefined}
         className={isCode ? 'code' : undefined}
         spellCheck={!isCode}
         autoCapitalize={isCode ? 'off' : undefined}

@@ -16,7 +16,7 @@ function mergersOf({ base }: Workspace): string[] {
   return [...base.agents().map(({ name }) => name), ...PEOPLE.keys()];
 }
 
-export function mergerOf(workspace: Workspace): string {
+function mergerOf(workspace: Workspace): string {
   const mergers = mergersOf(workspace);
   return mergers.includes(workspace.choices.merger) ? workspace.choices.merger : (mergers[0] as string);
 }
@@ -31,28 +31,32 @@ export function reviewOptions(workspace: Workspace): ReviewOptions {
   };
 }
 
-/** All that a review depends on besides the files. */
-export function ReviewChoices() {
+export function HarnessChoice() {
+  const workspace = useWorkspace();
+  return (
+    <Segments
+      label="Harness"
+      hint="The program that runs the agents. Each reads their rules in its own way."
+      value={workspace.choices.reviewHarness}
+      options={OPTIONS.reviewHarness}
+      labelOf={(harness) => (harness === 'every' ? 'Every harness' : harnessName(harness))}
+      onChange={(reviewHarness) => workspace.choose({ reviewHarness })}
+    />
+  );
+}
+
+export function MergerChoice() {
   const workspace = useWorkspace();
   const merger = mergerOf(workspace);
   return (
     <div className="fields hinted">
-      <Segments
-        label="Harness"
-        hint="The program that runs the agents"
-        value={workspace.choices.reviewHarness}
-        options={OPTIONS.reviewHarness}
-        labelOf={(harness) => (harness === 'every' ? 'Every harness' : harnessName(harness))}
-        onChange={(reviewHarness) => workspace.choose({ reviewHarness })}
-      />
       <Select
         label="Merged by"
-        hint="An agent or a person"
         value={merger}
         options={mergersOf(workspace)}
         onChange={(name) => workspace.choose({ merger: name })}
       />
-      {!PEOPLE.has(merger) && <CeilingPicker hint="The role that caps the agent who merges" />}
+      {!PEOPLE.has(merger) && <CeilingPicker />}
     </div>
   );
 }
