@@ -5,7 +5,7 @@ import { freshPanels, readScreen } from '../screen.js';
 import { field, fromRoot, openFile, openView, panel } from '../support.js';
 import { FORMAT_1, fragmentOf } from './projects.js';
 
-const SEEDS = (process.env.SEEDS ?? '1,2').split(',').map(Number);
+const SEEDS = (process.env.SEEDS ?? '1,2,3').split(',').map(Number);
 const STEPS = 40;
 /** Tall enough for the editor to draw every line. */
 const TALL = { width: 1360, height: 1300 };
@@ -47,8 +47,7 @@ async function press(page, ...keys) {
 
 /** Each acts on the screen as it was last read, and says what it did. */
 function stepsOn(page, { below, oneOf }) {
-  async function selectLine(lines) {
-    const index = below(lines.length);
+  async function selectLine(lines, index = below(lines.length)) {
     // The editor takes its selection from the page's, as it does after a drag.
     await page
       .locator('.cm-line')
@@ -63,6 +62,14 @@ function stepsOn(page, { below, oneOf }) {
   const steps = {
     async retype({ panels }) {
       const line = oneOf(SLIPS)(await selectLine(panels.lines));
+      await page.keyboard.insertText(line);
+      return line;
+    },
+    /** Breaks the very line that an answer rests on. */
+    async spoil({ panels: { lines, deciding } }) {
+      const index = deciding > 0 ? deciding - 1 : lines.findIndex((line) => /: (allow|deny|\[)/.test(line));
+      if (index < 0) return 'nothing';
+      const line = (await selectLine(lines, index)).replace(/allow|deny|ask|\]/, 'dney');
       await page.keyboard.insertText(line);
       return line;
     },
@@ -96,9 +103,23 @@ function stepsOn(page, { below, oneOf }) {
     undo: () => press(page, 'ControlOrMeta+z'),
     redo: () => press(page, 'ControlOrMeta+Shift+z'),
   };
-  const often = ['retype', 'retype', 'retype', 'fix', 'switchFile', 'switchFile', 'undo', 'undo', 'undo'];
+  // Shuffled, not drawn, so that every seed has each step. Undo is common, so that the files are often whole again.
+  const deck = [
+    ...Object.keys(steps),
+    'retype',
+    'retype',
+    'spoil',
+    'fix',
+    'switchFile',
+    'undo',
+    'undo',
+    'undo',
+    'undo',
+  ];
+  let hand = [];
   return async (screen) => {
-    const name = oneOf([...Object.keys(steps), ...often]);
+    if (hand.length === 0) hand = [...deck];
+    const [name] = hand.splice(below(hand.length), 1);
     return `${name} ${(await steps[name](screen)) ?? ''}`;
   };
 }
