@@ -1,5 +1,6 @@
 import { useToolDecision } from 'agent-remit/react';
-import { agentOptions, OPTIONS } from '../state/choices';
+import { agentOptions } from '../state/choices';
+import { useChoice } from '../state/use-choice';
 import { useWorkspace } from '../state/workspace';
 import { Segments } from '../ui/fields';
 import { Panel } from '../ui/Panel';
@@ -17,22 +18,13 @@ import { ToolTrial } from './ToolTrial';
 const MOST_AGENTS = 100;
 
 export function AccessView() {
-  const workspace = useWorkspace();
-  const { project, agent, choices } = workspace;
+  const { project, agent, choices } = useWorkspace();
+  const kindPicker = <Segments label="Kind of call" labelOf={capitalised} {...useChoice('callKind')} />;
   const call = { tool: choices.tool, input: choices.input };
   const decision = useToolDecision(project, agent, call, agentOptions(choices));
   if (agent === undefined) return <NoAgents />;
 
   const isCrowded = project.agents().length > MOST_AGENTS;
-  const kindPicker = (
-    <Segments
-      label="Kind of call"
-      value={choices.callKind}
-      options={OPTIONS.callKind}
-      labelOf={capitalised}
-      onChange={(callKind) => workspace.choose({ callKind })}
-    />
-  );
   return (
     <div className="stack">
       <div className="fields hinted">

@@ -1,17 +1,8 @@
-import { CEILINGS, OPTIONS } from '../state/choices';
-import { useWorkspace } from '../state/workspace';
+import { CEILINGS } from '../state/choices';
+import { useChoice } from '../state/use-choice';
 import { Select } from '../ui/fields';
 
 export function CeilingPicker() {
-  const workspace = useWorkspace();
-  return (
-    <Select
-      label="Ceiling"
-      hint="The role that caps its permissions"
-      value={workspace.choices.ceiling}
-      options={OPTIONS.ceiling}
-      labelOf={(ceiling) => CEILINGS[ceiling]}
-      onChange={(ceiling) => workspace.choose({ ceiling })}
-    />
-  );
+  const hint = 'The role that caps its permissions';
+  return <Select label="Ceiling" hint={hint} labelOf={(name) => CEILINGS[name]} {...useChoice('ceiling')} />;
 }

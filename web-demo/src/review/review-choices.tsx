@@ -1,6 +1,7 @@
 import type { ReviewOptions } from 'agent-remit';
 import { CeilingPicker } from '../access/CeilingPicker';
-import { agentOptions, OPTIONS } from '../state/choices';
+import { agentOptions } from '../state/choices';
+import { useChoice } from '../state/use-choice';
 import { useWorkspace, type Workspace } from '../state/workspace';
 import { Segments, Select } from '../ui/fields';
 import { harnessName } from '../ui/words';
@@ -32,15 +33,12 @@ export function reviewOptions(workspace: Workspace): ReviewOptions {
 }
 
 export function HarnessChoice() {
-  const workspace = useWorkspace();
   return (
     <Segments
       label="Harness"
       hint="The program that runs the agents. Each reads their rules in its own way."
-      value={workspace.choices.reviewHarness}
-      options={OPTIONS.reviewHarness}
       labelOf={(harness) => (harness === 'every' ? 'Every harness' : harnessName(harness))}
-      onChange={(reviewHarness) => workspace.choose({ reviewHarness })}
+      {...useChoice('reviewHarness')}
     />
   );
 }
