@@ -146,8 +146,9 @@ impl Entry {
 
     /// The record, for a proposal that came with this one's key.
     pub fn retried(self, draft: &GateDraft) -> Result<ActionRecord, GateError> {
-        let was_sent_alike = self.sent_digest.is_some() && self.sent_digest == draft.sent_digest;
-        if was_sent_alike || self.record.request.digest == draft.request.digest {
+        let digest = &self.record.request.digest;
+        let was_sent_alike = draft.sent_digest.as_ref() == Some(self.sent_digest.as_ref().unwrap_or(digest));
+        if was_sent_alike || *digest == draft.request.digest {
             return Ok(self.into_record());
         }
         Err(GateError::new("key_reused", "This key was already used for another action in this conversation."))

@@ -40,7 +40,11 @@ describe('a SQLite file', () => {
     const path = runSql(scratchFile(), readFileSync(new URL('fixtures/format-1.sql', import.meta.url), 'utf8'));
     const { gate, act, calls, undos } = setUp({}, () => openGateStore(path));
     const [refused, held, done] = (await gate.list({ person })).records;
-    assert.equal(refused.decision.reason, 'unknown_action');
+    const stored = openGateStore(path)
+      .list({ limit: 10 })
+      .map(({ data }) => JSON.parse(data).record);
+    const { pending: _, ...heldRecord } = held;
+    assert.deepEqual([refused, heldRecord, done], stored);
 
     assert.equal((await act({ ...page(), key: done.key })).id, done.id);
     assert.equal((await gate.confirm(held.pending, yes)).state, 'completed');

@@ -17,11 +17,11 @@ async function propose(page, action, times = 1) {
   await rested(page);
 }
 
-/** Two clicks on one spot. A mouse counts the second as such, and a touch screen may not. */
-async function clickTwice(page, target, secondCount) {
+/** The second click lands on the same spot, after the page has moved. */
+async function clickTwice(page, target) {
   await target.click();
-  await page.mouse.down({ clickCount: secondCount });
-  await page.mouse.up({ clickCount: secondCount });
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
   await rested(page);
 }
 
@@ -29,14 +29,14 @@ export default {
   async 'a double click acts once, and never on the card that slides under the pointer'(page) {
     await openView(page, 'Actions');
     await field(page, 'Action').selectOption('email.send');
-    await clickTwice(page, button(page, 'Propose'), 2);
+    await clickTwice(page, button(page, 'Propose'));
     assert.deepEqual(await marksOf(page), ['Waiting']);
 
     await propose(page, 'email.send', 2);
-    await clickTwice(page, button(page, 'Confirm').first(), 2);
+    await clickTwice(page, button(page, 'Confirm').first());
     assert.deepEqual(await marksOf(page), ['Done', 'Waiting', 'Waiting']);
     assert.equal(await focusedText(page), '2 actions need your yes.');
-    await clickTwice(page, button(page, 'Decline').first(), 2);
+    await clickTwice(page, button(page, 'Decline').first());
     assert.deepEqual(await marksOf(page), ['Done', 'Declined', 'Waiting']);
     assert.equal(await panel(page, 'Simulated accounts').getByRole('listitem').count(), 1);
   },

@@ -9,7 +9,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A button that acts once for a double click or a held key, and not for a click that was meant for what stood here. */
+/** A button that acts once for two quick taps or a held key, and not for a tap that was meant for what stood here. */
 export function StepButton({ className, onPress, children }: Props) {
   const isResting = use(IsResting);
   return (
@@ -18,7 +18,7 @@ export function StepButton({ className, onPress, children }: Props) {
       className={className}
       aria-disabled={isResting}
       onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
-      onClick={({ detail: clicks }) => !isResting && clicks <= 1 && onPress()}
+      onClick={() => !isResting && onPress()}
     >
       {children}
     </button>
