@@ -1,11 +1,15 @@
 //! What the word under a cursor means.
 
 use remit_manifest::{
-    Documents, Range,
+    Range,
     catalog::{self, Class, Permission},
     outline::Vocabulary,
 };
-use remit_policy::authority::{Authority, Ceiling};
+use remit_model::{Project, Workspace};
+use remit_policy::{
+    authority::{Authority, Ceiling},
+    today,
+};
 use remit_syntax::yaml::cursor::{Role, Step};
 use serde::Serialize;
 use tsify::Tsify;
@@ -24,7 +28,8 @@ pub struct Hover {
 }
 
 /// `offset` counts UTF-16 units. Every agent is taken to have this ceiling.
-pub fn hover(project: &Documents, path: &str, offset: usize, ceiling: Ceiling) -> Option<Hover> {
+pub fn hover(workspace: &Workspace, path: &str, offset: usize, ceiling: Ceiling) -> Option<Hover> {
+    let project = workspace.documents();
     let site = Site::find(project, path, offset).filter(|site| !site.cursor.word.is_empty())?;
     let (word, mut route) = (site.word(), site.cursor.route.clone());
     let hover = |text: String, note| {
@@ -43,7 +48,7 @@ pub fn hover(project: &Documents, path: &str, offset: usize, ceiling: Ceiling) -
             // The healed project may lack this very entry, so only the real one can say what the agent holds.
             let notes = permissions
                 .into_iter()
-                .filter_map(|permission| Some(holding(project, site.agent()?, permission, ceiling)));
+                .filter_map(|permission| Some(holding(workspace.project(), site.agent()?, permission, ceiling)));
             hover(text, Some(notes.collect::<Vec<_>>().join(" ")).filter(|note| !note.is_empty()))
         }
         names => {
@@ -55,9 +60,9 @@ pub fn hover(project: &Documents, path: &str, offset: usize, ceiling: Ceiling) -
     }
 }
 
-fn holding(project: &Documents, agent: &str, permission: Permission, ceiling: Ceiling) -> String {
+fn holding(project: &Project, agent: &str, permission: Permission, ceiling: Ceiling) -> String {
     let name = permission.name();
-    match Authority::new(project, agent, ceiling).can(name) {
+    match today::under(project, None, &|project| Authority::new(project, agent, ceiling).can(name)) {
         Ok(verdict) if !verdict.sure.certain => {
             format!("Whether `{agent}` holds `{name}` is not certain. {}", verdict.sure.notes.join(" "))
         }

@@ -5,6 +5,7 @@
 
 mod complete;
 mod definition;
+mod denial;
 pub mod edits;
 mod hover;
 mod site;
@@ -12,4 +13,5 @@ mod vocabulary;
 
 pub use complete::{Completion, CompletionKind, complete};
 pub use definition::definition;
+pub use denial::explain_denial;
 pub use hover::{Hover, hover};

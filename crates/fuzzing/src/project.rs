@@ -1,13 +1,13 @@
 //! Whole projects: every place that is reported exists, fixes and edits apply, and a review's examples are true.
 
 use remit_editor::edits;
-use remit_manifest::{CheckOptions, Edit, Project, Range, testing};
+use remit_manifest::{CheckOptions, Documents, Edit, Range, testing};
+use remit_model::Workspace;
 use remit_policy::{
-    Workspace,
     authority::{Authority, Ceiling},
-    review::{Direction, ReviewOptions, review},
-    tools::{Call, ToolOptions},
+    tools::{AgentTools, Call, ToolOptions},
 };
+use remit_proof::review::{Direction, ReviewOptions, review};
 use remit_syntax::Node;
 
 use crate::{
@@ -27,7 +27,7 @@ pub fn project(data: &[u8]) {
     check_review(&workspace, choices);
 }
 
-fn text_of<'a>(project: &'a Project, file: &str) -> &'a str {
+fn text_of<'a>(project: &'a Documents, file: &str) -> &'a str {
     project.files().get(file).and_then(|file| file.text()).unwrap_or_default()
 }
 
@@ -38,23 +38,23 @@ fn byte_at(text: &str, offset: usize) -> usize {
     String::from_utf16(before).expect("an offset splits a character").len()
 }
 
-fn check_range(project: &Project, file: &str, start: usize, end: usize) {
+fn check_range(project: &Documents, file: &str, start: usize, end: usize) {
     let text = text_of(project, file);
     assert!(byte_at(text, start) <= byte_at(text, end), "a range of {file} runs backwards");
 }
 
-fn check_place(project: &Project, file: &str, Range { start, end }: Range) {
+fn check_place(project: &Documents, file: &str, Range { start, end }: Range) {
     check_range(project, file, start.offset, end.offset);
 }
 
-fn parses(project: &Project, path: &str) -> bool {
+fn parses(project: &Documents, path: &str) -> bool {
     let Some(file) = project.files().get(path) else { return true };
     let tree = if file.is_markdown() { file.markdown().map(|markdown| &markdown.fields) } else { file.tree() };
     tree.is_none_or(|tree| tree.error.is_none())
 }
 
 /// The project after edits, which must not overlap, nor break a file that parsed.
-fn apply(project: &Project, edits: &[Edit], what: &str) -> Project {
+fn apply(project: &Documents, edits: &[Edit], what: &str) -> Documents {
     let mut edits = edits.to_vec();
     edits.sort_by_key(|edit| (edit.file.clone(), edit.start, edit.end));
     assert!(edits.is_sorted_by(|a, b| a.file != b.file || a.end <= b.start), "{what}: edits overlap");
@@ -71,9 +71,9 @@ fn apply(project: &Project, edits: &[Edit], what: &str) -> Project {
 }
 
 fn check_report(workspace: &Workspace, choices: &mut fastrand::Rng) {
-    let project = &workspace.project;
+    let project = workspace.documents();
     let options = CheckOptions { strict: choices.bool(), ..CheckOptions::default() };
-    for diagnostic in workspace.validate(&options).diagnostics {
+    for diagnostic in remit_lint::validate(workspace, &options).diagnostics {
         check_place(project, &diagnostic.file, diagnostic.range);
         for related in &diagnostic.related {
             check_place(project, &related.file, related.range);
@@ -82,30 +82,31 @@ fn check_report(workspace: &Workspace, choices: &mut fastrand::Rng) {
             apply(project, &fix.edits, &fix.title);
         }
     }
-    apply(project, &workspace.fix_all(&options, choices.bool()).edits, "Fixing all");
+    apply(project, &remit_lint::fix_all(workspace, &options, choices.bool()).edits, "Fixing all");
 }
 
 fn check_assistance(workspace: &Workspace, choices: &mut fastrand::Rng) {
-    let project = &workspace.project;
+    let project = workspace.documents();
     for file in project.files().iter() {
         // Some offsets are past the end, or inside a character.
         let offset = choices.usize(..file.text().unwrap_or_default().len() + 3);
         for completion in remit_editor::complete(project, &file.path, offset) {
             check_range(project, &file.path, completion.start, completion.end);
         }
-        if let Some(hover) = remit_editor::hover(project, &file.path, offset, Ceiling::Default) {
+        if let Some(hover) = remit_editor::hover(workspace, &file.path, offset, Ceiling::Default) {
             check_place(project, &file.path, hover.range);
         }
     }
 }
 
 fn check_agent(workspace: &Workspace, choices: &mut fastrand::Rng) {
-    let project = &workspace.project;
+    let project = workspace.documents();
     let name = choices.choice(project.agents()).map_or("support", |agent| &agent.name);
-    let access = Authority::new(project, name, Ceiling::Default).access();
+    let access = Authority::new(workspace.project(), name, Ceiling::Default).access();
     assert!(access.blocked.iter().all(|permission| access.effective.contains(permission)));
     for harness in HARNESSES {
-        workspace.tools(name, &ToolOptions { harness, ..ToolOptions::default() }).toolbox(workspace);
+        AgentTools::of(workspace.project(), name, &ToolOptions { harness, ..ToolOptions::default() })
+            .toolbox(workspace.project());
         for (tool, input) in [("bash", "git push && ls"), ("edit", "../.env"), ("skill", "triage")] {
             verdict(workspace, name, harness, &Call::new(tool, input));
         }
@@ -125,17 +126,21 @@ fn check_agent(workspace: &Workspace, choices: &mut fastrand::Rng) {
 
 fn check_review(head: &Workspace, choices: &mut fastrand::Rng) {
     let harness = HARNESSES[choices.usize(..HARNESSES.len())];
-    let options = ReviewOptions { harness, actor: None };
+    let options = ReviewOptions { harness: Some(harness), actor: None };
     for change in review(head, head, &options).changes {
         assert_eq!(change.direction, Direction::Unknown, "nothing changed, and yet: {}", change.message);
     }
     let base = &Workspace::new(testing::project(BASE));
     for change in review(base, head, &options).changes {
         if let Some((file, range)) = change.file.zip(change.range) {
-            check_place(&head.project, &file, range);
+            check_place(head.documents(), &file, range);
         }
         let Some((agent, example)) = change.agent.zip(change.example) else { continue };
-        if example.parent.is_none() && example.subagent.is_none() && head.project.format() == base.project.format() {
+        if change.kortix.is_none()
+            && example.parent.is_none()
+            && example.subagent.is_none()
+            && head.documents().format() == base.documents().format()
+        {
             let call = Call { directory: example.directory.as_deref(), ..Call::new(&example.tool, &example.input) };
             assert_eq!([base, head].map(|side| verdict(side, &agent, harness, &call)), [example.before, example.after]);
         }

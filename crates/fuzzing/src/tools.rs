@@ -1,11 +1,12 @@
 //! Tool calls: `decide` agrees with `explain` and with an obvious matcher, and a review misses no call that widens.
 
 use remit_manifest::testing;
+use remit_model::{Harness, Workspace};
 use remit_policy::{
-    Action, Workspace,
-    review::{ReviewOptions, review},
-    tools::{Call, Harness, ToolOptions},
+    Action,
+    tools::{AgentTools, Call, ToolOptions},
 };
+use remit_proof::review::{ReviewOptions, review};
 use remit_syntax::emit::double_quoted;
 
 use crate::fields;
@@ -20,8 +21,8 @@ fn with_rules(permission: &str) -> Workspace {
 
 /// The verdict on a call, once `decide` and `explain` have agreed on it.
 pub(crate) fn verdict(workspace: &Workspace, agent: &str, harness: Harness, call: &Call) -> Action {
-    let tools = workspace.tools(agent, &ToolOptions { harness, ..ToolOptions::default() });
-    let explanation = tools.explain(workspace, call);
+    let tools = AgentTools::of(workspace.project(), agent, &ToolOptions { harness, ..ToolOptions::default() });
+    let explanation = tools.explain(workspace.project(), call);
     assert_eq!(tools.decide_call(call), explanation.action, "{call:?} on {harness:?}");
     assert!(explanation.action != Action::Unknown || !explanation.sure.notes.is_empty(), "unknown, with no reason");
     explanation.action
@@ -60,7 +61,7 @@ pub fn pattern(data: &[u8]) {
         assert_eq!(denied, expected, "{pattern:?} against {text:?}");
         (workspace, denied)
     });
-    let review = review(&base, &head, &ReviewOptions { harness, actor: None });
+    let review = review(&base, &head, &ReviewOptions { harness: Some(harness), actor: None });
     assert!(review.wider || is_denied || !was_denied, "the review misses {text:?}");
 }
 

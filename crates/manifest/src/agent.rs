@@ -6,7 +6,7 @@ use remit_syntax::{BOM, ErrorKind, FileId, Node, Span, SyntaxError};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Format, Grant, GrantKind, Scope, layout::Layout, names};
+use crate::{File, Format, Grant, GrantKind, Scope, layout::Layout, names};
 
 #[derive(Clone, Debug)]
 pub struct AgentEntry {
@@ -180,13 +180,20 @@ fn read_behavior(layout: Layout, path: Option<&str>) -> Behavior {
     let Some(file) = path.and_then(|path| layout.source.files.find(path)) else {
         return if layout.source.scope == Scope::File { Behavior::NotLoaded } else { Behavior::Missing };
     };
-    let (Some(text), Some(markdown)) = (file.text(), file.markdown()) else { return Behavior::NotLoaded };
-    match &markdown.fields.error {
-        Some(error) if error.kind == ErrorKind::Limit => Behavior::TooLarge(error.clone()),
-        Some(error) => Behavior::Dropped(error.clone()),
-        None => {
-            let has_bom = text.starts_with(BOM) && markdown.block.is_some();
-            Behavior::Frontmatter { file: file.id, fields: markdown.fields.root.clone(), has_bom }
+    Behavior::of(file)
+}
+
+impl Behavior {
+    /// What an agent file holds.
+    pub fn of(file: &File) -> Self {
+        let (Some(text), Some(markdown)) = (file.text(), file.markdown()) else { return Self::NotLoaded };
+        match &markdown.fields.error {
+            Some(error) if error.kind == ErrorKind::Limit => Self::TooLarge(error.clone()),
+            Some(error) => Self::Dropped(error.clone()),
+            None => {
+                let has_bom = text.starts_with(BOM) && markdown.block.is_some();
+                Self::Frontmatter { file: file.id, fields: markdown.fields.root.clone(), has_bom }
+            }
         }
     }
 }

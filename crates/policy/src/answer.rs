@@ -3,16 +3,6 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-/// What happens to a call: it runs, waits for a person, or is refused; or Remit cannot tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Allow,
-    Ask,
-    Deny,
-    Unknown,
-}
-
 /// How far an answer can be trusted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
 pub struct Sure {
@@ -54,4 +44,15 @@ pub struct InvalidQuery {
     /// Kebab-case.
     pub code: &'static str,
     pub message: String,
+}
+
+/// Names for a sentence, each in backticks. A long list is cut short.
+pub fn quoted(names: &[&str]) -> String {
+    const MOST: usize = 8;
+    let shown = names.get(..MOST).unwrap_or(names).join("`, `");
+    match names.len() {
+        0 => "none".into(),
+        1..=MOST => format!("`{shown}`"),
+        count => format!("`{shown}` and {} more", count - MOST),
+    }
 }

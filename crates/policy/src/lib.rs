@@ -1,14 +1,14 @@
-//! What a project's agents may do, why, and what a change newly allows.
+//! What a project's agents may do, and why.
 //!
 //! Invariants: an answer that cannot be established is `unknown` or uncertain, with the reason, and never a guess; a
-//! verdict and its explanation come from one evaluator. Has no clock, I/O or JavaScript.
+//! verdict and its explanation come from one evaluator. It reads only the model: no tree node, format or
+//! diagnostic. Has no clock, I/O or JavaScript.
 
 mod answer;
 pub mod authority;
-mod pattern;
-pub mod review;
+pub mod pattern;
+pub mod today;
 pub mod tools;
-mod workspace;
 
-pub use answer::{Action, InvalidQuery, Sure};
-pub use workspace::Workspace;
+pub use answer::{InvalidQuery, Sure, quoted};
+pub use remit_model::Action;

@@ -3,10 +3,12 @@
 #![cfg(test)]
 
 use remit_manifest::testing::project;
+use remit_model::Harness;
+use remit_model::Workspace;
+use remit_policy::tools::AgentTools;
 use remit_policy::{
     Action::{self, Allow, Ask, Deny},
-    Workspace,
-    tools::{Call, Harness, ToolOptions},
+    tools::{Call, ToolOptions},
 };
 
 /// The verdict, and whether it is certain.
@@ -24,8 +26,8 @@ permission:
 "#,
     ));
     let options = ToolOptions { harness: Harness::OpenCode, home: Some("/home/me".into()), ..ToolOptions::default() };
-    let tools = workspace.tools("a", &options);
-    let explanation = tools.explain(&workspace, &Call::new(tool, input));
+    let tools = AgentTools::of(workspace.project(), "a", &options);
+    let explanation = tools.explain(workspace.project(), &Call::new(tool, input));
     assert_eq!(tools.decide(tool, input), explanation.action, "{input}");
     (explanation.action, explanation.sure.certain)
 }

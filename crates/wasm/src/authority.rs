@@ -1,10 +1,12 @@
 //! What an agent or a person may do.
 
-use remit_manifest::{Format, Project};
+use remit_model::{Argument, Catalog, Project, Reading};
 use remit_policy::{
     InvalidQuery,
     authority::{self, Caller, ConnectorCall, SessionFacts, Verdict},
+    today,
 };
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -13,28 +15,44 @@ use crate::{
     handles,
 };
 
+/// A question whose answer is one reading's alone.
 fn about<T>(project: usize, who: JsWho, ask: &dyn Fn(&Project, &Who) -> Result<T, InvalidQuery>) -> Answer<T> {
     let who = Who::read(who)?;
-    handles::read(project, |workspace| ask(&workspace.project, &who)).map_err(refusal)
+    handles::read(project, |workspace| ask(workspace.project().under(who.kortix.unwrap_or(Reading::Declared)), &who))
+        .map_err(refusal)
+}
+
+/// One whose answer, for an agent, is held against today's unless a reading is named.
+fn compared<T: today::Answer + Serialize>(
+    project: usize,
+    who: JsWho,
+    ask: &dyn Fn(&Project, &Who) -> Result<T, InvalidQuery>,
+) -> Answer {
+    let who = Who::read(who)?;
+    let reading = who.kortix.or(who.agent().is_none().then_some(Reading::Declared));
+    to_js(
+        &handles::read(project, |workspace| today::under(workspace.project(), reading, &|project| ask(project, &who)))
+            .map_err(refusal)?,
+    )
 }
 
 fn verdict(project: usize, who: JsWho, ask: &dyn Fn(&Project, &Who) -> Result<Verdict, InvalidQuery>) -> Answer {
-    to_js(&about(project, who, ask)?)
+    compared(project, who, ask)
 }
 
 #[wasm_bindgen(unchecked_return_type = "PermissionInfo[]")]
 pub fn permissions(is_current: bool) -> Answer {
-    to_js(&authority::permissions(if is_current { Format::Current } else { Format::V3 }))
+    to_js(&authority::permissions(if is_current { Catalog::WORKSPACE } else { Catalog::PROJECT }))
 }
 
 #[wasm_bindgen(unchecked_return_type = "AgentSummary[]")]
 pub fn agents(project: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&authority::agents(&workspace.project)))
+    handles::read(project, |workspace| to_js(&authority::agents(workspace.project())))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Resources")]
 pub fn resources(project: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&authority::resources(&workspace.project)))
+    handles::read(project, |workspace| to_js(&authority::resources(workspace.project())))
 }
 
 /// Refuses an agent, a ceiling or a custom role that names what does not exist.
@@ -51,7 +69,7 @@ pub fn require_known(project: usize, who: JsWho) -> Answer<()> {
 
 #[wasm_bindgen(unchecked_return_type = "Access")]
 pub fn access(project: usize, who: JsWho) -> Answer {
-    to_js(&about(project, who, &|project, who| Ok(who.authority(project)?.access()))?)
+    compared(project, who, &|project, who| Ok(who.authority(project)?.access()))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Verdict")]
@@ -135,13 +153,18 @@ pub fn model(
 
 #[wasm_bindgen(js_name = explainConnector, unchecked_return_type = "ConnectorDecision")]
 pub fn explain_connector(project: usize, who: JsWho, call: &str) -> Answer {
-    let call = tree(call, "The call")?;
+    let call = Argument::from(&tree(call, "The call")?);
     let call = ConnectorCall::read(&call).map_err(refusal)?;
-    to_js(&about(project, who, &|project, who| Ok(who.authority(project)?.explain_connector(&call)))?)
+    compared(project, who, &|project, who| Ok(who.authority(project)?.explain_connector(&call)))
 }
 
 #[wasm_bindgen(js_name = explainDenial, unchecked_return_type = "Verdict")]
 pub fn explain_denial(project: usize, who: JsWho, body: &str) -> Answer {
     let body = tree(body, "The response's body")?;
-    verdict(project, who, &|project, who| authority::explain_denial(project, &body, who.agent(), who.ceiling()?))
+    let who = Who::read(who)?;
+    let ceiling = who.ceiling().map_err(refusal)?;
+    to_js(
+        &handles::read(project, |workspace| remit_editor::explain_denial(workspace, &body, who.agent(), ceiling))
+            .map_err(refusal)?,
+    )
 }

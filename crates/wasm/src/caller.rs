@@ -1,6 +1,6 @@
 //! Whom a question is about: a session of an agent, or a person.
 
-use remit_manifest::Project;
+use remit_model::{Project, Reading};
 use remit_policy::{
     InvalidQuery,
     authority::{Assignment, Authority, Caller, Ceiling, Person, Sessions},
@@ -22,6 +22,7 @@ extern "C" {
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Who {
     agent: Option<String>,
+    pub(crate) kortix: Option<Reading>,
     ceiling_name: Option<String>,
     ceiling_permissions: Option<Vec<String>>,
     person: Option<Person>,

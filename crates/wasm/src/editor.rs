@@ -13,23 +13,23 @@ use crate::{
 
 #[wasm_bindgen(unchecked_return_type = "Completion[]")]
 pub fn complete(project: usize, path: &str, offset: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&remit_editor::complete(&workspace.project, path, offset)))
+    handles::read(project, |workspace| to_js(&remit_editor::complete(workspace.documents(), path, offset)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Hover | null")]
 pub fn hover(project: usize, who: JsWho, path: &str, offset: usize) -> Answer {
     let ceiling = Who::read(who)?.ceiling().map_err(refusal)?;
-    handles::read(project, |workspace| to_js(&remit_editor::hover(&workspace.project, path, offset, ceiling)))
+    handles::read(project, |workspace| to_js(&remit_editor::hover(workspace, path, offset, ceiling)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Location | null")]
 pub fn definition(project: usize, path: &str, offset: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&remit_editor::definition(&workspace.project, path, offset)))
+    handles::read(project, |workspace| to_js(&remit_editor::definition(workspace.documents(), path, offset)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "ProjectLayout")]
 pub fn layout(project: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&workspace.project.layout()))
+    handles::read(project, |workspace| to_js(&workspace.documents().layout()))
 }
 
 fn refused(Refusal { code, message }: Refusal) -> JsValue {
@@ -37,7 +37,7 @@ fn refused(Refusal { code, message }: Refusal) -> JsValue {
 }
 
 fn edit(project: usize, make: &dyn Fn(&Documents) -> Outcome) -> Answer {
-    to_js(&handles::read(project, |workspace| make(&workspace.project)).map_err(refused)?)
+    to_js(&handles::read(project, |workspace| make(workspace.documents())).map_err(refused)?)
 }
 
 fn value_of(json: Option<String>) -> Answer<Option<Node>> {
@@ -96,5 +96,5 @@ pub fn configure(project: usize, agent: &str, block: Option<String>, settings: V
 /// An agent's block, as JSON.
 #[wasm_bindgen]
 pub fn configuration(project: usize, agent: &str) -> Answer<String> {
-    handles::read(project, |workspace| edits::configuration(&workspace.project, agent)).map_err(refused)
+    handles::read(project, |workspace| edits::configuration(workspace.documents(), agent)).map_err(refused)
 }

@@ -5,8 +5,8 @@
 
 use std::cell::RefCell;
 
-use remit_manifest::Project;
-use remit_policy::Workspace;
+use remit_manifest::Documents;
+use remit_model::Workspace;
 use wasm_bindgen::throw_str;
 
 use crate::tools::Compiled;
@@ -21,14 +21,14 @@ thread_local! {
     static VACANT: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
 }
 
-pub(crate) fn insert(project: Project) -> usize {
+pub(crate) fn insert(documents: Documents) -> usize {
     OPEN.with_borrow_mut(|slots| {
         let handle = VACANT.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
             slots.push(None);
             slots.len() - 1
         });
         if let Some(slot) = slots.get_mut(handle) {
-            *slot = Some(Open { workspace: Workspace::new(project), compiled: Compiled::default() });
+            *slot = Some(Open { workspace: Workspace::new(documents), compiled: Compiled::default() });
         }
         handle
     })
@@ -52,10 +52,10 @@ pub(crate) fn read<T>(handle: usize, ask: impl FnOnce(&Workspace) -> T) -> T {
     with(handle, |open| ask(&open.workspace))
 }
 
-pub(crate) fn change(handle: usize, apply: impl FnOnce(&mut Project)) {
+pub(crate) fn change(handle: usize, apply: impl FnOnce(&mut Documents)) {
     with_mut(handle, |open| {
         open.compiled.expire();
-        apply(&mut open.workspace.project);
+        apply(open.workspace.documents_mut());
     });
 }
 

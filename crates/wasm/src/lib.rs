@@ -1,4 +1,4 @@
-//! Bindings for syntax, manifest and policy: the module behind `agent-remit`.
+//! Bindings for the core: the module behind `agent-remit`.
 //!
 //! Invariants: no rule lives here; a refused call returns `Err` and leaves the instance sound.
 

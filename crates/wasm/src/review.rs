@@ -1,9 +1,7 @@
 //! The reports that span agents: a change's review, and indirect reach.
 
-use remit_policy::{
-    authority::{self, Ceiling},
-    review::{self, ReviewOptions},
-};
+use remit_policy::authority::{self, Ceiling};
+use remit_proof::review::{self, ReviewOptions};
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -14,20 +12,20 @@ use crate::{
 
 #[wasm_bindgen(js_name = reviewNeeds, unchecked_return_type = "string[]")]
 pub fn review_needs(project: usize) -> Answer {
-    handles::read(project, |workspace| to_js(&review::needs(&workspace.project)))
+    handles::read(project, |workspace| to_js(&review::needs(workspace.documents())))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Review")]
 pub fn review(
     base: usize,
     head: usize,
-    #[wasm_bindgen(unchecked_param_type = "Harness")] harness: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Harness | undefined")] harness: JsValue,
     actor: Option<JsWho>,
 ) -> Answer {
     let (harness, actor) = (from_js(harness)?, actor.map(Who::read).transpose()?);
     let review = handles::read(base, |base| {
         handles::read(head, |head| match &actor {
-            Some(who) => who.as_caller(&base.project, &|caller| {
+            Some(who) => who.as_caller(base.project(), &|caller| {
                 Ok(review::review(base, head, &ReviewOptions { harness, actor: Some(caller) }))
             }),
             None => Ok(review::review(base, head, &ReviewOptions { harness, actor: None })),
@@ -52,5 +50,5 @@ pub fn reach(
     let ceiling_of = |name: &str| {
         ceilings.iter().find(|(_, who)| who.agent() == Some(name)).map_or(Ceiling::Default, |(ceiling, _)| *ceiling)
     };
-    handles::read(project, |workspace| to_js(&authority::reach(workspace, harness, &ceiling_of)))
+    handles::read(project, |workspace| to_js(&authority::reach(workspace.project(), harness, &ceiling_of)))
 }

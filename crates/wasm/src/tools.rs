@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
+use remit_model::Project;
 use remit_policy::{
-    Action, Workspace,
+    Action,
     tools::{AgentTools, Call},
 };
 use wasm_bindgen::prelude::*;
@@ -49,8 +50,8 @@ impl Compiled {
 }
 
 /// Nothing, if the ticket has expired.
-fn redeem<T>(project: usize, ticket: usize, ask: impl FnOnce(&Workspace, &AgentTools) -> T) -> Option<T> {
-    handles::with(project, |open| Some(ask(&open.workspace, open.compiled.get(ticket)?)))
+fn redeem<T>(project: usize, ticket: usize, ask: impl FnOnce(&Project, &AgentTools) -> T) -> Option<T> {
+    handles::with(project, |open| Some(ask(open.workspace.project(), open.compiled.get(ticket)?)))
 }
 
 /// A place in `['allow', 'ask', 'deny', 'unknown']`, or past its end if the ticket has expired.
@@ -72,7 +73,9 @@ pub fn compile(
     #[wasm_bindgen(unchecked_param_type = "ToolOptions")] options: JsValue,
 ) -> Answer<usize> {
     let options = from_js(options)?;
-    Ok(handles::with_mut(project, |open| open.compiled.issue(open.workspace.tools(agent, &options))))
+    Ok(handles::with_mut(project, |open| {
+        open.compiled.issue(AgentTools::of(open.workspace.project(), agent, &options))
+    }))
 }
 
 /// The module's memory, and the inbox's address and length in it.
@@ -115,10 +118,10 @@ pub fn explain(
     from_script: bool,
 ) -> Answer {
     let call = Call { tool, input, directory: directory.as_deref(), from_script };
-    to_js(&redeem(project, ticket, |workspace, rules| rules.explain(workspace, &call)))
+    to_js(&redeem(project, ticket, |project, rules| rules.explain(project, &call)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Toolbox | null")]
 pub fn toolbox(project: usize, ticket: usize) -> Answer {
-    to_js(&redeem(project, ticket, |workspace, rules| rules.toolbox(workspace)))
+    to_js(&redeem(project, ticket, |project, rules| rules.toolbox(project)))
 }

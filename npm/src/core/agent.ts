@@ -15,12 +15,14 @@ import type {
   Harness,
   ModelChoice,
   ModelSettings,
+  Reading,
   Toolbox,
   Verdict,
 } from './types.js';
 
 const AGENT_OPTIONS = {
   harness: 'string',
+  kortix: 'string',
   home: 'string',
   slack: 'boolean',
   ceiling: 'string or array',
@@ -40,6 +42,8 @@ const MODEL_SETTINGS = {
 
 export const HARNESSES: readonly Harness[] = ['pi', 'opencode'];
 
+export const READINGS: readonly Reading[] = ['declared', 'today'];
+
 export function harnessOf({ harness = 'pi' }: { harness?: Harness }): Harness {
   checkChoice(harness, 'options.harness', HARNESSES);
   return harness;
@@ -56,12 +60,13 @@ export class Agent extends Caller {
   constructor(handle: Handle, name: string, options: AgentOptions = {}) {
     checkName(name, 'name');
     checkOptions(options, AGENT_OPTIONS);
-    const { home, slack = false } = options;
+    const { home, kortix, slack = false } = options;
+    if (kortix !== undefined) checkChoice(kortix, 'options.kortix', READINGS);
     const harness = harnessOf(options);
     super(handle, whoIs({ ...options, agent: name }));
     this.name = name;
     this.#handle = handle;
-    this.#session = { harness, home, slack };
+    this.#session = { harness, kortix, home, slack };
     this.#rules = new ToolRules(handle, name, this.#session);
   }
 

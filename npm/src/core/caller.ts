@@ -1,7 +1,7 @@
 import type { Glue, Who } from '../generated/core.js';
 import { checkChoice, checkName, checkOptions, checkStrings } from './arguments.js';
 import type { Handle } from './handle.js';
-import type { Account, AgentRequest, Ceiling, Person, PushTarget, Verdict } from './types.js';
+import type { Account, AgentRequest, Ceiling, Person, PushTarget, Reading, Verdict } from './types.js';
 
 export const ACCOUNT = { assignments: 'array', requiresDeclaredAgents: 'boolean' };
 export const AGENT_REQUEST = { agent: 'string', createdWith: 'string' };
@@ -9,9 +9,9 @@ const PERSON = { id: 'string', role: 'string', permissions: 'array', groups: 'ar
 const ASSIGNMENT = { agent: 'string', user: 'string', group: 'string', everyone: 'boolean' };
 
 /** A checked copy of the facts about a caller, as the bindings take them. */
-export function whoIs(facts: Account & { agent?: string; ceiling?: Ceiling; person?: Person }): Who {
-  const { agent, ceiling, person, assignments = [], requiresDeclaredAgents } = facts;
-  const who: Who = { agent, requiresDeclaredAgents };
+export function whoIs(facts: Account & { agent?: string; kortix?: Reading; ceiling?: Ceiling; person?: Person }): Who {
+  const { agent, kortix, ceiling, person, assignments = [], requiresDeclaredAgents } = facts;
+  const who: Who = { agent, kortix, requiresDeclaredAgents };
   who.assignments = assignments.map((assignment) => {
     checkOptions(assignment, ASSIGNMENT, 'assignment');
     return { ...assignment, everyone: assignment.everyone ?? false };

@@ -17,8 +17,7 @@ function close({ core, glue, id }: Opened): void {
 }
 
 function setFile(glue: Glue, project: number, path: string, { text, id }: Content): void {
-  const set: (project: number, path: string, text: string | null, id?: string) => void = glue.setFile;
-  set(project, path, text, id);
+  glue.setFile(project, path, text, id);
 }
 
 const unreachable = new FinalizationRegistry(close);

@@ -13,7 +13,7 @@ export function review(base: Project, head: Project, options: ReviewOptions = {}
     throw new RemitError('invalid-argument', 'Open both projects with `agent-remit`, or both with `agent-remit/slim`.');
   }
   checkOptions(options, { actor: 'object', harness: 'string' });
-  const harness = harnessOf(options);
+  const harness = options.harness === undefined ? undefined : harnessOf(options);
   const actor = options.actor && whoActs(options.actor);
   return before.call((glue, id) => {
     if (actor) glue.requireKnown(id, actor);

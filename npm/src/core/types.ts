@@ -1,5 +1,5 @@
 // The public types. Those of answers are generated from the Rust that makes them.
-import type { Assignment, CheckOptions, Harness, Person, Risk } from '../generated/core.js';
+import type { Assignment, CheckOptions, Harness, Person, Reading, Risk } from '../generated/core.js';
 
 export type {
   Access,
@@ -45,6 +45,7 @@ export type {
   Range,
   Reach,
   ReachRoute,
+  Reading,
   Related,
   Report,
   RepositorySize,
@@ -112,6 +113,11 @@ export interface Account {
 export interface AgentOptions extends Account {
   /** `pi` unless given. */
   harness?: Harness;
+  /**
+   * Which Kortix answers for a manifest with a `kortix_version`: the one of that version, or today's, which converts it
+   * first. Unless given, it is the declared version's answer, which is not `certain` where today's differs.
+   */
+  kortix?: Reading;
   /** The sandbox's home directory, for paths with `~`. Unless given, answers that rest on it are uncertain. */
   home?: string;
   /** The session was started from Slack. */
@@ -158,7 +164,7 @@ export type Actor = { agent: string; ceiling?: Ceiling; person?: Person } | Pers
 
 export interface ReviewOptions {
   actor?: Actor;
-  /** `pi` unless given. */
+  /** Unless given, every harness that the project can run on. */
   harness?: Harness;
 }
 

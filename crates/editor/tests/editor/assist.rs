@@ -80,7 +80,7 @@ fn hover_explains_keys_names_and_permissions() {
     let hover = |line: &str| {
         let fixture = format!("{V2}agents:\n  scout:\n    {line}\n{DECLARED}");
         let (project, path, offset) = marked(&fixture);
-        let found = remit_editor::hover(&project, path, offset, Ceiling::Default);
+        let found = remit_editor::hover(&remit_model::Workspace::new(project), path, offset, Ceiling::Default);
         found.map(|hover| (hover.title, hover.text, hover.note))
     };
     assert!(hover("sec¦rets: none").unwrap().1.contains("secrets that its sessions receive"));

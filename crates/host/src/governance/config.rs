@@ -1,37 +1,39 @@
 //! What a dashboard reads of a project's files.
 
-use remit_manifest::{Agent, Grant, GrantKind, Name, Project};
+use remit_manifest::Name;
+use remit_model::{Agent, Grant, GrantKind, Workspace};
 use serde_json::{Value, json};
 
 use super::Governance;
 
 impl Governance {
     pub(crate) fn project_name(&self) -> Option<&str> {
-        self.project.manifest().root.get("project")?.get("name")?.non_blank()
+        self.workspace.documents().manifest().root.get("project")?.get("name")?.non_blank()
     }
 
     pub(crate) fn manifest_path(&self) -> &str {
-        self.project.manifest_path()
+        self.workspace.documents().manifest_path()
     }
 
     /// The file at `path`, or those at any depth below it. The root is the empty path.
     pub(crate) fn paths(&self, path: &str) -> impl Iterator<Item = &str> {
-        let files = self.project.files();
+        let files = self.workspace.documents().files();
         files.get(path).into_iter().chain(files.below(path)).map(|file| &*file.path)
     }
 
     /// `Some(None)` for a file whose text was not loaded.
     pub(crate) fn file(&self, path: &str) -> Option<Option<&str>> {
-        self.project.files().get(path).map(|file| file.text())
+        self.workspace.documents().files().get(path).map(|file| file.text())
     }
 
     /// The parts that `may` refuses are empty.
     pub(crate) fn config(&self, sees_manifest: bool, may: impl Fn(&str) -> bool) -> Value {
-        summary(&self.project, sees_manifest, may)
+        summary(&self.workspace, sees_manifest, may)
     }
 }
 
-fn summary(project: &Project, sees_manifest: bool, may: impl Fn(&str) -> bool) -> Value {
+fn summary(workspace: &Workspace, sees_manifest: bool, may: impl Fn(&str) -> bool) -> Value {
+    let project = workspace.documents();
     let root = &project.manifest().root;
     let if_may = |permission: &str, items: Vec<Value>| if may(permission) { items } else { Vec::new() };
     let skills = project.skills().into_iter().map(|skill| {
@@ -50,7 +52,7 @@ fn summary(project: &Project, sees_manifest: bool, may: impl Fn(&str) -> bool) -
         "is_kortix_repo": project.manifest_file().is_some(),
         "manifest_raw": project.manifest_file().filter(|_| sees_manifest).and_then(|file| file.text()),
         "default_agent": project.default_agent(),
-        "agents": if_may("project.agent.read", project.agents().iter().map(agent).collect()),
+        "agents": if_may("project.agent.read", workspace.project().agents().map(agent).collect()),
         "skills": if_may("project.skill.read", skills.collect()),
         "commands": if_may("project.command.read", commands.collect()),
         "env": { "required": secrets("required"), "optional": secrets("optional") },
@@ -58,18 +60,18 @@ fn summary(project: &Project, sees_manifest: bool, may: impl Fn(&str) -> bool) -
 }
 
 fn agent(agent: &Agent) -> Value {
-    let text = |key| agent.fields().and_then(|fields| fields.get(key)?.as_str());
+    let instructions = &agent.behavior.instructions;
     let grant = |kind| match agent.grant(kind) {
         Grant::All => json!("all"),
-        Grant::Names(names) => names.iter().map(|name| name.text).collect(),
+        listed => listed.names().iter().map(|name| &**name).collect(),
     };
     json!({
         "name": &*agent.name,
-        "path": agent.file.as_deref(),
-        "description": text("description"),
+        "path": agent.file.path.as_deref(),
+    "description": instructions.description.as_deref(),
         "mode": agent.mode(),
         "enabled": agent.is_enabled(),
-        "model": text("model"),
+        "model": instructions.model.as_deref(),
         "scope": {
             "env": grant(GrantKind::Secrets),
             "connectors": grant(GrantKind::Connectors),

@@ -23,15 +23,15 @@ pub struct HostInspection {
 impl Governance {
     pub(crate) fn inspect(&self) -> HostInspection {
         let mut warnings = Vec::from_iter(self.stand_in.as_ref().map(|stand_in| stand_in.reason.to_owned()));
-        let state = self.project.manifest().state;
-        if state != ManifestState::Missing && self.project.errors().next().is_some() {
+        let state = self.workspace.project().state();
+        if state != ManifestState::Missing && self.workspace.project().error().is_some() {
             warnings.push("The project has errors, which `remit validate` lists.".to_owned());
         }
         if state != ManifestState::Complete {
             return HostInspection { warnings, agent: None };
         }
 
-        let mut agents = authority::agents(&self.project);
+        let mut agents = authority::agents(self.workspace.project());
         agents.sort_by_key(|agent| !agent.is_default);
         let starter = Person { role: Some(Role::Owner), ..Person::default() };
         let can_send = |agent: Option<&str>| self.authority(agent, &starter).effective().has(SESSION_START);

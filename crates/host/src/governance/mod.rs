@@ -6,12 +6,12 @@ mod inspection;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use remit_manifest::catalog::Permission;
-use remit_manifest::{Format, ManifestState, Platform, Project};
+use remit_manifest::Documents;
+use remit_model::{Catalog, Harness, ManifestState, Permission, Platform, Project, Workspace};
 use remit_policy::authority::{
     self, Assignment, Authority, Caller, Ceiling, Person, Role, SessionFacts, Sessions, Verdict,
 };
-use remit_policy::tools::Harness;
+
 use serde_json::json;
 use uuid::Uuid;
 
@@ -29,29 +29,29 @@ pub(crate) const FILE_READ: &str = "project.file.read";
 pub(crate) struct Governance {
     platform: Rc<dyn Platform>,
     settings: HostSettings,
-    project: Project,
+    workspace: Workspace,
     stand_in: Option<StandIn>,
     assignments: Vec<Assignment>,
 }
 
 /// A preview answers "unknown" without a manifest, but a host must decide. It judges by one that has the same effect.
 struct StandIn {
-    project: Project,
+    workspace: Workspace,
     reason: &'static str,
 }
 
 impl Governance {
     pub(crate) fn new(platform: Rc<dyn Platform>, files: Files, settings: HostSettings) -> Self {
-        let project = Project::new(Rc::clone(&platform));
-        let mut governance = Self { platform, settings, project, stand_in: None, assignments: Vec::new() };
+        let workspace = Workspace::new(Documents::new(Rc::clone(&platform)));
+        let mut governance = Self { platform, settings, workspace, stand_in: None, assignments: Vec::new() };
         governance.set_files(files);
         governance
     }
 
     pub(crate) fn set_files(&mut self, files: Files) {
-        self.project = Project::new(Rc::clone(&self.platform));
+        self.workspace = Workspace::new(Documents::new(Rc::clone(&self.platform)));
         for (path, text) in files {
-            self.project.set(&path, text);
+            self.workspace.documents_mut().set(&path, text);
         }
         self.stand_in = self.stand_in();
 
@@ -74,19 +74,19 @@ impl Governance {
     fn stand_in(&self) -> Option<StandIn> {
         const NO_AGENTS: &str = "kortix_version: 1";
         const NO_GRANTS: &str = "{ kortix_version: 2, agents: { none: { enabled: false } } }";
-        let (manifest, reason) = match self.project.manifest().state {
+        let (manifest, reason) = match self.workspace.project().state() {
             ManifestState::Missing => (NO_AGENTS, "There is no kortix.yaml, so a session acts as whoever starts it."),
             ManifestState::Unparsable => (NO_GRANTS, "The manifest does not parse, so it grants nothing."),
             ManifestState::ImportsFailed => (NO_GRANTS, "The manifest's imports fail, so it grants nothing."),
             _ => return None,
         };
-        let mut project = Project::new(Rc::clone(&self.platform));
-        project.set("kortix.yaml", Some(manifest.to_owned()));
-        Some(StandIn { project, reason })
+        let mut documents = Documents::new(Rc::clone(&self.platform));
+        documents.set("kortix.yaml", Some(manifest.to_owned()));
+        Some(StandIn { workspace: Workspace::new(documents), reason })
     }
 
     fn judged(&self) -> &Project {
-        self.stand_in.as_ref().map_or(&self.project, |stand_in| &stand_in.project)
+        self.stand_in.as_ref().map_or(&self.workspace, |stand_in| &stand_in.workspace).project()
     }
 
     fn sessions(&self) -> Sessions<'_> {
@@ -116,7 +116,7 @@ impl Governance {
     }
 
     pub(crate) fn agent_names(&self) -> Vec<String> {
-        authority::agents(&self.project).iter().map(|agent| agent.name.to_string()).collect()
+        authority::agents(self.workspace.project()).iter().map(|agent| agent.name.to_string()).collect()
     }
 
     pub(crate) fn person_can(&self, member: &HostMember, permission: &str) -> Reply<()> {
@@ -215,7 +215,7 @@ pub(crate) fn check_permission(name: &str) -> Result<(), String> {
 }
 
 pub(crate) fn role_permissions(role: &BoundRole) -> Vec<&str> {
-    let built_in = Permission::catalog(Format::V2);
+    let built_in = Permission::all().filter(|permission| Catalog::PROJECT.has(*permission));
     match role {
         BoundRole::Manager => built_in.map(Permission::name).collect(),
         BoundRole::Member => built_in.filter(|it| it.is_held_by_members()).map(Permission::name).collect(),

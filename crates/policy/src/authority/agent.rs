@@ -1,29 +1,21 @@
 //! One agent's Kortix permissions: its grant, under its ceiling and the repository switch.
 
-use remit_manifest::{
-    Agent, Format, Grant, GrantKind, Project, Setting,
-    catalog::{self, Class, Permission},
-};
-use remit_syntax::Span;
+use remit_model::{Agent, Catalog, Grant, GrantKind, Permission, Project, Repository, Runs, Sourced, Span};
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::{
     Ceiling, PermissionSet, Person, Verdict,
-    access::API_RULES,
-    governance::{Because, Governance},
     permissions::{
         ASKED_AFTER_WRITE, CREDENTIALS, FILE_READ, GIT_READ, Holding, NEED_REPOSITORY, READ, REF_ANY, REF_DELETE,
-        WRITE, asked_about, granted_by,
+        UNCONFIRMED_ROLE, WRITE, asked_about,
     },
     verdict::{ABOVE_CEILING, HUMAN_ONLY, NO_REPOSITORY, NOT_DECLARED, NOT_GRANTED, OUT_OF_SCOPE, refusal},
 };
-use crate::{InvalidQuery, Sure};
+use crate::{InvalidQuery, Sure, quoted};
 
-pub(super) const LATER_NAME: &str =
-    "`kortix_permissions` has a newer name that grants nothing in this version, but does on today's Kortix.";
+pub(super) const API_RULES: &str = "A `kortix.` rule in `policies` may block or hold calls that the permissions allow.";
 pub(super) const UNKNOWN_CEILING: &str = "The agent's ceiling is not known. This assumes that no role is bound to it.";
-pub(super) const UNCONFIRMED_ROLE: &str = "Which of the newer permissions a built-in role holds is unconfirmed.";
 pub(super) const ONE_WORKSPACE: &str = "This assumes that the account is a single workspace, and the agent's own.";
 pub(super) const AS_STARTER: &str =
     "The session acts as the person who starts it, who is not known. This assumes a manager.";
@@ -50,28 +42,50 @@ pub enum Standing {
 /// question.
 #[derive(Clone)]
 pub struct Authority<'a> {
-    pub(crate) project: &'a Project,
-    pub(crate) format: Format,
-    pub(crate) name: &'a str,
-    pub(crate) standing: Standing,
+    pub project: &'a Project,
+    pub catalog: Catalog,
+    pub name: &'a str,
+    pub standing: Standing,
     /// Its entry, only if it is governed by it.
-    pub(crate) agent: Option<&'a Agent>,
-    pub(crate) stopped: Option<Because>,
+    pub agent: Option<&'a Agent>,
+    /// The text that stops it.
+    pub stopped_at: Option<Span>,
     /// The doubts that every answer shares.
-    pub(crate) sure: Sure,
-    pub(crate) ceiling: Ceiling,
-    pub(crate) starter: Option<&'a Person>,
-    pub(crate) has_all: bool,
-    pub(crate) granted: PermissionSet,
-    /// What its newer names stand for on today's Kortix.
-    pub(crate) later: PermissionSet,
+    pub sure: Sure,
+    pub ceiling: Ceiling,
+    pub starter: Option<&'a Person>,
+    pub has_all: bool,
+    pub granted: PermissionSet,
 }
 
 impl<'a> Authority<'a> {
     /// Any name is accepted: answers about one that is not declared are uncertain. To refuse it, see
     /// [`Authority::require_known`].
     pub fn new(project: &'a Project, name: &'a str, ceiling: Ceiling) -> Self {
-        Self::within(&Governance::of(project), name, ceiling)
+        let mut this = Self { ceiling, ..Self::blank(project, name, Standing::Governed) };
+        if let Some(reason) = project.unreadable() {
+            this.standing = Standing::Unknown;
+            this.sure.doubt(reason);
+        } else if project.is_built_in(name) {
+            this.standing = Standing::BuiltIn;
+        } else if project.is_ungoverned() {
+            this.standing = Standing::Ungoverned;
+            if !project.conventions().agents_are_optional {
+                this.sure.doubt("The manifest declares no agents. A project that requires them starts no session.");
+            }
+        } else if let Some(agent) = project.agent(name) {
+            if let Runs::No(stop, span) = agent.runs {
+                (this.standing, this.stopped_at) = (Standing::Stopped, span);
+                this.sure.note(&format!("`{name}` is granted nothing, because {}.", stop.reason()));
+            } else {
+                (this.agent, this.has_all) = (Some(agent), *agent.grant(GrantKind::Permissions) == Grant::All);
+                this.granted = PermissionSet::granted_to(agent, this.catalog);
+            }
+        } else {
+            this.standing = Standing::Undeclared;
+            this.sure.doubt(&format!("The manifest does not declare `{name}`. It may have been renamed or removed."));
+        }
+        this
     }
 
     /// A session that runs no agent, which only a project that does not require declared agents allows.
@@ -93,8 +107,8 @@ impl<'a> Authority<'a> {
         if self.standing != Standing::Undeclared {
             return Ok(());
         }
-        let declared: Vec<&str> = self.project.agents().iter().map(|agent| &*agent.name).collect();
-        let message = format!("No agent is named `{}`. The manifest declares {}.", self.name, super::quoted(&declared));
+        let declared: Vec<&str> = self.project.agents().map(|agent| &*agent.name).collect();
+        let message = format!("No agent is named `{}`. The manifest declares {}.", self.name, quoted(&declared));
         Err(InvalidQuery { code: "unknown-agent", message })
     }
 
@@ -105,98 +119,56 @@ impl<'a> Authority<'a> {
     fn blank(project: &'a Project, name: &'a str, standing: Standing) -> Self {
         Self {
             project,
-            format: project.format(),
+            catalog: project.conventions().catalog,
             name,
             standing,
             agent: None,
-            stopped: None,
+            stopped_at: None,
             sure: Sure::default(),
             ceiling: Ceiling::Default,
             starter: None,
             has_all: false,
             granted: PermissionSet::NONE,
-            later: PermissionSet::NONE,
         }
     }
 
-    pub(crate) fn within(governance: &Governance<'a>, name: &'a str, ceiling: Ceiling) -> Self {
-        let mut this = Self { ceiling, ..Self::blank(governance.project, name, Standing::Governed) };
-        if let Some(reason) = governance.unreadable() {
-            this.standing = Standing::Unknown;
-            this.sure.doubt(reason);
-        } else if governance.is_built_in(name) {
-            this.standing = Standing::BuiltIn;
-        } else if governance.is_ungoverned() {
-            this.standing = Standing::Ungoverned;
-            if this.format != Format::V1 {
-                this.sure.doubt("The manifest declares no agents. A project that requires them starts no session.");
-            }
-        } else if let Some(agent) = governance.project.agent(name) {
-            this.stopped = governance.stopped(agent);
-            match this.stopped {
-                Some((reason, _)) => {
-                    this.standing = Standing::Stopped;
-                    this.sure.note(&format!("`{name}` is granted nothing, because {reason}."));
-                }
-                None => this.read_grant(agent),
-            }
-        } else {
-            this.standing = Standing::Undeclared;
-            this.sure.doubt(&format!("The manifest does not declare `{name}`. It may have been renamed or removed."));
-        }
-        this
-    }
-
-    fn read_grant(&mut self, agent: &'a Agent) {
-        self.agent = Some(agent);
-        let Grant::Names(names) = agent.grant(GrantKind::Permissions) else {
-            (self.has_all, self.granted) = (true, PermissionSet::catalog(self.format));
-            return;
-        };
-        for name in names {
-            match catalog::classify(name.text, self.format) {
-                Class::Known(permission) => self.granted = self.granted.or(PermissionSet::one(permission)),
-                Class::Renamed(names) => self.granted = self.granted.or(PermissionSet::of(names)),
-                Class::Later(Some(permission)) => self.later = self.later.or(PermissionSet::one(permission)),
-                _ => {}
-            }
-        }
-        self.later = self.later.without(self.granted);
-    }
-
-    pub(crate) fn acts_as_starter(&self) -> bool {
+    pub fn acts_as_starter(&self) -> bool {
         matches!(self.standing, Standing::Ungoverned | Standing::BuiltIn)
     }
 
     /// One of the four grants that a Kortix server enforces.
-    pub(crate) fn grant(&self, kind: GrantKind) -> Grant<'a> {
+    pub fn grant(&self, kind: GrantKind) -> &'a Grant {
+        const NOTHING: &Grant = &Grant::NONE;
         match self.agent {
             Some(agent) => agent.grant(kind),
-            None if self.acts_as_starter() => Grant::All,
-            None => Grant::read(None),
+            None if self.acts_as_starter() => &Grant::All,
+            None => NOTHING,
         }
     }
 
     /// Where a grant is written, or else the text that leaves the agent without it.
-    pub(crate) fn grant_span(&self, kind: GrantKind) -> Option<Span> {
-        let written = self.agent.map(|agent| agent.grant_value(kind).map_or(agent.name_span, |value| value.span));
-        written.or(self.stopped.and_then(|(_, span)| span))
+    pub fn grant_span(&self, kind: GrantKind) -> Option<Span> {
+        self.agent.map(|agent| agent.grant_span(kind)).or(self.stopped_at)
+    }
+
+    pub fn has_api_rules(&self) -> bool {
+        self.project.declarations().policies.rules.rules.iter().any(|rule| rule.binds_api)
     }
 
     /// The agent's ceiling, or the roles of the person it acts as.
-    pub(crate) fn limit(&self) -> Holding {
+    pub fn limit(&self) -> Holding {
         match self.starter {
-            _ if !self.acts_as_starter() => self.ceiling.holding(self.format),
-            Some(person) => person.holding(self.format),
-            None => Ceiling::Manager.holding(self.format),
+            _ if !self.acts_as_starter() => self.ceiling.holding(self.catalog),
+            Some(person) => person.holding(self.catalog),
+            None => Ceiling::Manager.holding(self.catalog),
         }
     }
 
     /// What it is refused even if the person it acts as holds it.
-    pub(crate) fn withheld(&self) -> PermissionSet {
+    pub fn withheld(&self) -> PermissionSet {
         match self.standing {
             Standing::Ungoverned => PermissionSet::of(&[REF_ANY, REF_DELETE, CREDENTIALS]),
-            _ => PermissionSet::human_only(self.format),
+            _ => PermissionSet::human_only(self.catalog),
         }
     }
 
@@ -210,43 +182,38 @@ impl<'a> Authority<'a> {
         }
     }
 
-    pub(crate) fn repository(&self) -> Setting {
-        match self.agent {
-            Some(_) if self.format == Format::Current => {
-                let starter_reads = self.starter.is_none_or(|person| person.holding(self.format).held.has(FILE_READ));
-                Setting { is_on: self.granted.has(GIT_READ) && starter_reads, span: self.entry_for(GIT_READ) }
+    pub fn repository(&self) -> Sourced<bool> {
+        match self.agent.map(|agent| agent.repository) {
+            Some(Repository::ByPermission) => {
+                let starter_reads = self.starter.is_none_or(|person| person.holding(self.catalog).held.has(FILE_READ));
+                Sourced { value: self.granted.has(GIT_READ) && starter_reads, span: self.entry_for(GIT_READ) }
             }
-            Some(agent) => agent.repository_switch(),
-            None => Setting { is_on: self.acts_as_starter() || self.format <= Format::V2, span: None },
+            Some(Repository::Switch(switch)) => switch,
+            None => Sourced::by_default(self.acts_as_starter() || self.project.conventions().repository_by_default),
         }
     }
 
     /// Why the repository switch may not do what [`Authority::repository`] says.
-    pub(crate) fn repository_doubt(&self) -> Option<&'static str> {
-        let switch = self.repository();
-        match self.agent?.format {
-            Format::V3 if switch.span.is_none() => {
+    pub fn repository_doubt(&self) -> Option<&'static str> {
+        match self.agent?.repository {
+            Repository::Switch(Sourced { value: false, span: None }) => {
                 Some("Repository access is off by default in version 3, though that is unconfirmed for early servers.")
             }
-            Format::Current if !switch.is_on => Some(
+            Repository::ByPermission if !self.repository().value => Some(
                 "Repository access needs `project.gitops.read`, and a starter with `project.file.read`. That it still \
                  gates file and Git permissions is unconfirmed.",
             ),
-            Format::Current if self.starter.is_none() => {
+            Repository::ByPermission if self.starter.is_none() => {
                 Some("Repository access also needs the person who starts the session to have `project.file.read`.")
             }
-            _ => None,
+            Repository::Switch(_) | Repository::ByPermission => None,
         }
     }
 
     /// The entry that grants a permission, or else the grant as a whole.
-    pub(crate) fn entry_for(&self, permission: &str) -> Option<Span> {
-        let grants = |entry: &str| granted_by(entry, self.format).iter().any(|other| other.name() == permission);
-        let entry = match self.grant(GrantKind::Permissions) {
-            Grant::Names(names) => names.iter().find(|name| grants(name.text)).map(|name| name.span),
-            Grant::All => None,
-        };
-        entry.or_else(|| self.grant_span(GrantKind::Permissions))
+    pub fn entry_for(&self, permission: &str) -> Option<Span> {
+        let entry = self.agent.and_then(|agent| agent.permissions.iter().find(|(other, _)| other.name() == permission));
+        entry.map(|(_, span)| *span).or_else(|| self.grant_span(GrantKind::Permissions))
     }
 
     /// Whether it may do `action` on its own project. A name that is no permission, old or new, is an invalid query.
@@ -271,14 +238,16 @@ impl<'a> Authority<'a> {
     }
 
     /// The same, for a permission of the catalog in its first spelling.
-    pub(crate) fn check(&self, action: &str) -> Verdict {
+    pub fn check(&self, action: &str) -> Verdict {
         let mut verdict = self.holds(action);
         if !NEED_REPOSITORY.contains(&action) || self.standing == Standing::Unknown {
             return verdict;
         }
         let would_pass = verdict.allowed;
-        // The current format has no switch to name, so there the missing permission is the more useful refusal.
-        if !self.repository().is_on && self.agent.is_some() && (would_pass || self.format != Format::Current) {
+        // With no switch to name, the missing permission is the more useful refusal.
+        if !self.repository().value
+            && self.agent.is_some_and(|agent| would_pass || agent.repository != Repository::ByPermission)
+        {
             verdict = self.without_repository().about(action);
             if !would_pass {
                 verdict.sure.note("With repository access, it would still lack the permission.");
@@ -290,14 +259,14 @@ impl<'a> Authority<'a> {
         }
     }
 
-    pub(crate) fn without_repository(&self) -> Verdict {
+    pub fn without_repository(&self) -> Verdict {
         Verdict::refuse(NO_REPOSITORY, format!("`{}` has no repository access.", self.name))
-            .at(self.project, self.repository().span.or(self.agent.map(|agent| agent.name_span)))
+            .at(self.project, self.repository().span.or(self.agent.map(|agent| agent.name.span)))
             .resting_on(&self.sure)
     }
 
     /// Whether the permission is effective, which leaves the repository switch aside.
-    pub(crate) fn holds(&self, action: &str) -> Verdict {
+    pub fn holds(&self, action: &str) -> Verdict {
         let verdict = match Permission::named(action) {
             Some(permission) if self.acts_as_starter() => self.judge_as_starter(permission),
             Some(permission) if self.standing != Standing::Unknown => self.judge(permission),
@@ -306,7 +275,7 @@ impl<'a> Authority<'a> {
         verdict.about(action).resting_on(&self.sure)
     }
 
-    pub(crate) fn unknown(&self) -> Verdict {
+    pub fn unknown(&self) -> Verdict {
         Verdict::unknown(self.sure.notes.first().map_or("", String::as_str))
     }
 
@@ -329,22 +298,20 @@ impl<'a> Authority<'a> {
 
     fn judge(&self, permission: Permission) -> Verdict {
         let (name, action, limit) = (self.name, permission.name(), self.limit());
-        if permission.is_account() && self.format != Format::Current {
+        if permission.is_account() && !self.catalog.has(permission) {
             return Verdict::refuse(OUT_OF_SCOPE, format!("`{action}` concerns the account, not this project."));
         }
-        if permission.is_human_only(self.format) {
+        if self.catalog.keeps_for_people(permission) {
             return human_only(action);
         }
         if action == READ {
             return Verdict::allow(format!("Every agent holds `{action}`."));
         }
-        let is_newer = !permission.is_in(self.format);
+        let is_newer = !self.catalog.has(permission);
         if action != WRITE && !self.has_all && !self.granted.contains(permission) {
             let mut verdict = Verdict::refuse(NOT_GRANTED, format!("`{name}` is not granted `{action}`."));
             if self.agent.is_none() {
                 verdict.remedy = Some(NOT_DECLARED.remedy);
-            } else if self.later.contains(permission) {
-                verdict.sure.doubt(LATER_NAME);
             } else if !is_newer && !limit.held.contains(permission) {
                 verdict.sure.note("Its ceiling lacks the permission too, so a grant alone would not help.");
             }
@@ -355,15 +322,11 @@ impl<'a> Authority<'a> {
             true if action == WRITE => Verdict::allow(format!("`{name}` gets `{action}` from its ceiling alone.")),
             true => Verdict::allow(format!("`{name}` is granted `{action}`.")).at(self.project, self.entry_for(action)),
         };
-        if is_newer {
-            verdict.sure.doubt("The permission is newer than this version. On today's Kortix, `all` covers it.");
-        } else if limit.unsure.contains(permission) {
+        if limit.unsure.contains(permission) {
             verdict.sure.doubt(if self.ceiling == Ceiling::Unknown { UNKNOWN_CEILING } else { UNCONFIRMED_ROLE });
         }
         if permission.is_account() {
             verdict.sure.note(ONE_WORKSPACE);
-        } else if permission.is_human_only(Format::Current) {
-            verdict.sure.note("Today's Kortix keeps this permission for people.");
         }
         verdict
     }

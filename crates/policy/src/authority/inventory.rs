@@ -2,15 +2,12 @@
 
 use std::rc::Rc;
 
-use remit_manifest::{Agent, Format, Location, Mode, Name, Project, builtin, suggest::Names};
-use remit_syntax::{Node, Span};
+use remit_model::{
+    Agent, BUILT_IN_AGENT, Declared, HARNESS_TOOLS, Location, Mode, NEWER_HARNESS_TOOLS, Name, Names,
+    PLATFORM_CONNECTORS, Project, Runs, Span,
+};
 use serde::Serialize;
 use tsify::Tsify;
-
-use super::{
-    access::is_program,
-    governance::{Governance, slug_of},
-};
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -44,30 +41,29 @@ pub struct AgentSummary {
 
 /// The declared agents in written order, then My Kortix if it is on. Of a broken manifest, those that could be read.
 pub fn agents(project: &Project) -> Vec<AgentSummary> {
-    let governance = Governance::of(project);
-    let default = governance.default_agent();
-    let summarize = |agent: &Agent| {
-        let field = |key| agent.fields()?.get(key)?.as_str().map(String::from);
-        AgentSummary {
-            name: agent.name.clone(),
-            file: agent.file.clone(),
-            mode: agent.mode(),
-            enabled: agent.is_enabled(),
-            is_default: default == Some(&agent.name),
-            description: field("description"),
-            model: field("model"),
-            is_program: is_program(agent),
-            is_built_in: false,
-            stopped: governance.stopped(agent).map(|(reason, _)| format!("It cannot run, because {reason}.")),
-            source: Some(project.locate(agent.name_span)),
-        }
+    let default = project.default_agent();
+    let summarize = |agent: &Agent| AgentSummary {
+        name: agent.name.text.clone(),
+        file: agent.file.path.clone(),
+        mode: agent.mode(),
+        enabled: agent.is_enabled(),
+        is_default: default == Some(&agent.name),
+        description: agent.behavior.instructions.description.as_deref().map(String::from),
+        model: agent.behavior.instructions.model.as_deref().map(String::from),
+        is_program: agent.is_program,
+        is_built_in: false,
+        stopped: match agent.runs {
+            Runs::Yes => None,
+            Runs::No(stop, _) => Some(format!("It cannot run, because {}.", stop.reason())),
+        },
+        source: Some(project.locate(agent.name.span)),
     };
-    let mut agents: Vec<AgentSummary> = project.agents().iter().map(summarize).collect();
-    if governance.has_built_in_agent() {
+    let mut agents: Vec<AgentSummary> = project.agents().map(summarize).collect();
+    if project.has_built_in_agent() {
         agents.push(AgentSummary {
-            name: builtin::BUILT_IN_AGENT.into(),
+            name: BUILT_IN_AGENT.into(),
             enabled: true,
-            is_default: default == Some(builtin::BUILT_IN_AGENT),
+            is_default: default == Some(BUILT_IN_AGENT),
             is_built_in: true,
             ..AgentSummary::default()
         });
@@ -101,49 +97,38 @@ pub struct Resource {
 }
 
 pub fn resources(project: &Project) -> Resources {
-    let (root, format) = (&project.manifest().root, project.format());
-    let keys = |section, since| {
-        let entries = if format >= since { root.entries_of(section) } else { &[] };
-        entries.iter().map(|entry| Name { text: &entry.key, span: entry.key_span })
+    let (declared, conventions) = (project.declarations(), project.conventions());
+    let names = |own: &mut dyn Iterator<Item = &Name>, supplied: &[&str]| {
+        list(project, own.map(|name| (&**name, name.span)).collect(), supplied)
     };
-    let env = ["required", "optional"].into_iter().filter_map(|key| root.get("env")?.get(key));
-    let connectors = root.items_of("connectors").iter();
-    let skills = project.skills();
-    let mut skills = skills.iter().filter(|skill| !builtin::is_managed_skill(skill.name, format)).filter_map(|skill| {
-        let registered = root.get("skills").filter(|_| format.is_inline()).and_then(|map| map.entry(skill.name));
-        let span = registered.map(|entry| entry.key_span).or(skill.file.map(|file| Span::new(file.id, 0..0)))?;
-        Some(Name { text: skill.name, span })
-    });
+    let section = |entries: &[Declared]| names(&mut entries.iter().map(|entry| &entry.name), &[]);
+    let skills = declared.skills.iter().map(|skill| &skill.name);
     let can_be_started =
-        |agent: &&Agent| format.is_inline() && agent.is_enabled() && agent.mode() != Some(Mode::Primary);
-    let subagents = project.agents().iter().filter(can_be_started);
+        |agent: &&Agent| conventions.registers && agent.is_enabled() && agent.mode() != Some(Mode::Primary);
+    let own_tools = declared.tools.iter().filter_map(|tool| Some((&*tool.name, tool.declared_at?)));
+    let mut tools = [HARNESS_TOOLS, NEWER_HARNESS_TOOLS].concat();
+    tools.retain(|name| !matches!(*name, "list" | "invalid" | "execute" | "plan_exit"));
+    tools.extend(declared.tools.iter().map(|tool| &*tool.name));
     Resources {
-        connectors: list(
-            project,
-            &mut connectors.map(|connector| Name { text: slug_of(connector), span: connector.span }),
-            builtin::PLATFORM_CONNECTORS,
+        connectors: names(&mut declared.connectors.iter().map(|connector| &connector.slug), PLATFORM_CONNECTORS),
+        secrets: names(&mut declared.secrets.iter(), &[]),
+        skills: names(
+            &mut skills.filter(|name| !conventions.is_managed_skill(name)),
+            &conventions.managed_skills().collect::<Vec<_>>(),
         ),
-        secrets: list(project, &mut env.flat_map(Name::all_in), &[]),
-        skills: list(project, &mut skills, &builtin::managed_skills(format).collect::<Vec<_>>()),
-        apps: list(project, &mut keys("apps", Format::V2), &[]),
-        tools: list(project, &mut keys("tools", Format::V2), &supplied_tools(root, format)),
-        subagents: list(project, &mut subagents.map(|agent| Name { text: &agent.name, span: agent.name_span }), &[]),
-        commands: list(project, &mut keys("commands", Format::V3), &[]),
-        extensions: list(project, &mut keys("extensions", Format::V3), &[]),
+        apps: section(&declared.apps),
+        tools: list(project, own_tools.collect(), &tools),
+        subagents: names(&mut project.agents().filter(can_be_started).map(|agent| &agent.name), &[]),
+        commands: section(&declared.commands),
+        extensions: section(&declared.extensions),
     }
 }
 
-fn supplied_tools(root: &Node, format: Format) -> Vec<&'static str> {
-    // In version 2, a `tools` section limits sessions to the Kortix tools that it lists.
-    let kortix = if format == Format::V2 && root.has("tools") { &[] } else { builtin::kortix_tools(format) };
-    let mut tools = [builtin::HARNESS_TOOLS, builtin::NEWER_HARNESS_TOOLS, kortix].concat();
-    tools.retain(|name| !matches!(*name, "list" | "invalid" | "execute" | "plan_exit"));
-    tools
-}
-
-fn list<'a>(project: &Project, own: &mut dyn Iterator<Item = Name<'a>>, supplied: &[&'a str]) -> Vec<Resource> {
+fn list(project: &Project, own: Vec<(&str, Span)>, supplied: &[&str]) -> Vec<Resource> {
     let (mut seen, mut resources) = (Names::new(), Vec::new());
-    for (name, span) in own.map(|name| (name.text, Some(name.span))).chain(supplied.iter().map(|name| (*name, None))) {
+    for (name, span) in
+        own.into_iter().map(|(name, span)| (name, Some(span))).chain(supplied.iter().map(|name| (*name, None)))
+    {
         if !name.is_empty() && seen.insert(name) {
             let source = span.map(|span| project.locate(span));
             resources.push(Resource { name: name.into(), built_in: source.is_none(), source });

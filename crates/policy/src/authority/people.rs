@@ -1,13 +1,12 @@
 //! People: their permissions, and when one is behind a session.
 
-use remit_manifest::{Format, catalog::Permission};
+use remit_model::{Catalog, Permission};
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{
     Ceiling, PermissionSet, Verdict,
-    agent::UNCONFIRMED_ROLE,
-    permissions::{Holding, asked_about},
+    permissions::{Holding, UNCONFIRMED_ROLE, asked_about},
     verdict::{ACCOUNT_ROLE_TOO_LOW, NOT_A_MEMBER, ROLE_TOO_LOW, refusal},
 };
 use crate::InvalidQuery;
@@ -49,17 +48,17 @@ impl Person {
         matches!(self.role, Some(Role::Owner | Role::Admin))
     }
 
-    pub(crate) fn holding(&self, format: Format) -> Holding {
+    pub(crate) fn holding(&self, catalog: Catalog) -> Holding {
         let custom = self.permissions.iter().filter_map(|name| Permission::spelled(name));
         let custom = custom.map(PermissionSet::one).fold(PermissionSet::NONE, PermissionSet::or);
         let role = match self.role {
-            Some(Role::Member) => Ceiling::Member.holding(format),
-            Some(_) => Ceiling::Manager.holding(format),
+            Some(Role::Member) => Ceiling::Member.holding(catalog),
+            Some(_) => Ceiling::Manager.holding(catalog),
             None => Holding::default(),
         };
         let account = if self.runs_the_account() { PermissionSet::of_the_account() } else { PermissionSet::NONE };
         Holding {
-            held: role.held.or(custom).or(account).and(PermissionSet::catalog(format)),
+            held: role.held.or(custom).or(account).and(PermissionSet::catalog(catalog)),
             unsure: role.unsure.without(custom),
         }
     }
@@ -83,7 +82,7 @@ impl Person {
     }
 
     pub(crate) fn check(&self, permission: Permission) -> Verdict {
-        let (action, holding) = (permission.name(), self.holding(Format::Current));
+        let (action, holding) = (permission.name(), self.holding(Catalog::WORKSPACE));
         let verdict = match holding.held.contains(permission) {
             true => Verdict::allow(format!("The person's roles hold `{action}`.")).about(action),
             false if permission.is_account() => {

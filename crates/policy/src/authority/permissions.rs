@@ -1,42 +1,40 @@
 //! Sets of permissions, the roles that hold them, and the catalog as a form shows it.
 
-use remit_manifest::{
-    Format,
-    catalog::{self, Class, Permission},
-};
-use remit_syntax::Node;
+use remit_model::{Agent, Catalog, Class, Grant, GrantKind, Permission, Suggester};
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::InvalidQuery;
 
-pub(crate) const READ: &str = "project.read";
-pub(crate) const WRITE: &str = "project.write";
-pub(crate) const SESSION_START: &str = "project.session.start";
-pub(crate) const TRIGGER_FIRE: &str = "project.trigger.fire";
-pub(crate) const FILE_READ: &str = "project.file.read";
-pub(crate) const GIT_READ: &str = "project.gitops.read";
-pub(crate) const GIT_PUSH: &str = "project.gitops.push";
-pub(crate) const GIT_MERGE: &str = "project.gitops.merge";
-pub(crate) const REF_ANY: &str = "project.gitops.ref.any";
-pub(crate) const REF_DELETE: &str = "project.gitops.ref.delete";
-pub(crate) const APP_READ: &str = "project.app.read";
-pub(crate) const AGENT_WRITE: &str = "project.agent.write";
-pub(crate) const TRIGGER_CREATE: &str = "project.trigger.create";
-pub(crate) const TRIGGER_UPDATE: &str = "project.trigger.update";
-pub(crate) const TRIGGER_DELETE: &str = "project.trigger.delete";
-pub(crate) const CONNECTOR_WRITE: &str = "project.connector.write";
-pub(crate) const SKILL_WRITE: &str = "project.skill.write";
-pub(crate) const CREDENTIALS: &str = "project.credentials.issue";
+pub const READ: &str = "project.read";
+pub const WRITE: &str = "project.write";
+pub const SESSION_START: &str = "project.session.start";
+pub const TRIGGER_FIRE: &str = "project.trigger.fire";
+pub const FILE_READ: &str = "project.file.read";
+pub const GIT_READ: &str = "project.gitops.read";
+pub const GIT_PUSH: &str = "project.gitops.push";
+pub const GIT_MERGE: &str = "project.gitops.merge";
+pub const REF_ANY: &str = "project.gitops.ref.any";
+pub const REF_DELETE: &str = "project.gitops.ref.delete";
+pub const APP_READ: &str = "project.app.read";
+pub const AGENT_WRITE: &str = "project.agent.write";
+pub const TRIGGER_CREATE: &str = "project.trigger.create";
+pub const TRIGGER_UPDATE: &str = "project.trigger.update";
+pub const TRIGGER_DELETE: &str = "project.trigger.delete";
+pub const CONNECTOR_WRITE: &str = "project.connector.write";
+pub const SKILL_WRITE: &str = "project.skill.write";
+pub const CREDENTIALS: &str = "project.credentials.issue";
+
+pub const UNCONFIRMED_ROLE: &str = "Which of the newer permissions a built-in role holds is unconfirmed.";
 
 /// Refused to an agent without repository access, whatever it holds.
-pub(crate) const NEED_REPOSITORY: &[&str] = &[FILE_READ, "project.file.write", GIT_READ, GIT_PUSH, GIT_MERGE];
+pub const NEED_REPOSITORY: &[&str] = &[FILE_READ, "project.file.write", GIT_READ, GIT_PUSH, GIT_MERGE];
 
 /// Their routes ask for `project.write` first.
-pub(crate) const ASKED_AFTER_WRITE: &[&str] = &[TRIGGER_CREATE, TRIGGER_UPDATE, TRIGGER_DELETE, "project.secret.write"];
+pub const ASKED_AFTER_WRITE: &[&str] = &[TRIGGER_CREATE, TRIGGER_UPDATE, TRIGGER_DELETE, "project.secret.write"];
 
 /// The permissions that a change to the manifest can need, in the order in which Kortix asks for them.
-pub(crate) fn governing(is_current: bool) -> &'static [&'static str] {
+pub fn governing(guards_every_section: bool) -> &'static [&'static str] {
     const ALL: &[&str] = &[
         AGENT_WRITE,
         TRIGGER_CREATE,
@@ -50,7 +48,7 @@ pub(crate) fn governing(is_current: bool) -> &'static [&'static str] {
         "project.secret.write",
         "project.settings.write",
     ];
-    ALL.get(..4).filter(|_| !is_current).unwrap_or(ALL)
+    ALL.get(..4).filter(|_| !guards_every_section).unwrap_or(ALL)
 }
 
 /// It iterates in the catalog's order.
@@ -58,39 +56,51 @@ pub(crate) fn governing(is_current: bool) -> &'static [&'static str] {
 pub struct PermissionSet(u128);
 
 impl PermissionSet {
-    pub(crate) const NONE: Self = Self(0);
+    pub const NONE: Self = Self(0);
 
-    pub(crate) fn one(permission: Permission) -> Self {
+    pub fn from_permissions(permissions: &mut dyn Iterator<Item = Permission>) -> Self {
+        permissions.map(Self::one).fold(Self::NONE, Self::or)
+    }
+
+    pub fn one(permission: Permission) -> Self {
         Self(1 << permission.index())
     }
 
-    pub(crate) fn of(names: &[&str]) -> Self {
-        names.iter().filter_map(|name| Permission::named(name)).map(Self::one).fold(Self::NONE, Self::or)
+    pub fn of(names: &[&str]) -> Self {
+        Self::from_permissions(&mut names.iter().filter_map(|name| Permission::named(name)))
     }
 
-    fn such_that(format: Format, test: fn(Permission, Format) -> bool) -> Self {
-        Permission::all().filter(|&permission| test(permission, format)).map(Self::one).fold(Self::NONE, Self::or)
+    fn such_that(catalog: Catalog, test: fn(Catalog, Permission) -> bool) -> Self {
+        Self::from_permissions(&mut Permission::all().filter(|&permission| test(catalog, permission)))
     }
 
-    pub(crate) fn catalog(format: Format) -> Self {
-        Self::such_that(format, Permission::is_in)
+    pub fn catalog(catalog: Catalog) -> Self {
+        Self::such_that(catalog, Catalog::has)
     }
 
-    pub(crate) fn human_only(format: Format) -> Self {
-        Self::such_that(format, Permission::is_human_only)
+    pub fn human_only(catalog: Catalog) -> Self {
+        Self::such_that(catalog, Catalog::keeps_for_people)
     }
 
-    pub(crate) fn of_the_account() -> Self {
-        Self::such_that(Format::Current, |permission, _| permission.is_account())
+    pub fn of_the_account() -> Self {
+        Self::such_that(Catalog::WORKSPACE, |_, permission| permission.is_account())
     }
 
     /// The default ceiling.
-    pub(crate) fn grantable(format: Format) -> Self {
-        Self::catalog(format).without(Self::human_only(format))
+    pub fn grantable(catalog: Catalog) -> Self {
+        Self::catalog(catalog).without(Self::human_only(catalog))
+    }
+
+    /// What an agent's `kortix_permissions` names, whether or not it runs.
+    pub fn granted_to(agent: &Agent, catalog: Catalog) -> Self {
+        match agent.grant(GrantKind::Permissions) {
+            Grant::All => Self::catalog(catalog),
+            _ => Self::from_permissions(&mut agent.permissions.iter().map(|(permission, _)| *permission)),
+        }
     }
 
     /// The permissions of a custom role, in either spelling.
-    pub(crate) fn of_role(names: &mut dyn Iterator<Item = &str>) -> Result<Self, InvalidQuery> {
+    pub fn of_role(names: &mut dyn Iterator<Item = &str>) -> Result<Self, InvalidQuery> {
         let mut set = Self::NONE;
         for name in names {
             set = set.or(Self::one(Permission::spelled(name).ok_or_else(|| unknown_permission(name))?));
@@ -98,15 +108,15 @@ impl PermissionSet {
         Ok(set)
     }
 
-    pub(crate) fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    pub(crate) fn and(self, other: Self) -> Self {
+    pub fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    pub(crate) fn without(self, other: Self) -> Self {
+    pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
@@ -132,25 +142,16 @@ impl PermissionSet {
     }
 }
 
-/// What one entry of `kortix_permissions` grants, in order.
-pub(crate) fn granted_by(entry: &str, format: Format) -> Vec<Permission> {
-    match catalog::classify(entry, format) {
-        Class::Known(permission) => vec![permission],
-        Class::Renamed(names) => names.iter().filter_map(|name| Permission::named(name)).collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// The permissions that a question is about: several for one alias, and none for a name that no longer means anything.
-pub(crate) fn asked_about(action: &str) -> Result<Vec<Permission>, InvalidQuery> {
-    match catalog::classify(action, Format::Current) {
+pub fn asked_about(action: &str) -> Result<Vec<Permission>, InvalidQuery> {
+    match Catalog::WORKSPACE.classify(action) {
         Class::Unknown | Class::Everything => Err(unknown_permission(action)),
-        _ => Ok(granted_by(action, Format::Current)),
+        _ => Ok(Catalog::WORKSPACE.granted_by(action)),
     }
 }
 
 fn unknown_permission(name: &str) -> InvalidQuery {
-    let suggester = remit_manifest::suggest::Suggester::default();
+    let suggester = Suggester::default();
     let nearest =
         suggester.nearest_within(name, 3, &mut Permission::all().map(|permission| -> &str { permission.name() }));
     let hint = nearest.map(|nearest| format!(" Did you mean `{nearest}`?")).unwrap_or_default();
@@ -189,25 +190,15 @@ impl Ceiling {
         PermissionSet::of_role(&mut names.iter().map(String::as_str)).map(Self::Custom)
     }
 
-    /// From JSON: null for the default, a name, or a list of permissions.
-    pub fn read(value: &Node) -> Result<Self, InvalidQuery> {
-        match value.as_list() {
-            Some(names) => PermissionSet::of_role(&mut names.iter().map(|name| name.as_str().unwrap_or_default()))
-                .map(Self::Custom),
-            None if value.is_null() => Ok(Self::Default),
-            None => Self::named(value.as_str().unwrap_or_default()),
-        }
-    }
-
-    pub(crate) fn holding(self, format: Format) -> Holding {
-        let (catalog, grantable) = (PermissionSet::catalog(format), PermissionSet::grantable(format));
-        let added = catalog.without(PermissionSet::catalog(Format::V2));
+    pub fn holding(self, catalog: Catalog) -> Holding {
+        let (known, grantable) = (PermissionSet::catalog(catalog), PermissionSet::grantable(catalog));
+        let added = known.without(PermissionSet::catalog(Catalog::PROJECT));
         let (held, unsure) = match self {
             Self::Default => (grantable, PermissionSet::NONE),
             Self::Unknown => (grantable, grantable),
-            Self::Manager => (catalog.without(PermissionSet::of_the_account()), added),
-            Self::Member => (PermissionSet::such_that(format, |permission, _| permission.is_held_by_members()), added),
-            Self::Custom(set) => (set.and(catalog), PermissionSet::NONE),
+            Self::Manager => (known.without(PermissionSet::of_the_account()), added),
+            Self::Member => (PermissionSet::such_that(catalog, |_, permission| permission.is_held_by_members()), added),
+            Self::Custom(set) => (set.and(known), PermissionSet::NONE),
         };
         Holding { held, unsure }
     }
@@ -215,9 +206,9 @@ impl Ceiling {
 
 /// The permissions that some roles are taken to hold, and those for which that may be wrong either way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Holding {
-    pub(crate) held: PermissionSet,
-    pub(crate) unsure: PermissionSet,
+pub struct Holding {
+    pub held: PermissionSet,
+    pub unsure: PermissionSet,
 }
 
 /// One permission, for a form.
@@ -234,14 +225,14 @@ pub struct PermissionInfo {
     pub member: bool,
 }
 
-/// The catalog in Kortix's order: 49 permissions in versions 1 to 3, and 85 in the current format.
-pub fn permissions(format: Format) -> Vec<PermissionInfo> {
+/// A catalog in Kortix's order.
+pub fn permissions(catalog: Catalog) -> Vec<PermissionInfo> {
     let describe = |permission: Permission| PermissionInfo {
         name: permission.name(),
         area: permission.area(),
         meaning: permission.meaning(),
-        human_only: permission.is_human_only(format),
+        human_only: catalog.keeps_for_people(permission),
         member: permission.is_held_by_members(),
     };
-    Permission::catalog(format).map(describe).collect()
+    PermissionSet::catalog(catalog).iter().map(describe).collect()
 }

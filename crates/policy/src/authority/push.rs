@@ -1,13 +1,12 @@
 //! Pushing to the project's repository.
 
-use remit_manifest::{Format, Grant, GrantKind};
+use remit_model::{Grant, GrantKind};
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{
     Authority, Caller, PermissionSet, Standing, Verdict,
     access::SERVER_GRANTS,
-    connector::route::policy_sets,
     permissions::{GIT_PUSH, REF_ANY, REF_DELETE, governing},
     verdict::refusal,
 };
@@ -52,13 +51,13 @@ fn all_of(needed: &[&str], deletes: bool, holds: &dyn Fn(&str) -> Verdict) -> Ve
 }
 
 impl Authority<'_> {
-    pub(crate) fn may_push(&self, target: PushTarget, deletes: bool) -> Verdict {
+    pub fn may_push(&self, target: PushTarget, deletes: bool) -> Verdict {
         let mut verdict = match self.standing {
             Standing::Unknown => return self.unknown(),
-            _ if self.repository().is_on => self.may_update(target, deletes).resting_on(&self.sure),
+            _ if self.repository().value => self.may_update(target, deletes).resting_on(&self.sure),
             _ => self.without_repository(),
         };
-        if let Some(reason) = self.repository_doubt().filter(|_| verdict.allowed || !self.repository().is_on) {
+        if let Some(reason) = self.repository_doubt().filter(|_| verdict.allowed || !self.repository().value) {
             verdict.sure.doubt(reason);
         }
         verdict
@@ -68,7 +67,7 @@ impl Authority<'_> {
         let needed = match target {
             PushTarget::Own => Vec::new(),
             PushTarget::Other => vec![REF_ANY],
-            PushTarget::Default => [&[REF_ANY], governing(self.format == Format::Current)].concat(),
+            PushTarget::Default => [&[REF_ANY], governing(self.project.conventions().guards_every_section)].concat(),
         };
         let verdict = all_of(&needed, deletes, &|action| self.holds(action));
         match target {
@@ -86,13 +85,14 @@ impl Authority<'_> {
 
     /// A push is not examined, so it is allowed only to an agent that could not give itself or another anything more.
     fn holds_everything(&self) -> Verdict {
-        let lacking = PermissionSet::grantable(self.format).without(self.effective()).iter().next();
-        let limited = SERVER_GRANTS.into_iter().find(|&kind| self.grant(kind) != Grant::All);
-        let sets = policy_sets(self.agent).filter(|sets| !sets.is_map() || !sets.entries().is_empty());
+        let lacking = PermissionSet::grantable(self.catalog).without(self.effective()).iter().next();
+        let limited = SERVER_GRANTS.into_iter().find(|&kind| *self.grant(kind) != Grant::All);
+        let sets =
+            self.agent.map(|agent| &agent.policy_sets).filter(|sets| sets.is_malformed || !sets.choices.is_empty());
         let (gap, span) = match (lacking, limited, sets) {
             (Some(permission), ..) => (permission.name(), self.grant_span(GrantKind::Permissions)),
-            (_, Some(kind), _) => (kind.key(self.format), self.grant_span(kind)),
-            (_, _, Some(sets)) => ("policy_sets", Some(sets.span)),
+            (_, Some(kind), _) => (self.project.conventions().key_of(kind), self.grant_span(kind)),
+            (_, _, Some(sets)) => ("policy_sets", sets.span),
             _ => {
                 let verdict = Verdict::allow(format!("`{}` holds everything.", self.name));
                 return verdict.at(self.project, self.grant_span(GrantKind::Permissions));

@@ -1,23 +1,18 @@
 //! Indirect reach: the ways in which one agent's work can run with another's grants.
 
-use remit_manifest::{Format, Grant, GrantKind, Location, builtin};
+use remit_model::{Grant, GrantKind, Harness, Location, Project, Span};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{
-    Authority, Ceiling, Granted, PermissionSet,
-    access::{beyond, is_program},
-    governance::{Governance, is_off},
-    permissions::*,
-};
+use super::{Authority, Ceiling, Granted, PermissionSet, SERVER_GRANTS, permissions::*};
 use crate::{
-    Action, Sure, Workspace,
-    tools::{Harness, ToolOptions},
+    Action, Sure,
+    tools::{AgentTools, ToolOptions},
 };
 
 /// A set of agents, by their positions.
 type Agents = u128;
-pub(crate) const MOST_AGENTS: usize = Agents::BITS as usize;
+pub const MOST_AGENTS: usize = Agents::BITS as usize;
 /// The report names, for each agent, what all the others hold.
 const MOST_NAMES: usize = 200_000;
 
@@ -60,6 +55,8 @@ pub struct ReachRoute {
     /// The grant that opens it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Location>,
+    #[serde(skip)]
+    pub span: Option<Span>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -138,7 +135,7 @@ const SUBAGENT: Way = (
 );
 
 struct Graph<'a> {
-    governance: &'a Governance<'a>,
+    project: &'a Project,
     agents: Vec<Authority<'a>>,
     /// For each agent, those that it may start as subagents.
     subagents: Vec<Agents>,
@@ -147,33 +144,27 @@ struct Graph<'a> {
 }
 
 /// The routes of every agent that runs. `ceiling_of` gives an agent's ceiling by its name.
-pub fn reach(workspace: &Workspace, harness: Harness, ceiling_of: &dyn Fn(&str) -> Ceiling) -> Reach {
-    let governance = Governance::of(&workspace.project);
+pub fn reach(project: &Project, harness: Harness, ceiling_of: &dyn Fn(&str) -> Ceiling) -> Reach {
     let mut report = Reach { sure: Sure::default(), agents: Vec::new() };
-    let running = governance.running();
-    let listed = |key| running.iter().map(|agent| agent.block.items_of(key).len()).sum::<usize>();
-    let names = ["connectors", "secrets", "env", "apps"].into_iter().map(listed).sum::<usize>();
+    let running: Vec<_> = project.running().collect();
+    let listed = |kind| running.iter().map(|agent| agent.grant(kind).names().len()).sum::<usize>();
+    let names = SERVER_GRANTS.into_iter().map(listed).sum::<usize>();
     let is_too_large = running.len() > MOST_AGENTS || names * running.len() > MOST_NAMES;
     let too_large =
         is_too_large.then_some("The project is past the report's limit of 128 agents, or their grants are.");
-    if let Some(reason) = governance.unreadable().or(too_large) {
+    if let Some(reason) = project.unreadable().or(too_large) {
         report.sure.doubt(reason);
         return report;
     }
-    if governance.is_ungoverned() || governance.has_built_in_agent() {
+    if project.is_ungoverned() || project.has_built_in_agent() {
         report
             .sure
             .doubt("Sessions that act as the person who starts them are left out. They reach what that person does.");
     }
-    let agents = running.iter().map(|agent| Authority::within(&governance, &agent.name, ceiling_of(&agent.name)));
-    let mut graph = Graph {
-        governance: &governance,
-        agents: agents.collect(),
-        subagents: Vec::new(),
-        with_triggers: 0,
-        open_to_skills: 0,
-    };
-    graph.read(workspace, harness, &mut report.sure);
+    let agents = running.iter().map(|agent| Authority::new(project, &agent.name, ceiling_of(&agent.name)));
+    let mut graph =
+        Graph { project, agents: agents.collect(), subagents: Vec::new(), with_triggers: 0, open_to_skills: 0 };
+    graph.read(harness, &mut report.sure);
     let ways: Vec<_> = (0..graph.agents.len()).map(|at| graph.ways(at).unwrap_or_default()).collect();
     for (at, agent) in graph.agents.iter().enumerate() {
         let reached = graph.closure(at, &ways);
@@ -189,7 +180,9 @@ pub fn reach(workspace: &Workspace, harness: Harness, ceiling_of: &dyn Fn(&str) 
 
 fn loosenings(agent: &Authority) -> Vec<&'static str> {
     let mut notes = Vec::new();
-    if agent.check(CONNECTOR_WRITE).allowed || (agent.format != Format::Current && agent.check(GIT_MERGE).allowed) {
+    if agent.check(CONNECTOR_WRITE).allowed
+        || (!agent.project.conventions().guards_every_section && agent.check(GIT_MERGE).allowed)
+    {
         notes.push("It can rewrite the connector rules that bind it.");
     }
     if agent.check("project.members.manage").allowed {
@@ -214,21 +207,18 @@ impl<'a> Graph<'a> {
         self.among(set).map(|agent| agent.name.into()).collect()
     }
 
-    fn read(&mut self, workspace: &Workspace, harness: Harness, sure: &mut Sure) {
-        let (governance, options) = (self.governance, ToolOptions { harness, ..ToolOptions::default() });
-        for (_, trigger) in governance.listed("triggers") {
-            let agent = governance.agent_run_by(trigger).filter(|_| !is_off(trigger.get("enabled")));
-            self.with_triggers |= self.named(agent.unwrap_or_default());
+    fn read(&mut self, harness: Harness, sure: &mut Sure) {
+        let (project, options) = (self.project, ToolOptions { harness, ..ToolOptions::default() });
+        let (declared, conventions) = (project.declarations(), project.conventions());
+        for trigger in declared.triggers.iter().filter(|trigger| trigger.is_on) {
+            self.with_triggers |= self.named(project.agent_run_by(trigger).unwrap_or_default());
         }
-        let skills = workspace.project.skills();
-        let exists = |name: &str| {
-            builtin::is_managed_skill(name, governance.format) || skills.iter().any(|skill| skill.name == name)
-        };
+        let exists = |name: &str| conventions.is_managed_skill(name) || declared.skills.has(name);
         for (at, authority) in self.agents.iter().enumerate() {
             let mut subagents = 0;
-            if let Some(agent) = authority.agent.filter(|agent| !is_program(agent)) {
-                let tools = workspace.tools(authority.name, &options);
-                let toolbox = tools.toolbox(workspace);
+            if let Some(agent) = authority.agent.filter(|agent| !agent.is_program) {
+                let tools = AgentTools::of(project, authority.name, &options);
+                let toolbox = tools.toolbox(project);
                 for subagent in toolbox.subagents.iter().filter(|subagent| subagent.action != Action::Deny) {
                     subagents |= self.named(&subagent.name) & !(1 << at);
                 }
@@ -236,15 +226,15 @@ impl<'a> Graph<'a> {
                 if new_skill == Action::Unknown {
                     sure.doubt(&format!("The tool rules of `{}` cannot be read, so they count as open.", agent.name));
                 }
-                let is_open = match Granted::registered(agent, GrantKind::Skills) {
-                    Some(Granted::Only(names)) => names.iter().take(MOST_AGENTS).any(|name| !exists(name)),
-                    Some(_) => true,
-                    None => new_skill != Action::Deny,
+                let is_open = match agent.grant(GrantKind::Skills) {
+                    Grant::Only(names) => names.iter().take(MOST_AGENTS).any(|name| !exists(name)),
+                    Grant::All | Grant::Except(_) => true,
+                    Grant::Open => new_skill != Action::Deny,
                 };
                 self.open_to_skills |= Agents::from(is_open) << at;
             }
             self.subagents.push(subagents);
-            if subagents != 0 && (harness == Harness::OpenCode || governance.format == Format::Current) {
+            if subagents != 0 && (harness == Harness::OpenCode || conventions.has_newer_pi) {
                 sure.doubt("That a subagent has its caller's grants is confirmed only on pi, in versions 1 to 3.");
             }
             if authority.ceiling == Ceiling::Unknown {
@@ -254,23 +244,21 @@ impl<'a> Graph<'a> {
             if let Some(reason) = authority.repository_doubt().filter(|_| !gated.is_empty()) {
                 sure.doubt(reason);
             }
-            if !authority.later.is_empty() {
-                sure.doubt(super::agent::LATER_NAME);
-            }
-            if governance.format == Format::V3 && authority.check(AGENT_WRITE).allowed {
-                sure.note("On today's Kortix, `project.agent.write` also opens the agent editor in version 3.");
+
+            if !conventions.has_agent_editor && authority.check(AGENT_WRITE).allowed {
+                sure.note("On today's Kortix, `project.agent.write` also opens the agent editor in this version.");
             }
         }
     }
 
     fn ways(&self, at: usize) -> Option<Vec<Open>> {
         let agent = self.agents.get(at)?;
-        let (effective, has_repository) = (agent.effective(), agent.repository().is_on);
+        let (effective, has_repository) = (agent.effective(), agent.repository().value);
         let others = Agents::MAX >> (MOST_AGENTS - self.agents.len()) & !(1 << at);
         let if_so = |condition: bool, targets: Agents| if condition { targets & others } else { 0 };
         let saves_triggers = effective.has(WRITE) || (has_repository && effective.has(GIT_MERGE));
-        let updates_only = !effective.has(TRIGGER_CREATE) && !self.governance.root.items_of("triggers").is_empty();
-        let has_editor = matches!(agent.format, Format::V2 | Format::Current);
+        let updates_only = !effective.has(TRIGGER_CREATE) && !self.project.declarations().triggers.is_empty();
+        let has_editor = self.project.conventions().has_agent_editor;
         let mut ways = vec![
             (CHILD_SESSION, SESSION_START, others),
             (FIRE_TRIGGER, TRIGGER_FIRE, self.with_triggers & others),
@@ -313,7 +301,7 @@ impl<'a> Graph<'a> {
     /// What any of `holders` has that some of `lackers` does not.
     fn gains(&self, holders: Agents, lackers: Agents) -> Gains {
         let usable = |agent: &Authority| {
-            let blocked = if agent.repository().is_on { &[] } else { NEED_REPOSITORY };
+            let blocked = if agent.repository().value { &[] } else { NEED_REPOSITORY };
             agent.effective().without(PermissionSet::of(blocked))
         };
         let held = self.among(holders).map(usable).fold(PermissionSet::NONE, PermissionSet::or);
@@ -322,13 +310,13 @@ impl<'a> Graph<'a> {
             let mut names = Vec::new();
             for holder in self.among(holders) {
                 for lacker in self.among(lackers) {
-                    match beyond(kind, &holder.grant(kind), &lacker.grant(kind)) {
-                        Grant::All => return Granted::All,
-                        Grant::Names(more) => names.extend(more),
+                    match holder.grant(kind).beyond(kind, lacker.grant(kind)) {
+                        Grant::Only(more) => names.extend(more),
+                        Grant::All | Grant::Open | Grant::Except(_) => return Granted::All,
                     }
                 }
             }
-            Granted::of(&Grant::Names(names))
+            Granted::of(&Grant::Only(names))
         };
         Gains {
             permissions: held.without(common).names(),
@@ -351,7 +339,8 @@ impl<'a> Graph<'a> {
             needs_person: matches!(permission, SESSION_START | TRIGGER_FIRE),
             message,
             remedy,
-            source: span.map(|span| self.governance.project.locate(span)),
+            source: span.map(|span| self.project.locate(span)),
+            span,
         }
     }
 }

@@ -1,15 +1,10 @@
 //! Which secrets an agent receives, which Apps it opens, and which model it runs on.
 
-use remit_manifest::{Grant, GrantKind};
+use remit_model::{Grant, GrantKind, ecma};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{
-    Authority, Standing, Verdict,
-    access::{entry_naming, is_program},
-    permissions::APP_READ,
-    verdict::refusal,
-};
+use super::{Authority, Standing, Verdict, permissions::APP_READ, verdict::refusal};
 use crate::Sure;
 
 /// Who may open an App. It is set in Kortix, not in the manifest.
@@ -54,14 +49,13 @@ pub struct ModelChoice {
 }
 
 impl Authority<'_> {
-    pub(crate) fn covers(&self, kind: GrantKind, name: &str) -> bool {
-        let grant = self.grant(kind);
-        grant == Grant::All || entry_naming(&grant, kind, name).is_some()
+    pub fn covers(&self, kind: GrantKind, name: &str) -> bool {
+        self.grant(kind).covers(kind, name)
     }
 
     /// Whether a grant covers a name, with the entry or the grant that says so.
     fn by_grant(&self, kind: GrantKind, name: &str, status: u16, code: &'static str) -> Verdict {
-        let (agent, key) = (self.name, kind.key(self.format));
+        let (agent, key) = (self.name, self.project.conventions().key_of(kind));
         let verdict = match self.covers(kind, name) {
             _ if self.standing == Standing::Unknown => self.unknown(),
             true if self.acts_as_starter() => Verdict::allow(format!("No grant limits the `{key}` of `{agent}`.")),
@@ -71,7 +65,7 @@ impl Authority<'_> {
                 format!("The `{key}` of `{agent}` does not cover `{name}`."),
             ),
         };
-        let entry = entry_naming(&self.grant(kind), kind, name).map(|entry| entry.span);
+        let entry = self.grant(kind).entry(kind, name).map(|entry| entry.span);
         verdict.at(self.project, entry.or(self.grant_span(kind))).resting_on(&self.sure)
     }
 
@@ -83,9 +77,9 @@ impl Authority<'_> {
         if !verdict.allowed {
             return verdict;
         }
-        match egress_enforced.or((self.grant(GrantKind::Secrets) != Grant::All).then_some(false)) {
+        match egress_enforced.or((*self.grant(GrantKind::Secrets) != Grant::All).then_some(false)) {
             None => verdict.sure.doubt(ONLY_BY_NAME),
-            Some(true) if self.grant(GrantKind::Secrets) == Grant::All => {
+            Some(true) if *self.grant(GrantKind::Secrets) == Grant::All => {
                 let by_name =
                     refusal("", 0, "Someone with `project.agent.write` can list the agent's secrets by name.");
                 let refused = Verdict::refuse(by_name, ONLY_BY_NAME.into());
@@ -128,9 +122,13 @@ impl Authority<'_> {
     /// Which model its session runs on.
     pub fn model(&self, settings: &ModelSettings) -> ModelChoice {
         let agent = self.project.agent(self.name);
-        let declared = agent.and_then(|agent| agent.fields()?.get("model")?.non_blank()).map(String::from);
+        let declared = agent
+            .and_then(|agent| agent.behavior.instructions.model.as_deref())
+            .map(ecma::trim)
+            .filter(|model| !model.is_empty())
+            .map(String::from);
         let mut choice = ModelChoice { sure: self.sure.clone(), model: None, origin: "none", declared };
-        if agent.is_some_and(is_program) {
+        if agent.is_some_and(|agent| agent.is_program) {
             return choice;
         }
         let ModelSettings { session, pin, project, account, platform, unusable } = settings;

@@ -1,13 +1,11 @@
 //! Starting a session: which agent runs, and who may run it.
 
-use remit_manifest::{Format, Project, builtin, suggest::Names};
-use remit_syntax::{Node, ecma};
+use remit_model::{BUILT_IN_AGENT, Catalog, Names, Project, Runs, ecma};
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::{
     Authority, Person, Role, Verdict,
-    governance::{Governance, slug_of},
     permissions::{READ, SESSION_START, TRIGGER_FIRE},
     verdict::{NO_AGENT_ACCESS, NOT_ACCESSIBLE, NOT_DECLARED},
 };
@@ -46,7 +44,7 @@ pub enum Caller<'a> {
 }
 
 impl Caller<'_> {
-    pub(crate) fn check(self, action: &str) -> Verdict {
+    pub fn check(self, action: &str) -> Verdict {
         match self {
             Self::Person(person) => person.holds(action),
             Self::Session { agent, .. } => agent.check(action),
@@ -69,11 +67,6 @@ fn naming(name: Option<&str>) -> Option<&str> {
     name.map(ecma::trim).filter(|name| !matches!(*name, "" | "default"))
 }
 
-/// The agent that a trigger names, in either of its forms.
-pub(crate) fn trigger_agent(trigger: &Node) -> Option<&str> {
-    naming(trigger.get("run").and_then(|run| run.get("agent")).or(trigger.get("agent")).and_then(Node::as_str))
-}
-
 impl<'a> Sessions<'a> {
     pub fn new(project: &'a Project, assignments: &'a [Assignment]) -> Self {
         Self { project, assignments, requires_declared_agents: None }
@@ -82,44 +75,45 @@ impl<'a> Sessions<'a> {
     /// Which agent runs, in [`Verdict::agent`]: the one that the request names, else the one that an existing session
     /// was created with, else the default. If it is allowed with no agent, see [`Authority::unnamed`].
     pub fn choose_agent(&self, named: Option<&str>, created_with: Option<&str>) -> Verdict {
-        let governance = Governance::of(self.project);
         let requested = naming(named).or(naming(created_with));
-        let name = requested.or(governance.default_agent());
-        let name = name.map(|name| if governance.is_built_in(name) { builtin::BUILT_IN_AGENT } else { name });
-        let mut verdict = match governance.unreadable() {
+        let name = requested.or(self.project.default_agent());
+        let name = name.map(|name| if self.project.is_built_in(name) { BUILT_IN_AGENT } else { name });
+        let mut verdict = match self.project.unreadable() {
             Some(reason) => Verdict::unknown(reason),
-            None => self.admit(&governance, name, requested.is_none()),
+            None => self.admit(name, requested.is_none()),
         };
         verdict.agent = name.map(String::from);
         verdict
     }
 
-    fn admit(&self, governance: &Governance, name: Option<&str>, is_default: bool) -> Verdict {
+    fn admit(&self, name: Option<&str>, is_default: bool) -> Verdict {
         let agent = name.and_then(|name| self.project.agent(name));
-        let stopped = agent.and_then(|agent| governance.stopped(agent));
+        let stopped = agent
+            .and_then(|agent| if let Runs::No(stop, span) = agent.runs { Some((stop.reason(), span)) } else { None });
         let problem = match (name, stopped) {
-            (Some(name), _) if governance.is_built_in(name) || (agent.is_some() && stopped.is_none()) => {
-                let default = governance.root.get("default_agent").filter(|_| is_default).map(|value| value.span);
+            (Some(name), _) if self.project.is_built_in(name) || (agent.is_some() && stopped.is_none()) => {
+                let default =
+                    self.project.declarations().default_agent.as_ref().filter(|_| is_default).map(|value| value.span);
                 let how = if is_default { "is the default agent" } else { "is declared and enabled" };
                 return Verdict::allow(format!("`{name}` {how}."))
-                    .at(self.project, default.or(agent.map(|agent| agent.name_span)));
+                    .at(self.project, default.or(agent.map(|agent| agent.name.span)));
             }
             (Some(name), Some((reason, _))) => format!("`{name}` cannot run, because {reason}."),
             (Some(name), None) => format!("The manifest does not declare `{name}`."),
             (None, _) => "No agent is named, and the manifest has no default.".into(),
         };
-        let older = match name.is_none() || governance.is_ungoverned() {
+        let older = match name.is_none() || self.project.is_ungoverned() {
             true => "A project that does not require declared agents runs the session as the person who starts it.",
             false => "A project that does not require declared agents runs the session with the empty grant.",
         };
-        let mut verdict = match self.requires_declared_agents.unwrap_or(!governance.is_ungoverned()) {
+        let mut verdict = match self.requires_declared_agents.unwrap_or(!self.project.is_ungoverned()) {
             true => Verdict::refuse(NOT_DECLARED, problem),
             false => Verdict::allow(problem),
         };
         if self.requires_declared_agents.is_none() {
             verdict.sure.doubt("Whether the project requires declared agents is not known. Every new one does.");
         }
-        if name.is_none() && governance.format == Format::V1 {
+        if name.is_none() && self.project.conventions().agents_are_optional {
             verdict.sure.doubt("In version 1, the project's settings may record a default agent.");
         }
         if self.requires_declared_agents != Some(true) {
@@ -132,7 +126,7 @@ impl<'a> Sessions<'a> {
         let mut assignments = self.assignments.iter().filter(|assignment| assignment.agent == agent).peekable();
         match assignments.peek() {
             _ if person.runs_the_account() => (true, "account owners and admins may run every agent"),
-            _ if !person.holding(Format::V2).held.has(READ) => (false, "they cannot read the project"),
+            _ if !person.holding(Catalog::PROJECT).held.has(READ) => (false, "they cannot read the project"),
             Some(_) => match assignments.any(|assignment| assignment.covers(person)) {
                 true => (true, "it is assigned to them"),
                 false => (false, "it is assigned to others, which shuts out even managers"),
@@ -148,7 +142,7 @@ impl<'a> Sessions<'a> {
             true => Verdict::allow(format!("The person may run `{agent}`: {reason}.")),
             false => not_accessible(format!("The person may not run `{agent}`: {reason}.")),
         };
-        if Governance::of(self.project).is_built_in(agent) {
+        if self.project.is_built_in(agent) {
             verdict.sure.doubt("Whether assignments apply to My Kortix is unconfirmed.");
         }
         verdict.agent = Some(agent.into());
@@ -174,15 +168,18 @@ impl<'a> Sessions<'a> {
 
     /// Whether the caller may fire the trigger with this slug by hand. One that fires by itself is not checked.
     pub fn fire(&self, caller: Caller, slug: &str) -> Result<Verdict, InvalidQuery> {
-        let governance = Governance::of(self.project);
-        let trigger = governance.root.items_of("triggers").iter().find(|trigger| slug_of(trigger) == slug);
-        if trigger.is_none() && governance.unreadable().is_none() {
+        let trigger = self.project.declarations().triggers.named(slug);
+        if trigger.is_none() && self.project.unreadable().is_none() {
             return Err(InvalidQuery {
                 code: "unknown-trigger",
                 message: format!("No trigger has the slug `{slug}`."),
             });
         }
-        Ok(self.run(caller, TRIGGER_FIRE, self.choose_agent(trigger.and_then(trigger_agent), None)))
+        Ok(self.run(
+            caller,
+            TRIGGER_FIRE,
+            self.choose_agent(trigger.and_then(|trigger| trigger.agent.as_deref()), None),
+        ))
     }
 
     fn run(&self, caller: Caller, action: &str, chosen: Verdict) -> Verdict {

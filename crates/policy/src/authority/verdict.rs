@@ -1,69 +1,68 @@
 //! A yes or a no, Kortix's codes for a no, and the bodies that it sends with them.
 
-use remit_manifest::{Fix, Location, Project};
-use remit_syntax::Span;
+use remit_model::{Fix, Location, Project, Span};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::Sure;
+use crate::{Sure, today::Answer};
 
 /// One way in which Kortix refuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Refusal {
+pub struct Refusal {
     /// Empty where Kortix sends none.
-    pub(crate) code: &'static str,
+    pub code: &'static str,
     /// Zero for a refusal that is not an HTTP response.
-    pub(crate) status: u16,
-    pub(crate) remedy: &'static str,
+    pub status: u16,
+    pub remedy: &'static str,
 }
 
-pub(crate) const fn refusal(code: &'static str, status: u16, remedy: &'static str) -> Refusal {
+pub const fn refusal(code: &'static str, status: u16, remedy: &'static str) -> Refusal {
     Refusal { code, status, remedy }
 }
 
-pub(crate) const OUT_OF_SCOPE: Refusal =
+pub const OUT_OF_SCOPE: Refusal =
     refusal("token_out_of_scope", 403, "Use a person's credential. No grant or role gives this to an agent.");
-pub(crate) const HUMAN_ONLY: Refusal = refusal("agent_human_only_action", 403, "A person must do it.");
-pub(crate) const NOT_GRANTED: Refusal = refusal(
+pub const HUMAN_ONLY: Refusal = refusal("agent_human_only_action", 403, "A person must do it.");
+pub const NOT_GRANTED: Refusal = refusal(
     "agent_scope_insufficient",
     403,
     "Someone with `project.agent.write` can add it to the agent's `kortix_permissions` on the default branch.",
 );
-pub(crate) const ABOVE_CEILING: Refusal = refusal(
+pub const ABOVE_CEILING: Refusal = refusal(
     "agent_ceiling_insufficient",
     403,
     "An account admin can change the role bound to the agent. No edit to the manifest helps.",
 );
-pub(crate) const NO_REPOSITORY: Refusal = refusal(
+pub const NO_REPOSITORY: Refusal = refusal(
     "",
     403,
     "Someone with `project.agent.write` can give the agent repository access. Only new sessions get it.",
 );
-pub(crate) const ROLE_TOO_LOW: Refusal =
+pub const ROLE_TOO_LOW: Refusal =
     refusal("project_role_insufficient", 403, "Someone with `project.members.manage` can change the person's role.");
-pub(crate) const NOT_A_MEMBER: Refusal =
+pub const NOT_A_MEMBER: Refusal =
     refusal("no_project_membership", 403, "Someone with `project.members.manage` can give the person a project role.");
-pub(crate) const ACCOUNT_ROLE_TOO_LOW: Refusal =
+pub const ACCOUNT_ROLE_TOO_LOW: Refusal =
     refusal("account_role_insufficient", 403, "An account owner can change the person's account role.");
-pub(crate) const NOT_ACCESSIBLE: Refusal = refusal(
+pub const NOT_ACCESSIBLE: Refusal = refusal(
     "agent_not_accessible",
     403,
     "Choose another agent, or have someone with `project.members.manage` assign this one to the person.",
 );
-pub(crate) const NO_AGENT_ACCESS: Refusal =
+pub const NO_AGENT_ACCESS: Refusal =
     refusal("no_agent_access", 403, "Someone with `project.members.manage` can assign an agent to the person.");
-pub(crate) const NOT_DECLARED: Refusal = refusal(
+pub const NOT_DECLARED: Refusal = refusal(
     "AGENT_NOT_DECLARED",
     400,
     "Someone with `project.agent.write` can declare or enable the agent on the default branch.",
 );
 
-pub(crate) const ESCALATION: Refusal =
+pub const ESCALATION: Refusal =
     refusal("agent_grant_escalation", 403, "Drop the addition, or let a person make the change.");
-pub(crate) const SELF_MERGE: Refusal = refusal("CR_SELF_MERGE_REFUSED", 403, "Someone else can merge it.");
-pub(crate) const UNVERIFIED: Refusal =
+pub const SELF_MERGE: Refusal = refusal("CR_SELF_MERGE_REFUSED", 403, "Someone else can merge it.");
+pub const UNVERIFIED: Refusal =
     refusal("CR_GOVERNANCE_UNVERIFIED", 503, "Mend any broken import, and try again. Nothing was merged.");
-pub(crate) const MANIFEST_INVALID: Refusal = refusal("MANIFEST_INVALID", 422, "Its author can repair the manifest.");
+pub const MANIFEST_INVALID: Refusal = refusal("MANIFEST_INVALID", 422, "Its author can repair the manifest.");
 
 /// Whether Kortix allows something, and why.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -102,11 +101,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn allow(message: String) -> Self {
+    pub fn allow(message: String) -> Self {
         Self { allowed: true, message, ..Self::default() }
     }
 
-    pub(crate) fn refuse(refusal: Refusal, message: String) -> Self {
+    pub fn refuse(refusal: Refusal, message: String) -> Self {
         Self {
             message,
             code: Some(refusal.code).filter(|code| !code.is_empty()),
@@ -117,26 +116,26 @@ impl Verdict {
     }
 
     /// No answer. It counts as a no, so that a caller who ignores `certain` errs on the safe side.
-    pub(crate) fn unknown(reason: &str) -> Self {
+    pub fn unknown(reason: &str) -> Self {
         Self { message: reason.into(), ..Self::default() }.doubting(reason)
     }
 
-    pub(crate) fn about(mut self, action: &str) -> Self {
+    pub fn about(mut self, action: &str) -> Self {
         self.action = Some(action.into());
         self
     }
 
-    pub(crate) fn at(mut self, project: &Project, span: Option<Span>) -> Self {
+    pub fn at(mut self, project: &Project, span: Option<Span>) -> Self {
         self.source = span.map(|span| project.locate(span));
         self
     }
 
-    pub(crate) fn doubting(mut self, reason: &str) -> Self {
+    pub fn doubting(mut self, reason: &str) -> Self {
         self.sure.doubt(reason);
         self
     }
 
-    pub(crate) fn resting_on(mut self, sure: &Sure) -> Self {
+    pub fn resting_on(mut self, sure: &Sure) -> Self {
         self.sure.include(sure);
         self
     }
@@ -161,6 +160,16 @@ impl Verdict {
             }
             (status, _) => DenialBody { error: ErrorField::Flag(true), status: Some(status), ..body },
         })
+    }
+}
+
+impl Answer for Verdict {
+    fn sure(&mut self) -> &mut Sure {
+        &mut self.sure
+    }
+
+    fn gist(&self) -> Vec<String> {
+        vec![if self.allowed { "this is allowed" } else { "this is refused" }.into()]
     }
 }
 

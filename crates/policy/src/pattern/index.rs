@@ -8,7 +8,7 @@ const DEEPEST: usize = 48;
 
 /// Knows patterns by their positions in the list that it was built from.
 #[derive(Clone, Debug)]
-pub(crate) struct Index {
+pub struct Index {
     nodes: Vec<Node>,
     /// For each pattern, the next one with the same prefix.
     next: Vec<u32>,
@@ -23,7 +23,7 @@ struct Node {
 }
 
 impl Index {
-    pub(crate) fn new(patterns: &[&Pattern]) -> Self {
+    pub fn new(patterns: &[&Pattern]) -> Self {
         let root = Node { byte: 0, child: NONE, sibling: NONE, first_pattern: NONE };
         let mut index = Self { nodes: vec![root], next: vec![NONE; patterns.len()] };
         for (position, pattern) in patterns.iter().enumerate().rev() {
@@ -58,7 +58,7 @@ impl Index {
 
     /// The least position that `accept` takes, among patterns whose prefix `text` starts with. It is also told how many
     /// bytes are known to agree.
-    pub(crate) fn first(&self, text: &str, accept: &mut dyn FnMut(usize, usize) -> bool) -> Option<usize> {
+    pub fn first(&self, text: &str, accept: &mut dyn FnMut(usize, usize) -> bool) -> Option<usize> {
         let (mut best, mut at, mut depth) = (NONE, 0, 0);
         while let Some(node) = self.nodes.get(at) {
             let mut position = node.first_pattern;

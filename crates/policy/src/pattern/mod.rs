@@ -1,22 +1,18 @@
-//! Patterns of `*` and `?`: matching, ranking, and questions about every text at once.
+//! Patterns of `*` and `?`: matching and ranking.
 //!
 //! Invariant: the answers are those of a matcher that works on UTF-16 units and reads `\` as `/`, as both harnesses'
 //! does. Knows nothing of tools or actions.
 
 mod index;
-mod search;
-#[cfg(test)]
-mod tests;
 
 use std::{cmp::Ordering, rc::Rc};
 
-use remit_syntax::ecma;
+use remit_model::ecma;
 
-pub(crate) use index::Index;
-pub(crate) use search::{ANY, Budget, FREE, Query, Shape, Spent};
+pub use index::Index;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     text: Rc<str>,
     /// How many bytes at its start every match begins with.
     prefix: usize,
@@ -42,24 +38,24 @@ fn unit_width(first: u8) -> usize {
 }
 
 impl Pattern {
-    pub(crate) fn new(text: Rc<str>) -> Self {
+    pub fn new(text: Rc<str>) -> Self {
         let required = text.strip_suffix(" *").unwrap_or(&text);
         let prefix = required.as_bytes().iter().position(is_wildcard).unwrap_or(required.len());
         Self { prefix, length: ecma::length(&text), text }
     }
 
-    pub(crate) fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
         Self::new(text.into())
     }
 
     /// `*`, which every bare action has, so its text is shared.
-    pub(crate) fn star() -> Self {
+    pub fn star() -> Self {
         thread_local!(static STAR: Rc<str> = "*".into());
         Self { text: STAR.with(Rc::clone), prefix: 0, length: 1 }
     }
 
     /// A text that it matches, with `filler` for each `*` and `x` for each `?`.
-    pub(crate) fn filled(&self, filler: &str) -> String {
+    pub fn filled(&self, filler: &str) -> String {
         let mut text = String::with_capacity(self.text.len() + filler.len());
         for letter in self.text.chars() {
             match letter {
@@ -71,15 +67,15 @@ impl Pattern {
         text
     }
 
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 
-    pub(crate) fn is_star(&self) -> bool {
+    pub fn is_star(&self) -> bool {
         self.text() == "*"
     }
 
-    pub(crate) fn is_literal(&self) -> bool {
+    pub fn is_literal(&self) -> bool {
         self.prefix == self.text.len()
     }
 
@@ -88,7 +84,7 @@ impl Pattern {
     }
 
     /// False only if no text matches both. It looks at their literal starts and ends, and is quick.
-    pub(crate) fn may_overlap(&self, other: &Self) -> bool {
+    pub fn may_overlap(&self, other: &Self) -> bool {
         let agree = |(a, b): (&u8, &u8)| fold(*a) == fold(*b);
         let ends = self.text.as_bytes().iter().rev().zip(other.text.as_bytes().iter().rev());
         self.prefix().iter().zip(other.prefix()).all(agree)
@@ -96,16 +92,16 @@ impl Pattern {
     }
 
     /// The longer ranks higher, and at equal length the greater.
-    pub(crate) fn rank(&self, other: &Self) -> Ordering {
+    pub fn rank(&self, other: &Self) -> Ordering {
         self.length.cmp(&other.length).then_with(|| ecma::compare(&self.text, &other.text))
     }
 
-    pub(crate) fn matches(&self, text: &str) -> bool {
+    pub fn matches(&self, text: &str) -> bool {
         self.matches_after(text, 0)
     }
 
     /// The same, for a text whose first `known` bytes are those of the prefix.
-    pub(crate) fn matches_after(&self, text: &str, known: usize) -> bool {
+    pub fn matches_after(&self, text: &str, known: usize) -> bool {
         let pattern = self.text.as_bytes().get(known..).unwrap_or_default();
         let text = text.as_bytes().get(known..).unwrap_or_default();
         matches_whole(pattern, text) || pattern.strip_suffix(b" *").is_some_and(|short| matches_whole(short, text))

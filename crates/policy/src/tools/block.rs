@@ -2,8 +2,7 @@
 
 use std::{cell::OnceCell, cmp::Ordering};
 
-use remit_manifest::Format;
-use remit_syntax::{Entry, Node, Span};
+use remit_model::{KeyValue, Span, ToolKey};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -11,9 +10,6 @@ use crate::{
     Action,
     pattern::{Index, Pattern},
 };
-
-/// The keys that take an action and no patterns.
-pub(super) const ACTION_ONLY: [&str; 5] = ["todowrite", "question", "webfetch", "websearch", "doom_loop"];
 
 /// Where a rule, or an outcome without one, comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -42,41 +38,41 @@ pub enum Origin {
 
 /// Why a rule is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Source {
+pub struct Source {
     pub origin: Origin,
     pub span: Option<Span>,
 }
 
 impl Origin {
-    pub(super) fn at(self, span: Span) -> Source {
+    pub fn at(self, span: Span) -> Source {
         Source { origin: self, span: Some(span) }
     }
 
-    pub(super) fn unwritten(self) -> Source {
+    pub fn unwritten(self) -> Source {
         Source { origin: self, span: None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Rule {
+pub struct Rule {
     pub pattern: Pattern,
     pub action: Action,
     pub source: Source,
 }
 
 impl Rule {
-    pub(super) fn new(pattern: &str, action: Action, source: Source) -> Self {
+    pub fn new(pattern: &str, action: Action, source: Source) -> Self {
         Self { pattern: Pattern::of(pattern), action, source }
     }
 
-    pub(super) fn acts_as(&self, other: &Self) -> bool {
+    pub fn acts_as(&self, other: &Self) -> bool {
         self.action == other.action && self.pattern == other.pattern
     }
 }
 
 /// A bare action is one rule with the pattern `*`.
 #[derive(Clone, Debug)]
-pub(super) struct Key {
+pub struct Key {
     pub name: Pattern,
     pub is_map: bool,
     pub rules: Vec<Rule>,
@@ -84,70 +80,57 @@ pub(super) struct Key {
     index: OnceCell<Index>,
 }
 
-pub(super) fn read_action(node: &Node, format: Format) -> Option<Action> {
-    match node.as_str()? {
-        "allow" => Some(Action::Allow),
-        "ask" => Some(Action::Ask),
-        "deny" => Some(Action::Deny),
-        _ => (format == Format::Current && node.folds_to(&["*", "all"])).then_some(Action::Allow),
-    }
-}
-
-fn entry_span(entry: &Entry) -> Span {
-    // A map would run over many lines.
-    let end = if entry.value.is_map() { entry.key_span } else { entry.value.span };
-    entry.key_span.with(entry.key_span.start()..end.end())
-}
-
 impl Key {
     fn new(name: Pattern, is_map: bool, rules: Vec<Rule>, source: Source) -> Self {
         Self { name, is_map, rules, source, index: OnceCell::new() }
     }
 
-    pub(super) fn map(name: &str, rules: Vec<Rule>, source: Source) -> Self {
+    pub fn map(name: &str, rules: Vec<Rule>, source: Source) -> Self {
         Self::new(Pattern::of(name), true, rules, source)
     }
 
-    pub(super) fn bare(name: &str, action: Action, source: Source) -> Self {
+    pub fn bare(name: &str, action: Action, source: Source) -> Self {
         Self::new(Pattern::of(name), false, vec![Rule { pattern: Pattern::star(), action, source }], source)
     }
 
-    /// Nothing if the value is malformed.
-    pub(super) fn read(entry: &Entry, origin: Origin, format: Format) -> Option<Self> {
-        let (name, source) = (Pattern::new(entry.key.clone()), origin.at(entry_span(entry)));
-        if !entry.value.is_map() || ACTION_ONLY.contains(&&*entry.key) {
-            let rule = Rule { pattern: Pattern::star(), action: read_action(&entry.value, format)?, source };
-            return Some(Self::new(name, false, vec![rule], source));
+    pub fn of(key: &ToolKey, origin: Origin) -> Self {
+        let (name, source) = (Pattern::new(key.name.clone()), origin.at(key.span));
+        match &key.value {
+            KeyValue::Bare(action) => {
+                Self::new(name, false, vec![Rule { pattern: Pattern::star(), action: *action, source }], source)
+            }
+            KeyValue::Patterns(rules) => {
+                let rules = rules.iter().map(|rule| Rule {
+                    pattern: Pattern::new(rule.pattern.clone()),
+                    action: rule.action,
+                    source: origin.at(rule.span),
+                });
+                Self::new(name, true, rules.collect(), source)
+            }
         }
-        let mut rules = Vec::with_capacity(entry.value.entries().len());
-        for rule in entry.value.entries() {
-            let (action, source) = (read_action(&rule.value, format)?, origin.at(entry_span(rule)));
-            rules.push(Rule { pattern: Pattern::new(rule.key.clone()), action, source });
-        }
-        Some(Self::new(name, true, rules, source))
     }
 
-    pub(super) fn renamed(&self, name: &str) -> Self {
+    pub fn renamed(&self, name: &str) -> Self {
         Self { name: Pattern::of(name), ..self.clone() }
     }
 
-    pub(super) fn is_bare(&self, action: Action) -> bool {
+    pub fn is_bare(&self, action: Action) -> bool {
         !self.is_map && self.is_only(action)
     }
 
     /// Whether it has rules, all with this action.
-    pub(super) fn is_only(&self, action: Action) -> bool {
+    pub fn is_only(&self, action: Action) -> bool {
         !self.rules.is_empty() && self.rules.iter().all(|rule| rule.action == action)
     }
 
-    pub(super) fn set(&mut self, rule: Rule) {
+    pub fn set(&mut self, rule: Rule) {
         self.rules.retain(|other| other.pattern != rule.pattern);
         self.rules.push(rule);
         self.is_map = true;
     }
 
     /// Puts the rules in order, the highest rank first.
-    pub(super) fn rank(&mut self, rank: Rank) {
+    pub fn rank(&mut self, rank: Rank) {
         if self.rules.len() > 1 {
             let order = descending(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>(), rank);
             self.rules = order.iter().filter_map(|at| self.rules.get(*at).cloned()).collect();
@@ -155,7 +138,7 @@ impl Key {
     }
 
     /// The first rule that matches, once they are ranked.
-    pub(super) fn winner(&self, subject: &str) -> Option<&Rule> {
+    pub fn winner(&self, subject: &str) -> Option<&Rule> {
         if let [only] = self.rules.as_slice() {
             return only.pattern.matches(subject).then_some(only);
         }
@@ -165,18 +148,18 @@ impl Key {
     }
 
     /// Knows the rules by their positions, so it must not be asked for until they are ranked.
-    pub(super) fn index(&self) -> &Index {
+    pub fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::new(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>()))
     }
 
-    pub(super) fn acts_as(&self, other: &Self) -> bool {
+    pub fn acts_as(&self, other: &Self) -> bool {
         self.name == other.name
             && self.rules.len() == other.rules.len()
             && self.rules.iter().zip(&other.rules).all(|(rule, other)| rule.acts_as(other))
     }
 }
 
-pub(super) type Rank = fn(&Pattern, &Pattern) -> Ordering;
+pub type Rank = fn(&Pattern, &Pattern) -> Ordering;
 
 /// The positions of patterns, the highest rank first.
 fn descending(patterns: &[&Pattern], rank: Rank) -> Vec<usize> {
@@ -189,22 +172,22 @@ fn descending(patterns: &[&Pattern], rank: Rank) -> Vec<usize> {
 
 /// Keys with distinct names, in no order.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Block {
+pub struct Block {
     pub keys: Vec<Key>,
 }
 
 impl Block {
-    pub(super) fn get(&self, name: &str) -> Option<&Key> {
+    pub fn get(&self, name: &str) -> Option<&Key> {
         self.keys.iter().find(|key| key.name.text() == name)
     }
 
-    pub(super) fn set(&mut self, key: Key) {
+    pub fn set(&mut self, key: Key) {
         self.keys.retain(|other| other.name != key.name);
         self.keys.push(key);
     }
 
     /// Gives each of `names` that has no key of its own this action.
-    pub(super) fn derive(&mut self, names: &[&str], action: Action, from: Source) {
+    pub fn derive(&mut self, names: &[&str], action: Action, from: Source) {
         for name in names {
             if self.get(name).is_none() {
                 self.keys.push(Key::bare(name, action, Source { origin: Origin::Derived, ..from }));
@@ -213,7 +196,7 @@ impl Block {
     }
 
     /// The keys that have rules, and the rules of each, the highest rank first.
-    pub(super) fn ranked(self, rank: Rank) -> Vec<Key> {
+    pub fn ranked(self, rank: Rank) -> Vec<Key> {
         let order = descending(&self.keys.iter().map(|key| &key.name).collect::<Vec<_>>(), rank);
         let mut unranked: Vec<Option<Key>> = self.keys.into_iter().map(Some).collect();
         let mut keys = Vec::with_capacity(order.len());
@@ -228,18 +211,18 @@ impl Block {
 }
 
 /// The names that a key may match to govern a call. A tool with one name gives it twice.
-pub(super) type Names<'a> = [&'a str; 2];
+pub type Names<'a> = [&'a str; 2];
 
 /// Ranked keys. The first that matches a call's name and yields an action decides.
 #[derive(Clone, Debug, Default)]
-pub(super) struct RuleList {
+pub struct RuleList {
     pub keys: Vec<Key>,
     index: OnceCell<Index>,
 }
 
 /// What one lookup found.
 #[derive(Clone, Copy)]
-pub(super) struct Found<'a> {
+pub struct Found<'a> {
     pub key: &'a Key,
     pub rule: &'a Rule,
     /// The rule's own, except where pi asks for want of a subject.
@@ -247,12 +230,12 @@ pub(super) struct Found<'a> {
 }
 
 impl RuleList {
-    pub(super) fn new(keys: Vec<Key>) -> Self {
+    pub fn new(keys: Vec<Key>) -> Self {
         Self { keys, index: OnceCell::new() }
     }
 
     /// The position of the first key from `from` on that matches one of the names.
-    pub(super) fn next_key(&self, [name, second]: Names, from: usize) -> Option<usize> {
+    pub fn next_key(&self, [name, second]: Names, from: usize) -> Option<usize> {
         let index = self.index.get_or_init(|| Index::new(&self.keys.iter().map(|key| &key.name).collect::<Vec<_>>()));
         let first = |name| {
             let matches = |key: &Key, known| key.name.matches_after(name, known);
@@ -265,12 +248,12 @@ impl RuleList {
     }
 
     /// The keys that match one of the names, in order.
-    pub(super) fn chain(&self, names: Names) -> Vec<&Key> {
+    pub fn chain(&self, names: Names) -> Vec<&Key> {
         self.keys.iter().filter(|key| names.iter().any(|name| key.name.matches(name))).collect()
     }
 
     /// The rules that a subject can reach under these names, in order: none follows a `*`.
-    pub(super) fn reachable(&self, names: Names) -> Vec<Found<'_>> {
+    pub fn reachable(&self, names: Names) -> Vec<Found<'_>> {
         let mut rules = Vec::new();
         for key in self.chain(names) {
             for rule in &key.rules {
@@ -283,12 +266,12 @@ impl RuleList {
         rules
     }
 
-    pub(super) fn allows_all(&self, name: &str) -> bool {
+    pub fn allows_all(&self, name: &str) -> bool {
         self.reachable([name; 2]).iter().all(|found| found.action == Action::Allow)
     }
 
     /// `first` is what [`Self::next_key`] gives from the start, which a caller with many subjects finds once.
-    pub(super) fn look_up(&self, names: Names, mut first: Option<usize>, subject: Option<&str>) -> Option<Found<'_>> {
+    pub fn look_up(&self, names: Names, mut first: Option<usize>, subject: Option<&str>) -> Option<Found<'_>> {
         loop {
             let key = self.keys.get(first?)?;
             let found = |rule| Found { key, rule, action: rule.action };

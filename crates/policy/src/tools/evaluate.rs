@@ -1,7 +1,5 @@
 //! The one evaluator. `decide` runs it bare, and `explain` runs it with a trace.
 
-use remit_manifest::Format;
-
 use super::{
     Call,
     block::{Found, Names, Origin, Source},
@@ -12,7 +10,7 @@ use super::{
 };
 use crate::{Action, Sure};
 
-pub(super) const HOME_IS_A_GUESS: &str = "The home directory is taken to be `/home/kortix`, which is unconfirmed.";
+pub const HOME_IS_A_GUESS: &str = "The home directory is taken to be `/home/kortix`, which is unconfirmed.";
 const FOLDER_IS_A_GUESS: &str = "The verdict depends on whether a path outside the workspace is an existing folder. \
     Remit cannot see the disk, and goes by how the path is written.";
 const LONGEST_INPUT: usize = 1 << 20;
@@ -24,7 +22,7 @@ const MOST_WORK: usize = 1 << 28;
 const MOST_STEPS: usize = 200;
 
 /// `allow`, `ask` and `deny` in rising order. What is unknown is stricter than all but `deny`.
-pub(super) fn strictness(action: Action) -> u8 {
+pub fn strictness(action: Action) -> u8 {
     match action {
         Action::Allow => 0,
         Action::Ask => 1,
@@ -38,7 +36,7 @@ fn strictest(a: Option<Action>, b: Option<Action>) -> Option<Action> {
 }
 
 /// One check of a call.
-pub(super) struct Step<'r> {
+pub struct Step<'r> {
     pub rules: &'r Rules,
     pub names: [String; 2],
     pub subject: Option<String>,
@@ -50,20 +48,20 @@ pub(super) struct Step<'r> {
 }
 
 #[derive(Default)]
-pub(super) struct Trace<'r> {
+pub struct Trace<'r> {
     pub steps: Vec<Step<'r>>,
     pub sure: Sure,
 }
 
 /// A refusal of a tool, whatever its input.
-pub(super) struct Closed<'r> {
+pub struct Closed<'r> {
     pub source: Source,
     pub found: Option<Found<'r>>,
     remark: &'static str,
 }
 
 /// The verdict on a call by `own`, which `parent` started as a subagent if it is given.
-pub(super) fn verdict<'r>(
+pub fn verdict<'r>(
     own: &'r Rules,
     parent: Option<&'r Rules>,
     call: &Call,
@@ -74,7 +72,7 @@ pub(super) fn verdict<'r>(
         return result.unwrap_or(Action::Allow);
     };
     let above = evaluate(parent, call, trace);
-    let is_lifted = above == Some(Action::Ask) && result.is_some() && own.format != Format::Current;
+    let is_lifted = above == Some(Action::Ask) && result.is_some() && !own.conventions.has_newer_pi;
     if is_lifted { result } else { strictest(result, above) }.unwrap_or(Action::Allow)
 }
 
@@ -107,7 +105,7 @@ impl Rules {
     }
 
     /// Why every direct call of a tool is refused, if it is.
-    pub(super) fn closure(&self, profile: Profile) -> Option<Closed<'_>> {
+    pub fn closure(&self, profile: Profile) -> Option<Closed<'_>> {
         self.closed(profile, self.first_key(profile), false)
     }
 
@@ -143,7 +141,7 @@ impl Rules {
             built_in("A codemode script can never call this tool.")
         } else if !self.setup.is_subagent {
             None
-        } else if tool == "question" || (self.format != Format::Current && matches!(tool, "task" | "codemode")) {
+        } else if tool == "question" || (!self.conventions.has_newer_pi && matches!(tool, "task" | "codemode")) {
             built_in("On pi, a subagent never has this tool.")
         } else if self.is_built_in && &*self.agent == "explore" && !matches!(tool, "bash" | "read" | "glob" | "grep") {
             built_in("`explore` has only `bash`, `read`, `glob` and `grep`.")

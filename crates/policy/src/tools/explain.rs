@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use remit_manifest::{Behavior, Format, Location, Project};
+use remit_model::{FileState, Harness, Location, Project, Runs, double_quoted, yaml_string};
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::{
-    AgentTools, Call, Harness,
+    AgentTools, Call,
     block::{Key, Origin, Rule},
-    compile::{BUILT_IN_SUBAGENTS, compile_failure},
+    compile::BUILT_IN_SUBAGENTS,
     evaluate::{Step, Trace, verdict},
     inventory::{is_offered, supplied_tools},
     profile::{Input, OUTSIDE},
 };
-use crate::{Action, Sure, Workspace, authority::governance::Governance};
+use crate::{Action, Sure, today::Answer};
 
 const MOST_OUTRANKED: usize = 20;
 
@@ -74,12 +74,13 @@ pub struct ToolRule {
     pub location: Option<Location>,
 }
 
-pub(super) fn word(action: Action) -> &'static str {
-    match action {
-        Action::Allow => "allow",
-        Action::Ask => "ask",
-        Action::Deny => "deny",
-        Action::Unknown => "unknown",
+impl Answer for Explanation {
+    fn sure(&mut self) -> &mut Sure {
+        &mut self.sure
+    }
+
+    fn gist(&self) -> Vec<String> {
+        vec![format!("this is `{}`", self.action.word())]
     }
 }
 
@@ -94,10 +95,10 @@ fn tool_rule(project: &Project, key: &Key, rule: &Rule) -> ToolRule {
 }
 
 /// A rule as its author would write it, in backticks.
-pub(super) fn quote(key: &Key, rule: &Rule) -> String {
-    let (name, action) = (remit_syntax::emit::string(key.name.text()), word(rule.action));
+pub fn quote(key: &Key, rule: &Rule) -> String {
+    let (name, action) = (yaml_string(key.name.text()), rule.action.word());
     if key.is_map {
-        format!("`{name}: {{ {}: {action} }}`", remit_syntax::emit::double_quoted(rule.pattern.text()))
+        format!("`{name}: {{ {}: {action} }}`", double_quoted(rule.pattern.text()))
     } else {
         format!("`{name}: {action}`")
     }
@@ -147,21 +148,13 @@ fn check(project: &Project, step: Step) -> Check {
     }
 }
 
-/// The issue path of a fault that keeps Kortix from compiling any agent.
-pub(super) fn fault_for_all(project: &Project) -> Option<String> {
-    if project.format() != Format::V2 {
-        return None;
-    }
-    let without_skills =
-        project.agents().iter().find(|agent| agent.block.get("skills").is_some_and(|value| value.is_null()));
-    let in_agent_file = || project.errors().find(|error| error.path.contains(".md#")).map(|error| error.path.clone());
-    without_skills.map(|agent| format!("{}.skills", agent.path)).or_else(in_agent_file)
-}
-
 impl AgentTools {
-    /// The verdict of [`Self::decide_call`], with its reasons. `workspace` is the one that this came from.
-    pub fn explain(&self, workspace: &Workspace, call: &Call) -> Explanation {
-        let project = &workspace.project;
+    /// The verdict of [`Self::decide_call`], with its reasons. `project` is the one that this came from.
+    pub fn explain(&self, project: &Project, call: &Call) -> Explanation {
+        self.answer(project, &|tools, project| tools.explain_in(project, call))
+    }
+
+    fn explain_in(&self, project: &Project, call: &Call) -> Explanation {
         let mut trace = Trace { steps: Vec::new(), sure: self.standing(project) };
         let action = match self.obstacle() {
             Some(_) => Action::Unknown,
@@ -177,69 +170,65 @@ impl AgentTools {
         let available = self.note_availability(project, call, &mut sure);
         self.note_unconfirmed(call, &steps, &mut sure);
         let other_harness =
-            self.other_verdict(workspace, call).filter(|other| *other != action && action != Action::Unknown);
+            self.other_verdict(project, call).filter(|other| *other != action && action != Action::Unknown);
         if let Some(other) = other_harness {
             sure.note(&format!(
                 "The harnesses disagree: on {} this is `{}`.",
                 self.harness().other().label(),
-                word(other)
+                other.word()
             ));
         }
         let checks = steps.into_iter().map(|step| check(project, step)).collect();
         Explanation { sure, action, harness: self.harness(), available, checks, other_harness }
     }
 
-    fn other_verdict(&self, workspace: &Workspace, call: &Call) -> Option<Action> {
-        let other = self.on_other_harness(workspace);
+    fn other_verdict(&self, project: &Project, call: &Call) -> Option<Action> {
+        let other = self.elsewhere(project, self.harness().other());
         let profile = other.own.profile(call.tool);
-        let has_tool = call.tool == "skill"
-            || supplied_tools(&workspace.project, &other.own).iter().any(|(name, _)| *name == profile.tool);
+        let has_tool =
+            call.tool == "skill" || supplied_tools(project, &other.own).iter().any(|(name, _)| *name == profile.tool);
         // The input of a search is a folder on one harness and an expression on the other.
         let is_same_call = !matches!(profile.input, Input::Search | Input::Folder) || call.input.is_empty();
         (has_tool && is_same_call).then(|| other.decide_call(call)).filter(|action| *action != Action::Unknown)
     }
 
     /// What bears on every answer about this agent.
-    pub(super) fn standing(&self, project: &Project) -> Sure {
+    pub fn standing(&self, project: &Project) -> Sure {
         let mut sure = Sure::default();
         if let Some(obstacle) = self.obstacle() {
             sure.doubt(obstacle.reason());
             return sure;
         }
-        let (format, agent) = (project.format(), project.agent(&self.own.agent));
+        let (conventions, agent) = (project.conventions(), project.agent(&self.own.agent));
         if self.harness() != self.asked_for {
             sure.note("In the current format every session runs on pi.");
         }
-        if format == Format::V1 {
-            sure.doubt("How Kortix compiles a version 1 agent is unconfirmed. Its file is read as in version 2.");
+        if let Some(reason) = conventions.rules_doubt {
+            sure.doubt(reason);
         }
-        let governance = Governance::of(project);
         for rules in [Some(&self.own), self.parent.as_ref()].into_iter().flatten() {
             let Some(agent) = project.agent(&rules.agent) else { continue };
-            if let Behavior::Frontmatter { has_bom: true, .. } = agent.behavior {
+            if let FileState::Read { has_bom: true } = agent.file.state {
                 sure.doubt("The agent's file starts with a byte order mark, so Kortix may not see its frontmatter.");
             }
-            if agent.block.get("tools").and_then(|tools| tools.as_list()).is_some_and(<[_]>::is_empty) {
+            if agent.lists_no_tools() {
                 sure.doubt("`tools: []` is taken to mean `none`, which is unconfirmed.");
             }
-            if !agent.is_enabled() {
-                sure.note(&format!("`{}` is disabled, so no session runs it.", agent.name));
-            } else if let Some((reason, _)) = governance.stopped(agent) {
-                sure.doubt(&format!("`{}` cannot run, because {reason}. This is what its rules say.", agent.name));
+            if let Runs::No(stop, _) = agent.runs {
+                sure.doubt(&format!(
+                    "`{}` cannot run, because {}. This is what its rules say.",
+                    agent.name,
+                    stop.reason()
+                ));
             }
         }
-        let own_error = || {
-            project
-                .errors()
-                .find(|error| agent.is_some_and(|agent| format == Format::V3 && error.is_within(&agent.path)))
-        };
-        if let Some(path) = fault_for_all(project).or_else(|| Some(own_error()?.path.clone())) {
-            sure.doubt(&format!("`{path}` is not valid. {}", compile_failure(format)));
-        } else if let Some(error) = project.errors().next() {
+        if let Some(path) = project.compile_fault(&self.own.agent) {
+            sure.doubt(&format!("`{path}` is not valid. {}", conventions.compile_failure));
+        } else if let Some(error) = project.error() {
             sure.note(&format!("The project has an error at `{}`, so Kortix may refuse to merge it.", error.path));
         }
         if let Some(parent) = &self.parent {
-            let is_startable = agent.is_none_or(|agent| !self.own.is_pi() || is_offered(agent, Harness::Pi));
+            let is_startable = agent.is_none_or(|agent| !self.own.is_pi() || is_offered(project, agent, Harness::Pi));
             if !is_startable || verdict(parent, None, &Call::new("task", &self.own.agent), None) == Action::Deny {
                 sure.note(&format!("`{}` cannot start `{}`.", parent.agent, self.own.agent));
             }
@@ -255,8 +244,8 @@ impl AgentTools {
         let (tool, harness) = (profile.tool, self.harness().label());
         if profile.names.contains(&"task") && !call.input.is_empty() {
             let exists = match project.agent(call.input) {
-                Some(agent) => is_offered(agent, self.harness()) || (!rules.is_pi() && agent.is_enabled()),
-                None => !rules.format.is_inline() && BUILT_IN_SUBAGENTS.contains(&call.input),
+                Some(agent) => is_offered(project, agent, self.harness()) || (!rules.is_pi() && agent.is_enabled()),
+                None => !rules.conventions.registers && BUILT_IN_SUBAGENTS.contains(&call.input),
             };
             if !exists {
                 sure.note(&format!("{harness} has no subagent of this name, so the call would fail."));
@@ -287,7 +276,7 @@ impl AgentTools {
             return;
         }
         for step in steps {
-            if rules.format == Format::V3 && matches!(step.source.origin, Origin::Default | Origin::NoCheck) {
+            if rules.conventions.registers && matches!(step.source.origin, Origin::Default | Origin::NoCheck) {
                 sure.doubt("In version 3, what the sandbox's own OpenCode settings add here is unconfirmed.");
             }
             let is_at_home = |rule: &Rule| rule.pattern.text().starts_with(rules.setup.home());

@@ -2,18 +2,17 @@
 
 use std::rc::Rc;
 
-use remit_manifest::{Agent, Format, Location, Mode, Project, SkillSource, builtin, suggest::Names};
-use remit_syntax::Node;
+use remit_model::{Agent, Codemode, Harness, Location, MANAGED_SKILLS, Mode, Names, Project};
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::{
-    AgentTools, Call, Harness,
+    AgentTools, Call,
     compile::{BUILT_IN_SUBAGENTS, Rules, TERMINAL_TOOLS},
     evaluate::strictness,
     profile::{Input, MCP_RESOURCE_TOOLS},
 };
-use crate::{Action, Sure, Workspace, authority::governance::Governance};
+use crate::{Action, Sure, quoted, today::Answer};
 
 /// What a session of one agent is given.
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -77,77 +76,78 @@ pub struct SubagentEntry {
     pub action: Action,
 }
 
-/// Whether the model may call tools from a script, or only from one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Codemode {
-    On,
-    Off,
-    Only,
+impl Answer for Toolbox {
+    fn sure(&mut self) -> &mut Sure {
+        &mut self.sure
+    }
+
+    fn gist(&self) -> Vec<String> {
+        let is_open = |action: Action| action != Action::Deny;
+        // The harness's own tools have other names there, and Kortix supplies other skills.
+        let tools = self.tools.iter().filter(|tool| {
+            is_open(tool.action) && tool.source == ToolSource::Project
+                || matches!(&*tool.name, "bash" | "read" | "edit") && is_open(tool.action)
+        });
+        let skills = self.skills.iter().filter(|skill| is_open(skill.action) && skill.folder.is_some());
+        let subagents = self.subagents.iter().filter(|subagent| is_open(subagent.action));
+        let lists: [(&str, Vec<&str>); 3] = [
+            (
+                "tools that it may call, of the shell, files and the project's own,",
+                tools.map(|tool| &*tool.name).collect(),
+            ),
+            ("project's skills that it may load", skills.map(|skill| &*skill.name).collect()),
+            ("subagents that it may start", subagents.map(|subagent| &*subagent.name).collect()),
+        ];
+        lists.iter().map(|(what, names)| format!("the {what} are {}", quoted(names))).collect()
+    }
 }
 
-pub(super) fn codemode(project: &Project, agent: Option<&Agent>) -> Codemode {
-    fn under_harnesses(block: &Node) -> Option<&Node> {
-        block.get("harnesses")?.get("pi")?.get("codemode")
-    }
-    let value = match project.format() {
-        Format::V1 => None,
-        Format::V2 => {
-            agent.and_then(|agent| under_harnesses(&agent.block)).or(under_harnesses(&project.manifest().root))
-        }
-        _ => agent.and_then(|agent| agent.block.get("codemode")),
-    };
-    match value.and_then(Node::trimmed) {
-        Some("off") => Codemode::Off,
-        Some("only") => Codemode::Only,
-        _ => Codemode::On,
-    }
+fn codemode(agent: Option<&Agent>) -> Codemode {
+    agent.map_or(Codemode::On, |agent| agent.codemode.value)
 }
 
 /// Every tool that a session of this agent is supplied with, before its grant and its rules.
-pub(super) fn supplied_tools<'a>(project: &'a Project, rules: &Rules) -> Vec<(&'a str, ToolSource)> {
-    let (agent, is_current) = (project.agent(&rules.agent), rules.format == Format::Current);
+pub fn supplied_tools<'a>(project: &'a Project, rules: &Rules) -> Vec<(&'a str, ToolSource)> {
+    let (agent, is_newer) = (project.agent(&rules.agent), rules.conventions.has_newer_pi);
     let mut own = vec!["bash", "read"];
-    let model = agent.and_then(|agent| agent.fields()?.get("model")?.as_str()).unwrap_or_default();
+    let model = agent.and_then(|agent| agent.behavior.instructions.model.as_deref()).unwrap_or_default();
     let patches = !rules.is_pi() && model.contains("gpt-") && !model.contains("gpt-4") && !model.contains("oss");
     own.extend_from_slice(if patches { &["apply_patch"] } else { &["edit", "write"] });
-    own.extend_from_slice(&["glob", "grep", if is_current { "agent" } else { "task" }, "question"]);
+    own.extend_from_slice(&["glob", "grep", if is_newer { "agent" } else { "task" }, "question"]);
     if !rules.is_pi() {
         own.extend_from_slice(&["skill", "webfetch", "todowrite"]);
         own.extend_from_slice(&TERMINAL_TOOLS);
         own.extend_from_slice(if rules.mcp_tools.is_empty() { &[] } else { &MCP_RESOURCE_TOOLS });
-    } else if codemode(project, agent) != Codemode::Off {
+    } else if codemode(agent) != Codemode::Off {
         own.push("codemode");
     }
     let mut tools: Vec<_> = own.into_iter().map(|tool| (tool, ToolSource::Harness)).collect();
-    let declared = project.manifest().root.get("tools").filter(|_| rules.format != Format::V1);
-    if declared.is_none() || rules.format.is_inline() {
-        for tool in builtin::kortix_tools(rules.format) {
-            if !rules.is_project_tool(tool) && (is_current || *tool != "image_gen") {
-                tools.push((tool, ToolSource::Kortix));
-            }
+    for tool in project.declarations().tools.iter().filter(|tool| tool.loads) {
+        if is_newer || &*tool.name != "image_gen" || tool.declared_at.is_some() {
+            tools.push((&tool.name, if tool.module.is_none() { ToolSource::Kortix } else { ToolSource::Project }));
         }
-    }
-    for entry in declared.map(Node::entries).unwrap_or_default() {
-        let is_kortix = entry.value.as_str().is_some_and(|module| module.starts_with("kortix:"));
-        tools.push((&entry.key, if is_kortix { ToolSource::Kortix } else { ToolSource::Project }));
     }
     tools
 }
 
 /// Whether a harness offers a declared agent as a subagent.
-pub(super) fn is_offered(agent: &Agent, harness: Harness) -> bool {
-    let needs_mode = harness == Harness::Pi && agent.format != Format::Current;
-    let is_disabled = agent.fields().and_then(|fields| fields.get("disable")?.as_bool()) == Some(true);
-    agent.is_enabled() && !is_disabled && agent.mode().map_or(!needs_mode, |mode| mode != Mode::Primary)
+pub fn is_offered(project: &Project, agent: &Agent, harness: Harness) -> bool {
+    let conventions = project.conventions();
+    let needs_mode = harness == Harness::Pi && !conventions.has_newer_pi;
+    let is_compiled = if conventions.drops_faulty_entries { agent.is_running() } else { agent.is_enabled() };
+    is_compiled && !agent.behavior.roles.is_off && agent.mode().map_or(!needs_mode, |mode| mode != Mode::Primary)
 }
 
 impl AgentTools {
-    /// Everything that the agent is given. `workspace` is the one that this came from.
-    pub fn toolbox(&self, workspace: &Workspace) -> Toolbox {
-        let (project, rules) = (&workspace.project, &*self.own);
+    /// Everything that the agent is given. `project` is the one that this came from.
+    pub fn toolbox(&self, project: &Project) -> Toolbox {
+        self.answer(project, &Self::toolbox_in)
+    }
+
+    fn toolbox_in(&self, project: &Project) -> Toolbox {
+        let rules = &*self.own;
         let (agent, harness) = (project.agent(&rules.agent), self.harness());
-        let codemode = rules.is_pi().then(|| codemode(project, agent));
+        let codemode = rules.is_pi().then(|| codemode(agent));
         let mut sure = self.standing(project);
         let mut tools = Vec::new();
         for (name, source) in supplied_tools(project, rules) {
@@ -160,25 +160,15 @@ impl AgentTools {
             }
             tools.push(entry);
         }
-        let shared = ["AGENTS.md", "CLAUDE.md"].iter().find_map(|path| project.files().get(path));
-        let own_file = agent.and_then(|agent| project.files().find(agent.file.as_ref()?));
-        let (governance, mut skills, mut subagents) =
-            (Governance::of(project), self.skills(project), self.subagents(project));
-        if rules.format == Format::Current {
-            let is_stopped = |name: &str| project.agent(name).and_then(|agent| governance.stopped(agent)).is_some();
-            tools.retain(|tool| tool.source != ToolSource::Project || !governance.drops_entry("tools", &tool.name));
-            skills.retain(|skill| skill.folder.is_none() || !governance.drops_entry("skills", &skill.name));
-            subagents.retain(|subagent| !is_stopped(&subagent.name));
-        }
         Toolbox {
             sure,
             harness,
             capabilities: harness.capabilities(),
             tools,
-            skills,
-            subagents,
+            skills: self.skills(project),
+            subagents: self.subagents(project),
             codemode,
-            instructions: own_file.into_iter().chain(shared).map(|file| file.path.clone()).collect(),
+            instructions: project.instruction_files(agent),
         }
     }
 
@@ -208,15 +198,14 @@ impl AgentTools {
                 skills.push(SkillEntry { name: name.into(), folder: folder.map(String::from), action });
             }
         };
-        let format = project.format();
-        for name in builtin::managed_skills(format) {
-            if format == Format::Current || builtin::MANAGED_SKILLS.contains(&name) {
+        for name in project.conventions().managed_skills() {
+            if project.conventions().has_newer_pi || MANAGED_SKILLS.contains(&name) {
                 add(name, None);
             }
         }
-        for skill in project.skills() {
-            if skill.file.is_some() && (self.own.is_pi() || skill.source != SkillSource::Pi) {
-                add(skill.name, Some(skill.folder));
+        for skill in project.declarations().skills.iter() {
+            if skill.loads && skill.harness.is_none_or(|harness| harness == self.harness()) {
+                add(&skill.name, Some(&skill.folder));
             }
         }
         skills
@@ -230,13 +219,15 @@ impl AgentTools {
         };
         let mut subagents = Vec::new();
         for name in BUILT_IN_SUBAGENTS {
-            if !project.format().is_inline() && project.agent(name).is_none() {
+            if !project.conventions().registers && project.agent(name).is_none() {
                 subagents.push(entry(name, None));
             }
         }
         for agent in project.agents() {
-            if is_offered(agent, self.harness()) && !(agent.format.is_inline() && agent.name == self.own.agent) {
-                subagents.push(entry(&agent.name, Some(project.locate(agent.name_span))));
+            if is_offered(project, agent, self.harness())
+                && !(project.conventions().registers && agent.name.text == self.own.agent)
+            {
+                subagents.push(entry(&agent.name, Some(project.locate(agent.name.span))));
             }
         }
         subagents

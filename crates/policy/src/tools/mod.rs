@@ -1,45 +1,39 @@
 //! Tool rules: whether one call runs, waits for a person, or is refused.
 //!
-//! [`Workspace::tools`] gives an agent's compiled rules, which [`decide`](AgentTools::decide) a call,
-//! [`explain`](AgentTools::explain) it, and list the agent's [`toolbox`](AgentTools::toolbox). [`compare`] tells what a
-//! change does to them.
+//! [`AgentTools::of`] gives an agent's compiled rules, which [`decide`](AgentTools::decide) a call,
+//! [`explain`](AgentTools::explain) it, and list the agent's [`toolbox`](AgentTools::toolbox).
 //!
 //! Invariants: the order of keys in a file never changes an answer; rules that cannot be read give `unknown`, never
-//! "no rules"; every example call has been through the evaluator.
+//! "no rules".
 
-mod advice;
-mod block;
-mod cache;
-mod compare;
-mod compile;
-mod evaluate;
-mod examples;
-mod explain;
-mod grants;
-mod harness;
-mod inventory;
+pub mod block;
+pub mod cache;
+pub mod compile;
+pub mod evaluate;
+pub mod explain;
+pub mod grants;
+pub mod inventory;
 mod opencode;
-mod path;
-mod profile;
-mod shell;
-mod subjects;
+pub mod path;
+pub mod profile;
+pub mod shell;
 
-use std::rc::Rc;
+use std::{convert::Infallible, rc::Rc};
 
+pub use block::Origin;
+use compile::{Obstacle, Rules, Setup};
+pub use explain::{Check, Explanation, ToolRule};
+pub use inventory::{SkillEntry, SubagentEntry, ToolEntry, ToolSource, Toolbox};
+use remit_model::{Harness, Project, Reading};
 use serde::Deserialize;
 use tsify::Tsify;
 
-pub(crate) use advice::advise;
-pub use block::Origin;
-pub(crate) use cache::Cache;
-pub use compare::{CallExample, Difference, Shift, compare};
-use compile::{Obstacle, Rules, Setup};
-pub use explain::{Check, Explanation, ToolRule};
-pub use harness::Harness;
-pub use inventory::{Codemode, SkillEntry, SubagentEntry, ToolEntry, ToolSource, Toolbox};
 pub use shell::{holds_secret, knowledge};
 
-use crate::{Action, Workspace};
+use crate::{
+    Action,
+    today::{self, Answer},
+};
 
 /// The session that an agent's calls are previewed in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
@@ -53,6 +47,8 @@ pub struct ToolOptions {
     pub slack: bool,
     /// The agent runs as a subagent of this one. The agent may then also be the built-in `general` or `explore`.
     pub parent: Option<String>,
+    /// Without it, verdicts are the declared version's, and one that today's Kortix does not share is not certain.
+    pub kortix: Option<Reading>,
 }
 
 /// One tool call.
@@ -76,31 +72,31 @@ impl<'a> Call<'a> {
     }
 }
 
-/// One agent's compiled rules, for the project's text at the time. Keep it until [`remit_manifest::Project::revision`]
-/// changes, and then ask the workspace again, which compiles only what the change touched.
+/// One agent's compiled rules, for the project's text at the time. Keep it until that changes, and then ask again,
+/// which compiles only what the change touched.
 #[derive(Clone, Debug)]
 pub struct AgentTools {
     own: Rc<Rules>,
     parent: Option<Rc<Rules>>,
     asked_for: Harness,
-}
-
-impl Workspace {
-    /// The tool rules of an agent. For a name that is not declared, every verdict is `unknown`.
-    pub fn tools(&self, agent: &str, options: &ToolOptions) -> AgentTools {
-        let home = options.home.as_ref().map(|home| path::resolve("", home).into());
-        let setup = Setup { harness: options.harness, home, is_slack: options.slack, ..Setup::default() };
-        self.tools_in(agent, options.parent.as_deref(), setup)
-    }
-
-    fn tools_in(&self, agent: &str, parent: Option<&str>, setup: Setup) -> AgentTools {
-        let rules = |name, is_subagent| self.tools.rules(&self.project, name, Setup { is_subagent, ..setup.clone() });
-        let own = rules(agent, parent.is_some());
-        AgentTools { own, parent: parent.map(|name| rules(name, false)), asked_for: setup.harness }
-    }
+    reading: Option<Reading>,
 }
 
 impl AgentTools {
+    /// The tool rules of an agent. For a name that is not declared, every verdict is `unknown`.
+    pub fn of(project: &Project, agent: &str, options: &ToolOptions) -> Self {
+        let home = options.home.as_ref().map(|home| path::resolve("", home).into());
+        let setup = Setup { harness: options.harness, home, is_slack: options.slack, ..Setup::default() };
+        let project = project.under(options.kortix.unwrap_or(Reading::Declared));
+        Self { reading: options.kortix, ..Self::within(project, agent, options.parent.as_deref(), setup) }
+    }
+
+    fn within(project: &Project, agent: &str, parent: Option<&str>, setup: Setup) -> Self {
+        let rules = |name, is_subagent| cache::rules(project, name, Setup { is_subagent, ..setup.clone() });
+        let own = rules(agent, parent.is_some());
+        Self { own, parent: parent.map(|name| rules(name, false)), asked_for: setup.harness, reading: None }
+    }
+
     /// The verdict on a call, with `tool` and `input` as in [`Call`]. Allocates only for a path that needs resolving.
     pub fn decide(&self, tool: &str, input: &str) -> Action {
         self.decide_call(&Call::new(tool, input))
@@ -122,8 +118,21 @@ impl AgentTools {
         self.own.obstacle.as_ref().or_else(|| self.parent.as_ref()?.obstacle.as_ref())
     }
 
-    fn on_other_harness(&self, workspace: &Workspace) -> Self {
-        let setup = Setup { harness: self.harness().other(), ..self.own.setup.clone() };
-        workspace.tools_in(&self.own.agent, self.parent.as_ref().map(|parent| &*parent.agent), setup)
+    /// The same agent and session, in another reading or on another harness.
+    fn elsewhere(&self, project: &Project, harness: Harness) -> Self {
+        let setup = Setup { harness, ..self.own.setup.clone() };
+        Self::within(project, &self.own.agent, self.parent.as_ref().map(|parent| &*parent.agent), setup)
+    }
+
+    /// An answer under the reading that was asked for. A session on OpenCode is not one of today's Kortix.
+    fn answer<T: Answer>(&self, project: &Project, ask: &dyn Fn(&Self, &Project) -> T) -> T {
+        let reading = self.reading.or((self.harness() != Harness::Pi).then_some(Reading::Declared));
+        let Ok(answer) = today::under::<_, Infallible>(project, reading, &|read| {
+            Ok(match read.conventions() == self.own.conventions {
+                true => ask(self, read),
+                false => ask(&self.elsewhere(read, Harness::Pi), read),
+            })
+        });
+        answer
     }
 }

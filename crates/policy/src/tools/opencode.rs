@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use remit_manifest::{Format, Project};
+use remit_model::{ACTION_ONLY, Project};
 
 use super::{
-    block::{ACTION_ONLY, Block, Key, Origin, Rule, Source},
-    compile::{Permission, Rules, Setup, TERMINAL_TOOLS},
+    block::{Block, Key, Origin, Rule, Source},
+    compile::{Permission, Rules, Setup, TERMINAL_TOOLS, unreadable},
     grants::Access,
     profile::OUTSIDE,
 };
@@ -67,23 +67,18 @@ fn platform_block(setup: &Setup) -> Block {
 /// The project's `permission` over the platform's. Also notes the MCP servers.
 fn project_block(project: &Project, rules: &mut Rules) -> Result<Block, String> {
     let mut block = platform_block(&rules.setup);
-    let Some(file) = project.opencode_config() else { return Ok(block) };
-    let fault = |problem: &str| format!("`{}` {problem}, so OpenCode's rules are not known.", file.path);
-    let config = file.tree().ok_or_else(|| fault("is not loaded"))?;
-    if config.error.is_some() {
-        return Err(fault("does not parse"));
-    }
-    let permission = Permission::read(config.root.get_set("permission"), Origin::Project, Format::V2)
-        .map_err(|problem| fault(&["has a `permission` that ", problem].concat()))?;
-    for mut key in permission.into_block().keys {
+    let Some(settings) = &project.declarations().opencode else { return Ok(block) };
+    let outcome = "OpenCode's rules are not known until it is mended.";
+    let written = settings.rules.as_ref().map_err(|problem| unreadable(problem, &settings.path, outcome))?;
+    for mut key in Permission::of(written, Origin::Project).into_block().keys {
         if key.name.text() == "skill" && key.is_map && key.rules.iter().all(|rule| rule.pattern.text() != OWN_SKILL) {
             key.set(own_skill_rule());
         }
         block.set(key);
     }
-    for server in config.root.entries_of("mcp") {
+    for server in &settings.mcp_servers {
         let is_kept = |letter: char| letter.is_ascii_alphanumeric() || letter == '-';
-        let name: String = server.key.chars().map(|letter| if is_kept(letter) { letter } else { '_' }).collect();
+        let name: String = server.chars().map(|letter| if is_kept(letter) { letter } else { '_' }).collect();
         rules.mcp_tools.push(Pattern::of(&(name + "_*")));
     }
     rules.terminal_guard = block.get("bash").filter(|key| key.rules.iter().any(|rule| rule.action != Allow)).cloned();
@@ -180,7 +175,7 @@ pub(super) fn rule_list(project: &Project, rules: &mut Rules, permission: Permis
     let mut keys = agent_block(own_block(permission), &rules.access, &rules.setup)?.ranked(rank);
     keys.extend(project_block(project, rules)?.ranked(rank));
     match &*rules.agent {
-        _ if rules.format.is_inline() => {}
+        _ if rules.conventions.registers => {}
         "general" => add_defaults(&mut keys, &[("todowrite", "*", Deny)]),
         "explore" => {
             add_defaults(&mut keys, &OUTSIDE_DEFAULTS);

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use remit_syntax::ecma;
+use remit_model::ecma;
 
-pub(super) const WORKSPACE: &str = "/workspace";
+pub const WORKSPACE: &str = "/workspace";
 
-pub(super) enum Place<'a> {
+pub enum Place<'a> {
     /// Relative to the workspace, whose root is empty.
     Inside(Cow<'a, str>),
     /// Absolute, without a slash at its end, so the root is empty.
@@ -18,7 +18,7 @@ fn is_plain(path: &str) -> bool {
 }
 
 /// An absolute path without a slash at its end.
-pub(super) fn resolve(base: &str, path: &str) -> String {
+pub fn resolve(base: &str, path: &str) -> String {
     let mut resolved = String::from(if path.starts_with('/') { "" } else { base });
     for segment in path.split('/') {
         match segment {
@@ -30,12 +30,12 @@ pub(super) fn resolve(base: &str, path: &str) -> String {
     resolved
 }
 
-pub(super) fn parent(absolute: &str) -> &str {
-    remit_manifest::names::parent_folder(absolute)
+pub fn parent(absolute: &str) -> &str {
+    remit_model::parent_folder(absolute)
 }
 
 /// Whether only a folder's path can be written so.
-pub(super) fn shows_folder(path: &str) -> bool {
+pub fn shows_folder(path: &str) -> bool {
     matches!(path.rsplit('/').next(), Some("" | "." | ".."))
 }
 
@@ -45,12 +45,12 @@ fn within_workspace(absolute: &str) -> Option<&str> {
 }
 
 impl<'a> Place<'a> {
-    pub(super) fn of(path: &'a str) -> Self {
+    pub fn of(path: &'a str) -> Self {
         let relative = within_workspace(path).unwrap_or(path);
         if is_plain(relative) { Self::Inside(relative.into()) } else { Self::absolute(resolve(WORKSPACE, path)) }
     }
 
-    pub(super) fn absolute(path: String) -> Self {
+    pub fn absolute(path: String) -> Self {
         match within_workspace(&path) {
             Some(relative) => Self::Inside(relative.to_owned().into()),
             None => Self::Outside(path),
@@ -58,7 +58,7 @@ impl<'a> Place<'a> {
     }
 
     /// pi tidies a path first. Nothing for a malformed `file://` URL.
-    pub(super) fn on_pi(path: &'a str, home: &str) -> Option<Self> {
+    pub fn on_pi(path: &'a str, home: &str) -> Option<Self> {
         if path.is_ascii() && !path.starts_with(|first: char| first <= ' ' || matches!(first, '@' | '~')) {
             let path = ecma::trim(path);
             if !path.starts_with("file://") {
@@ -78,7 +78,7 @@ impl<'a> Place<'a> {
     }
 
     /// The path from the workspace, which is `root` for the workspace itself.
-    pub(super) fn relative(&self, root: &'static str) -> Cow<'_, str> {
+    pub fn relative(&self, root: &'static str) -> Cow<'_, str> {
         match self {
             Self::Inside(path) if path.is_empty() => root.into(),
             Self::Inside(path) => Cow::Borrowed(path),
@@ -87,7 +87,7 @@ impl<'a> Place<'a> {
     }
 }
 
-pub(super) fn expand_tilde<'a>(path: &'a str, home: &str) -> Cow<'a, str> {
+pub fn expand_tilde<'a>(path: &'a str, home: &str) -> Cow<'a, str> {
     match path.strip_prefix('~') {
         Some(rest) if rest.is_empty() || rest.starts_with('/') => [home, rest].concat().into(),
         _ => path.into(),

@@ -1,19 +1,16 @@
 //! For each tool on each harness: the names that govern it, and what its patterns are matched against.
 
-use remit_manifest::{Format, builtin};
-
 use super::{block::Names, compile::Rules};
 
 /// The name under which a path outside the workspace is looked up.
-pub(super) const OUTSIDE: &str = "external_directory";
+pub const OUTSIDE: &str = "external_directory";
 /// `memory` with the command `view`, which answers to `read` where its other commands answer to `edit`.
-pub(super) const MEMORY_VIEW: &str = "memory:view";
-pub(super) const MCP_RESOURCE_TOOLS: [&str; 3] =
-    ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
+pub const MEMORY_VIEW: &str = "memory:view";
+pub const MCP_RESOURCE_TOOLS: [&str; 3] = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 
 /// What a call's input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Input {
+pub enum Input {
     Shell,
     /// A file. Outside the workspace, its folder is checked too.
     File,
@@ -40,7 +37,7 @@ pub(super) enum Input {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Profile<'a> {
+pub struct Profile<'a> {
     /// The tool's name in the `tools` grant.
     pub tool: &'a str,
     pub names: Names<'a>,
@@ -48,26 +45,27 @@ pub(super) struct Profile<'a> {
 }
 
 impl Rules {
-    pub(super) fn profile<'a>(&self, tool: &'a str) -> Profile<'a> {
-        let is_current = self.format == Format::Current;
+    pub fn profile<'a>(&self, tool: &'a str) -> Profile<'a> {
+        let is_newer = self.conventions.has_newer_pi;
         let own = |input| Profile { tool, names: [tool; 2], input };
         let also = |second, input| Profile { tool, names: [tool, second], input };
         let under = |name, input| Profile { tool, names: [name; 2], input };
         match (tool, self.is_pi()) {
             ("bash", _) => own(Input::Shell),
             ("read" | "edit", _) => own(Input::File),
-            ("task" | "agent", true) if is_current => under("task", Input::Delegate),
+            ("task" | "agent", true) if is_newer => under("task", Input::Delegate),
+            ("workflow", true) if is_newer && !self.is_project_tool(tool) => also("task", Input::Ignored),
             ("task", _) => own(Input::Text),
 
             ("write", true) => also("edit", Input::File),
             ("glob" | "grep", true) => own(Input::Folder),
             ("skill", true) => own(Input::Skill),
-            ("memory", true) if !is_current => also("edit", Input::Path),
-            (MEMORY_VIEW, true) if !is_current => {
+            ("memory", true) if !is_newer => also("edit", Input::Path),
+            (MEMORY_VIEW, true) if !is_newer => {
                 Profile { tool: "memory", names: ["memory", "read"], input: Input::Path }
             }
             (MEMORY_VIEW, _) => self.profile("memory"),
-            ("image_gen", true) if is_current => also("edit", Input::Path),
+            ("image_gen", true) if is_newer => also("edit", Input::Path),
             ("web_search" | "image_search", true) => also("websearch", Input::Ignored),
             ("scrape_webpage", true) => also("webfetch", Input::Ignored),
             (_, true) => own(Input::Path),
@@ -82,10 +80,10 @@ impl Rules {
         }
     }
 
-    pub(super) fn is_mcp_tool(&self, tool: &str) -> bool {
+    pub fn is_mcp_tool(&self, tool: &str) -> bool {
         self.mcp_tools.iter().any(|server| server.matches(tool))
             && !self.is_project_tool(tool)
-            && !builtin::is_harness_tool(tool, self.format)
-            && !builtin::kortix_tools(self.format).contains(&tool)
+            && !self.conventions.is_harness_tool(tool)
+            && !self.conventions.kortix_tools().contains(&tool)
     }
 }

@@ -14,7 +14,7 @@ fn mail([entry, connector, top]: [&str; 3]) -> Project {
     ))
 }
 
-fn call<'a>(connector: &'a str, tool: &'a str, args: Option<&'a Node>) -> ConnectorCall<'a> {
+fn call<'a>(connector: &'a str, tool: &'a str, args: Option<&'a Argument>) -> ConnectorCall<'a> {
     ConnectorCall { connector, tool, risk: Risk::Write, args, channel: None }
 }
 

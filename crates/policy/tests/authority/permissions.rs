@@ -1,4 +1,4 @@
-use remit_manifest::{Format, catalog::Permission};
+use remit_model::{Catalog, Permission};
 use remit_policy::authority::{self, AppAccess, Caller, Granted, ModelSettings, PushTarget, Standing};
 
 use super::*;
@@ -26,8 +26,8 @@ fn the_first_step_that_applies_decides() {
         ("[project.gitops.merge]", default, "project.cr.merge", "allow"),
         ("[project.model.read]", default, "project.customize.write", "agent_scope_insufficient"),
         ("[channel.send]", default, "channel.send", "agent_scope_insufficient"),
-        ("[workspace.secret.read]", default, "project.secret.read", "agent_scope_insufficient?"),
-        ("all", default, "project.artifact.read", "agent_ceiling_insufficient?"),
+        ("[workspace.secret.read]", default, "project.secret.read", "agent_scope_insufficient"),
+        ("all", default, "project.artifact.read", "agent_ceiling_insufficient"),
         ("all", Ceiling::Unknown, "project.secret.read", "allow?"),
         ("none", Ceiling::Unknown, "project.secret.read", "agent_scope_insufficient"),
         ("none", Ceiling::Unknown, "project.read", "allow"),
@@ -168,7 +168,7 @@ fn what_cannot_be_read_is_uncertain() {
 fn a_name_that_is_no_permission_is_an_invalid_query() {
     let refusal = agent(&one_agent(2, "")).can("project.sesion.read").unwrap_err();
     assert!(refusal.code == "unknown-permission" && refusal.message.contains("`project.session.read`"));
-    assert!(Ceiling::named("editor").is_err() && Ceiling::read(&json("[1]")).is_err());
+    assert!(Ceiling::named("editor").is_err() && Ceiling::custom(&strings(&["1"])).is_err());
     assert!(person("p", None, &["nonsense"]).can("project.read").is_err());
 }
 
@@ -215,7 +215,7 @@ fn access_holds_every_grant() {
         agent(&one_agent(0, "run: job, workspace: {setup: [a, {run: b}]}")).access().shell_commands,
         ["a", "b", "job"]
     );
-    assert_eq!([Format::V2, Format::Current].map(|format| authority::permissions(format).len()), [49, 85]);
+    assert_eq!([Catalog::PROJECT, Catalog::WORKSPACE].map(|catalog| authority::permissions(catalog).len()), [49, 85]);
 }
 
 #[test]

@@ -1,8 +1,5 @@
-use remit_policy::{
-    Workspace,
-    authority::{Granted, Reach, reach},
-    tools::Harness,
-};
+use remit_model::Harness;
+use remit_policy::authority::{Granted, Reach, reach};
 
 use super::*;
 
@@ -18,7 +15,7 @@ fn team(entry: &str, frontmatter: [&str; 3]) -> Reach {
          agents: {{a: {{{entry}}}, b: {{secrets: [KEY]}}, c: {{skills: none, connectors: all}}, d: {{enabled: false}}}}\n\
          triggers: [{{slug: t, type: cron, cron: '0 0 9 * * *', agent: b, prompt: Go.}}]\n{files}"
     );
-    reach(&Workspace::new(project(&fixture)), Harness::Pi, &|_| Ceiling::Default)
+    reach(&project(&fixture), Harness::Pi, &|_| Ceiling::Default)
 }
 
 const PLAIN: [&str; 3] = ["mode: primary"; 3];
@@ -80,7 +77,7 @@ fn routes_chain_through_what_an_agent_can_word() {
 
 #[test]
 fn a_ceiling_closes_routes_and_a_broken_or_huge_project_has_no_report() {
-    let report = |fixture: &str, ceiling| reach(&Workspace::new(project(fixture)), Harness::Pi, &|_| ceiling);
+    let report = |fixture: &str, ceiling| reach(&project(fixture), Harness::Pi, &|_| ceiling);
     let fixture = "kortix_version: 3\nagents: {a: {kortix_permissions: [project.trigger.create]}, b: {}}\n";
     assert_eq!([Ceiling::Default, Ceiling::Member].map(|ceiling| report(fixture, ceiling).agents.len()), [1, 0]);
     let crowd = |count| {

@@ -1,12 +1,12 @@
 //! Reasons, doubts, and what an agent has at hand.
 
+use remit_model::{
+    Codemode,
+    Harness::{OpenCode, Pi},
+};
 use remit_policy::{
     Action,
-    tools::{
-        Call, Codemode,
-        Harness::{OpenCode, Pi},
-        Origin,
-    },
+    tools::{Call, Origin},
 };
 
 use crate::{fixture, on, open};
@@ -14,7 +14,7 @@ use crate::{fixture, on, open};
 #[test]
 fn the_deciding_check_leads_and_points_at_its_rule() {
     let workspace = open(&fixture("", "\n  bash:\n    '*': ask\n    'ls *': allow\n    'rm *': deny"));
-    let explained = on(&workspace, "scout", Pi).explain(&workspace, &Call::new("bash", "ls && rm -r dist"));
+    let explained = on(&workspace, "scout", Pi).explain(workspace.project(), &Call::new("bash", "ls && rm -r dist"));
     let subjects: Vec<_> = explained.checks.iter().map(|check| check.subject.as_deref().unwrap()).collect();
     assert_eq!(subjects, ["rm -r dist", "ls"]);
     let check = &explained.checks[0];
@@ -38,7 +38,7 @@ fn each_outcome_names_its_origin() {
         (OpenCode, "read", ".env", Origin::Default),
         (OpenCode, "show", "", Origin::NoCheck),
     ] {
-        let explained = on(&workspace, "scout", harness).explain(&workspace, &Call::new(tool, input));
+        let explained = on(&workspace, "scout", harness).explain(workspace.project(), &Call::new(tool, input));
         assert_eq!(explained.checks[0].origin, origin, "{tool}");
     }
 }
@@ -46,7 +46,8 @@ fn each_outcome_names_its_origin() {
 #[test]
 fn doubts_and_disagreement_are_told() {
     let workspace = open(&fixture("", "{ bash: { '*': ask, 'ls *': allow } }"));
-    let explain = |harness, tool, input| on(&workspace, "scout", harness).explain(&workspace, &Call::new(tool, input));
+    let explain =
+        |harness, tool, input| on(&workspace, "scout", harness).explain(workspace.project(), &Call::new(tool, input));
     assert_eq!(explain(Pi, "bash", "cd web && ls").other_harness, Some(Action::Allow));
     assert!(!explain(Pi, "webfetch", "").available && explain(OpenCode, "webfetch", "").available);
     for (harness, tool, input) in
@@ -74,7 +75,7 @@ fn rules_that_cannot_be_read_are_unknown_with_the_reason() {
     ] {
         let workspace = open(&fixture);
         let tools = on(&workspace, "scout", Pi);
-        let explained = tools.explain(&workspace, &Call::new("read", "a"));
+        let explained = tools.explain(workspace.project(), &Call::new("read", "a"));
         assert_eq!(
             (tools.decide("read", "a"), explained.action, explained.sure.certain),
             (Action::Unknown, Action::Unknown, false)
@@ -88,21 +89,21 @@ fn an_error_elsewhere_leaves_the_verdict() {
     let manifest = "kortix_version: 2\ndefault_agent: scout\nagents: { scout: { secrets: [KEY] }, aide: {} }\n";
     let mut workspace =
         open(&format!("{manifest}=== agents/scout.md\n---\npermission: deny\n---\n=== agents/aide.md\n"));
-    let explain = |workspace: &_| on(workspace, "scout", Pi).explain(workspace, &Call::new("read", "a"));
+    let explain = |workspace: &_| on(workspace, "scout", Pi).explain(workspace.project(), &Call::new("read", "a"));
     let explained = explain(&workspace);
     assert!(explained.action == Action::Deny && explained.sure.certain && explained.sure.notes.len() == 1);
 
-    workspace.project.set("agents/aide.md", Some("---\npermission: never\n---\n".into()));
+    workspace.documents_mut().set("agents/aide.md", Some("---\npermission: never\n---\n".into()));
     let explained = explain(&workspace);
     assert!(explained.action == Action::Deny && !explained.sure.certain);
 
-    workspace.project.set("agents/scout.md", Some("---\npermission: ask\n---\n".into()));
+    workspace.documents_mut().set("agents/scout.md", Some("---\npermission: ask\n---\n".into()));
     assert_eq!(explain(&workspace).action, Action::Ask);
 
     let explained = explain(&open(&fixture("", "deny\nmode: main")));
     assert!(explained.action == Action::Deny && !explained.sure.certain);
     assert!(explained.sure.notes.concat().contains("fails to compile every agent"));
-    workspace.project.set("kortix.yaml", Some(manifest.replace("secrets: [KEY]", "tools: none")));
+    workspace.documents_mut().set("kortix.yaml", Some(manifest.replace("secrets: [KEY]", "tools: none")));
     assert_eq!(explain(&workspace).action, Action::Deny);
 }
 
@@ -110,7 +111,7 @@ fn an_error_elsewhere_leaves_the_verdict() {
 fn the_current_format_takes_out_what_has_an_error() {
     let explain = |fixture: &str| {
         let workspace = open(fixture);
-        let explained = on(&workspace, "scout", Pi).explain(&workspace, &Call::new("bash", "ls"));
+        let explained = on(&workspace, "scout", Pi).explain(workspace.project(), &Call::new("bash", "ls"));
         assert_eq!(explained.action, Action::Allow);
         (explained.sure.certain, explained.sure.notes.concat().contains("`scout` cannot run"))
     };
@@ -122,7 +123,7 @@ fn the_current_format_takes_out_what_has_an_error() {
     let workspace = open(
         "agents: {scout: {subagents: all}, aide: {steps: many}, clerk: {}}\ntools: {broken: 5, lookup: lookup.ts}",
     );
-    let toolbox = on(&workspace, "scout", Pi).toolbox(&workspace);
+    let toolbox = on(&workspace, "scout", Pi).toolbox(workspace.project());
     assert_eq!(toolbox.subagents.iter().map(|agent| &agent.name).collect::<Vec<_>>(), ["clerk"]);
     let has = |name| toolbox.tools.iter().any(|tool| tool.name == name);
     assert!(has("lookup") && !has("broken"));
@@ -152,7 +153,7 @@ permission: { grep: deny, bash: { '*': ask, 'ls *': allow }, task: { explore: de
 === CLAUDE.md
 ",
     );
-    let toolbox = |agent, harness| on(&workspace, agent, harness).toolbox(&workspace);
+    let toolbox = |agent, harness| on(&workspace, agent, harness).toolbox(workspace.project());
     let visible = |agent, harness| {
         let tools = toolbox(agent, harness).tools.into_iter().filter(|tool| tool.visible);
         tools.map(|tool| tool.name).collect::<Vec<_>>().join(" ")
@@ -187,7 +188,7 @@ fn the_manual_shows_a_real_explanation() {
     let files = manual.split("```").skip(1).step_by(2).take(2);
     let workspace = open(&files.map(|block| format!("=== {}", block.split_once(' ').unwrap().1)).collect::<String>());
     let line = "cd web && git push";
-    let explained = on(&workspace, "scout", Pi).explain(&workspace, &Call::new("bash", line));
+    let explained = on(&workspace, "scout", Pi).explain(workspace.project(), &Call::new("bash", line));
     let word = |action: Action| format!("{action:?}").to_lowercase();
     assert!(manual.contains(&format!("explain('bash', '{line}')` gives `{}`", word(explained.action))));
     let mut table = String::from("--- |\n");

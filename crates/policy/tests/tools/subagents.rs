@@ -1,11 +1,9 @@
 //! Calls made as a subagent, and from a script.
 
+use remit_model::Harness::{OpenCode, Pi};
 use remit_policy::{
     Action::{Allow, Ask, Deny, Unknown},
-    tools::{
-        Call,
-        Harness::{OpenCode, Pi},
-    },
+    tools::Call,
 };
 
 use crate::{on, open, under};
@@ -57,7 +55,7 @@ fn a_parent_binds_its_subagent_only_on_pi() {
 fn explore_cannot_write_on_opencode_until_the_project_allows_everything() {
     let mut workspace = open(TEAM);
     assert_eq!(under(&workspace, "explore", "lead", OpenCode).decide("write", "a"), Allow);
-    workspace.project.delete("harnesses/opencode/opencode.jsonc");
+    workspace.documents_mut().delete("harnesses/opencode/opencode.jsonc");
     assert_eq!(under(&workspace, "explore", "lead", OpenCode).decide("write", "a"), Deny);
 }
 
@@ -83,6 +81,6 @@ fn a_script_can_neither_delegate_nor_ask() {
 #[test]
 fn a_parent_that_cannot_start_the_agent_is_noted() {
     let workspace = open(TEAM);
-    let notes = under(&workspace, "lead", "aide", Pi).explain(&workspace, &Call::new("read", "a")).sure.notes;
+    let notes = under(&workspace, "lead", "aide", Pi).explain(workspace.project(), &Call::new("read", "a")).sure.notes;
     assert!(notes.contains(&"`aide` cannot start `lead`.".into()), "{notes:?}");
 }

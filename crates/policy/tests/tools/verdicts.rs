@@ -1,13 +1,11 @@
 //! One agent's verdicts on each harness.
 
 use fastrand::Rng;
+use remit_model::Harness::{OpenCode, Pi};
+use remit_policy::tools::AgentTools;
 use remit_policy::{
     Action::{self, Allow, Ask, Deny, Unknown},
-    tools::{
-        Call,
-        Harness::{OpenCode, Pi},
-        ToolOptions,
-    },
+    tools::{Call, ToolOptions},
 };
 
 use crate::{fixture, on, open, pick};
@@ -19,7 +17,7 @@ fn check(fixture: &str, rows: &[(&str, &str, Action, Action)]) {
     for &(tool, input, on_pi, on_opencode) in rows {
         for (harness, expected) in [(Pi, on_pi), (OpenCode, on_opencode)] {
             let tools = on(&workspace, "scout", harness);
-            let explained = tools.explain(&workspace, &Call::new(tool, input));
+            let explained = tools.explain(workspace.project(), &Call::new(tool, input));
             let verdicts = (tools.decide(tool, input), explained.action);
             assert_eq!(verdicts, (expected, expected), "{tool} {input:?} on {harness:?}: {explained:#?}");
         }
@@ -196,8 +194,8 @@ fn version_3_and_the_current_format_grant_nothing_unasked() {
 fn options_describe_the_session() {
     let settings = r#"{ "permission": "allow" }"#;
     let workspace = open(&with_settings(fixture("", r#"{ external_directory: { "~/*": deny } }"#), settings));
-    let options = ToolOptions { harness: OpenCode, home: Some("/root/".into()), slack: true, parent: None };
-    let (plain, tools) = (on(&workspace, "scout", OpenCode), workspace.tools("scout", &options));
+    let options = ToolOptions { harness: OpenCode, home: Some("/root/".into()), slack: true, ..ToolOptions::default() };
+    let (plain, tools) = (on(&workspace, "scout", OpenCode), AgentTools::of(workspace.project(), "scout", &options));
     assert_eq!((plain.decide("read", "/root/a"), tools.decide("read", "/root/a")), (Allow, Deny));
     assert_eq!((plain.decide("question", ""), tools.decide("question", "")), (Allow, Deny));
     assert_eq!(tools.decide_call(&Call { directory: Some("/root"), ..Call::new("grep", "key") }), Deny);

@@ -1,33 +1,20 @@
 //! Connector calls: whether one runs, waits for a person, or is refused.
 
-pub(crate) mod pattern;
+pub mod pattern;
 mod regex_cost;
-pub(crate) mod route;
+pub mod route;
 
-use remit_manifest::{Format, GrantKind, Location, connector_rule::Rule};
-use remit_syntax::{Node, Span};
+use remit_model::{Argument, ConnectorRule, GrantKind, Location, Span, canonical_connector};
+pub use route::{ConnectorOrigin, Risk};
 use serde::Serialize;
 use tsify::Tsify;
 
 use self::{
     pattern::Matcher,
-    route::{Connectors, NOT_ASSIGNED, POLICY_BLOCK, Route, Stop},
+    route::{NOT_ASSIGNED, POLICY_BLOCK, Route, Stop},
 };
-use super::{
-    Authority, Standing,
-    governance::{Governance, schema_errors},
-    verdict::Refusal,
-};
-use crate::{Action, InvalidQuery, Sure};
-
-/// What a tool can do, as its connector's catalog rates it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Risk {
-    Read,
-    Write,
-    Destructive,
-}
+use super::{Authority, Standing, verdict::Refusal};
+use crate::{Action, InvalidQuery, Sure, today::Answer};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ConnectorCall<'a> {
@@ -36,14 +23,14 @@ pub struct ConnectorCall<'a> {
     /// The tool's path within the connector, such as `charges.create`.
     pub tool: &'a str,
     pub risk: Risk,
-    pub args: Option<&'a Node>,
+    pub args: Option<&'a Argument>,
     /// `slack`, `teams` or `email`, if the session was started from that channel.
     pub channel: Option<&'a str>,
 }
 
 impl<'a> ConnectorCall<'a> {
     /// From JSON with these same keys, of which `args` and `channel` are optional.
-    pub fn read(call: &'a Node) -> Result<Self, InvalidQuery> {
+    pub fn read(call: &'a Argument) -> Result<Self, InvalidQuery> {
         let text = |key| call.get(key)?.as_str().filter(|text| !text.is_empty());
         let read = || {
             let risk = match text("risk")? {
@@ -52,8 +39,8 @@ impl<'a> ConnectorCall<'a> {
                 "destructive" => Risk::Destructive,
                 _ => return None,
             };
-            let (args, channel) = (call.get_set("args"), text("channel"));
-            args.is_none_or(Node::is_map).then_some(Self {
+            let (args, channel) = (call.get("args"), text("channel"));
+            args.is_none_or(|args| matches!(args, Argument::Map(_))).then_some(Self {
                 connector: text("connector")?,
                 tool: text("tool")?,
                 risk,
@@ -69,24 +56,6 @@ impl<'a> ConnectorCall<'a> {
                     .into(),
         })
     }
-}
-
-/// What decided a connector call. Each of these is consulted before those below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum ConnectorOrigin {
-    /// The agent's `connectors` or `policy_sets`.
-    Grant,
-    /// The connector's entry, or the lack of one.
-    Connector,
-    /// A rule of the top-level `policies`.
-    ProjectRule,
-    /// A rule of the agent's policy set.
-    SetRule,
-    /// A rule of the connector's own `policies`.
-    ConnectorRule,
-    Sensitive,
-    DefaultMode,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -111,17 +80,17 @@ pub struct ConnectorDecision {
 }
 
 /// Where the search through a route's rules ended.
-pub(crate) struct Outcome<'a> {
-    pub(crate) action: Action,
-    pub(crate) origin: ConnectorOrigin,
-    pub(crate) rule: Option<&'a Node>,
-    pub(crate) span: Option<Span>,
+pub struct Outcome<'a> {
+    pub action: Action,
+    pub origin: ConnectorOrigin,
+    pub rule: Option<&'a ConnectorRule>,
+    pub span: Option<Span>,
     /// An earlier rule could not be evaluated, though it would give the same action.
     passed_over: bool,
 }
 
 impl<'a> Route<'a> {
-    pub(crate) fn decide(&self, matcher: &mut Matcher, tool: &str, risk: Risk, args: Option<&Node>) -> Outcome<'a> {
+    pub fn decide(&self, matcher: &mut Matcher, tool: &str, risk: Risk, args: Option<&Argument>) -> Outcome<'a> {
         let full_path = [self.slug, ".", tool].concat();
         let (action, origin, span) = self.fallback(risk);
         let mut outcome = Outcome { action, origin, rule: None, span, passed_over: false };
@@ -129,9 +98,9 @@ impl<'a> Route<'a> {
         let mut is_split = false;
         for step in &self.steps {
             let text = if step.origin == ConnectorOrigin::ProjectRule { &full_path } else { tool };
-            let (rule, span) = (Some(step.node), Some(step.node.span));
-            let found = Outcome { action: step.action(), origin: step.origin, rule, span, passed_over: false };
-            match (matcher.applies(&step.rule, text, args), &undecided) {
+            let (rule, span) = (Some(step.rule), Some(step.rule.span));
+            let found = Outcome { action: step.rule.action, origin: step.origin, rule, span, passed_over: false };
+            match (matcher.applies(step.rule, text, args), &undecided) {
                 (Some(false), _) => {}
                 (Some(true), _) => {
                     outcome = found;
@@ -184,7 +153,7 @@ impl Authority<'_> {
     }
 
     fn route_for<'r>(&'r self, call: &ConnectorCall<'r>, sure: &mut Sure) -> Result<Route<'r>, Stop> {
-        let slug = remit_manifest::builtin::canonical_connector(call.connector);
+        let slug = canonical_connector(call.connector);
         let is_own_channel =
             matches!(call.channel, Some("slack" | "teams" | "email")) && slug.strip_prefix("kortix_") == call.channel;
         if !is_own_channel && !self.covers(GrantKind::Connectors, slug) {
@@ -198,12 +167,12 @@ impl Authority<'_> {
         if self.standing == Standing::BuiltIn {
             sure.note("My Kortix has only the connectors that the person who starts it can use.");
         }
-        Connectors::of(&Governance::of(self.project)).route(self.agent, call.connector)
+        Route::of(self.project, self.agent, call.connector)
     }
 
     fn follow(&self, route: &Route, call: &ConnectorCall, decision: &mut ConnectorDecision) -> Option<Span> {
         let outcome = route.decide(&mut Matcher::new(self.project.platform()), call.tool, call.risk, call.args);
-        let pattern = outcome.rule.and_then(|rule| rule.get("match")?.trimmed());
+        let pattern = outcome.rule.map(|rule| &*rule.text);
         let decider = match (outcome.origin, pattern.unwrap_or_default()) {
             (ConnectorOrigin::ProjectRule, pattern) => format!("The project's rule `{pattern}`"),
             (ConnectorOrigin::SetRule, pattern) => format!("The rule `{pattern}` of the agent's policy set"),
@@ -232,27 +201,28 @@ impl Authority<'_> {
         if outcome.passed_over {
             decision.sure.note("An earlier rule could not be evaluated, and would give the same answer.");
         }
-        self.qualify_route(route, &mut decision.sure);
+        qualify_route(route, &mut decision.sure);
         outcome.span
     }
+}
 
-    fn qualify_route(&self, route: &Route, sure: &mut Sure) {
-        if route.skips_a_rule {
-            sure.note("Kortix skips a malformed rule of the top-level `policies`.");
-        }
-        let Some((at, entry)) = route.entry else {
-            return sure.doubt("Kortix supplies this connector, so the manifest cannot show whether it exists.");
-        };
-        let path = format!("connectors[{at}]");
-        let is_malformed = |rule| Rule::read(rule, self.project.platform()).is_err();
-        let is_loose = |key| entry.get_set(key).is_some_and(|switch| switch.as_bool().is_none());
-        if entry.entries_of("policy_sets").iter().any(|set| set.value.items_of("policies").iter().any(is_malformed))
-            || (self.format != Format::Current && schema_errors(self.project).any(|error| error.is_within(&path)))
-        {
-            sure.doubt("The connector's entry has a fault, and may not load.");
-        } else if is_loose("enabled") || is_loose("sensitive") {
-            sure.doubt("This takes `enabled` and `sensitive` to count only as `true` or `false`, without quotes.");
-        }
+fn qualify_route(route: &Route, sure: &mut Sure) {
+    if route.policies.rules.malformed.is_some() {
+        sure.note("Kortix skips a malformed rule of the top-level `policies`.");
+    }
+    let supplied = Some("Kortix supplies this connector, so the manifest cannot show whether it exists.");
+    if let Some(reason) = route.connector.map_or(supplied, |connector| connector.doubt) {
+        sure.doubt(reason);
+    }
+}
+
+impl Answer for ConnectorDecision {
+    fn sure(&mut self) -> &mut Sure {
+        &mut self.sure
+    }
+
+    fn gist(&self) -> Vec<String> {
+        vec![format!("this is `{}`", self.action.word())]
     }
 }
 

@@ -1,10 +1,6 @@
 //! Matching a connector rule's patterns and conditions, within a bounded amount of work.
 
-use remit_manifest::{
-    Platform,
-    connector_rule::{Condition, Pattern, Rule},
-};
-use remit_syntax::{Node, Value, ecma};
+use remit_model::{Argument, Condition, ConnectorPattern as Pattern, ConnectorRule, Platform, ecma};
 
 use super::regex_cost;
 
@@ -15,13 +11,13 @@ const STEPS_PER_SEARCH: f64 = 500.0;
 const LINE_BREAKS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
 
 /// Each test gives nothing if it could take more work than is left.
-pub(crate) struct Matcher<'a> {
+pub struct Matcher<'a> {
     platform: &'a dyn Platform,
     steps_left: f64,
 }
 
 impl<'a> Matcher<'a> {
-    pub(crate) fn new(platform: &'a dyn Platform) -> Self {
+    pub fn new(platform: &'a dyn Platform) -> Self {
         Self { platform, steps_left: MOST_STEPS }
     }
 
@@ -29,7 +25,7 @@ impl<'a> Matcher<'a> {
         (steps <= self.steps_left).then(|| self.steps_left -= steps)
     }
 
-    pub(super) fn applies(&mut self, rule: &Rule, text: &str, args: Option<&Node>) -> Option<bool> {
+    pub fn applies(&mut self, rule: &ConnectorRule, text: &str, args: Option<&Argument>) -> Option<bool> {
         let mut applies = self.matches(&rule.pattern, text);
         for condition in &rule.conditions {
             if applies != Some(false) {
@@ -39,24 +35,26 @@ impl<'a> Matcher<'a> {
         applies
     }
 
-    fn holds(&mut self, condition: &Condition, args: Option<&Node>) -> Option<bool> {
-        let follow = |node: Node, step: &str| match node.as_list() {
-            Some(items) => (step == "length").then(|| Node::made(Value::Number(items.len() as f64))),
-            None => node.get(step).cloned(),
+    fn holds(&mut self, condition: &Condition, args: Option<&Argument>) -> Option<bool> {
+        let (path, last) = condition.arg.rsplit_once('.').unwrap_or(("", &condition.arg));
+        let holder = args.and_then(|args| path.split_terminator('.').try_fold(args, Argument::get));
+        let passes = match holder {
+            Some(Argument::List(items)) if last == "length" => {
+                self.matches(&condition.pattern, &items.len().to_string())?
+            }
+            _ => holder
+                .and_then(|holder| holder.get(last))
+                .map_or(Some(false), |value| self.passes(&condition.pattern, value))?,
         };
-        let value = args.and_then(|args| condition.arg.split('.').try_fold(args.clone(), follow));
-        let passes = value.map_or(Some(false), |value| self.passes(&condition.pattern, &value))?;
         Some(passes != condition.negate)
     }
 
-    fn passes(&mut self, pattern: &Pattern, value: &Node) -> Option<bool> {
-        match &value.value {
-            Value::String(text) => self.matches(pattern, text),
-            Value::Number(number) => self.matches(pattern, &ecma::number_to_string(*number)),
-            Value::Bool(value) => self.matches(pattern, if *value { "true" } else { "false" }),
-            Value::List(items) => {
+    fn passes(&mut self, pattern: &Pattern, value: &Argument) -> Option<bool> {
+        match value {
+            Argument::Text(text) => self.matches(pattern, text),
+            Argument::List(items) => {
                 let mut every = Some(!items.is_empty());
-                for item in items.iter() {
+                for item in items {
                     self.spend(1.0)?;
                     every = both(every, self.passes(pattern, item));
                     if every == Some(false) {
@@ -65,13 +63,13 @@ impl<'a> Matcher<'a> {
                 }
                 every
             }
-            _ => Some(false),
+            Argument::Null | Argument::Map(_) => Some(false),
         }
     }
 
     fn matches(&mut self, pattern: &Pattern, text: &str) -> Option<bool> {
         match pattern {
-            Pattern::Glob("*") => Some(true),
+            Pattern::Glob(glob) if &**glob == "*" => Some(true),
             Pattern::Glob(glob) if glob.is_ascii() => {
                 self.spend((glob.len() + text.len()) as f64)?;
                 Some(glob_matches(&glob.to_ascii_lowercase(), &text.to_ascii_lowercase()))
@@ -113,7 +111,7 @@ fn glob_to_regex(glob: &str) -> String {
 ///
 /// A glob has no way to spell a star, so a glob also covers another glob's text exactly when it covers all that the
 /// other one does.
-pub(crate) fn glob_matches(glob: &str, text: &str) -> bool {
+pub fn glob_matches(glob: &str, text: &str) -> bool {
     // A star crosses no line break, so the breaks of the two must pair up.
     let (mut globs, mut lines) = (glob.split_inclusive(LINE_BREAKS), text.split_inclusive(LINE_BREAKS));
     loop {
@@ -135,7 +133,7 @@ fn covers_line(glob: &str, line: &str) -> Option<()> {
 }
 
 /// A glob that is plain enough to reason about, in lower case: short, and of printable ASCII.
-pub(crate) fn plain_glob(pattern: &Pattern) -> Option<String> {
+pub fn plain_glob(pattern: &Pattern) -> Option<String> {
     let is_plain = |glob: &str| glob.len() <= 200 && glob.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     match pattern {
         Pattern::Glob(glob) if is_plain(glob) => Some(glob.to_ascii_lowercase()),
@@ -144,7 +142,7 @@ pub(crate) fn plain_glob(pattern: &Pattern) -> Option<String> {
 }
 
 /// The globs on a tool's path that a plain top-level glob amounts to for one connector. None, if it matches no tool.
-pub(crate) fn for_connector<'g>(glob: &'g str, slug: &str) -> Vec<&'g str> {
+pub fn for_connector<'g>(glob: &'g str, slug: &str) -> Vec<&'g str> {
     let prefix = slug.to_ascii_lowercase() + ".";
     let mut rests = Vec::new();
     for at in 0..glob.len() {

@@ -2,9 +2,9 @@
 
 pub mod knowledge;
 pub(super) mod opencode;
-pub(super) mod pi;
+pub mod pi;
 mod secret;
 mod stop;
 
 pub use secret::holds_secret;
-pub(super) use stop::Stop;
+pub use stop::Stop;

@@ -1,6 +1,6 @@
 //! pi's scanner. It knows quotes, substitutions and separators, and nothing else of the shell's grammar.
 
-use remit_syntax::{MAX_DEPTH, ecma};
+use remit_model::{MAX_DEPTH, ecma};
 
 use super::stop::Stop;
 
@@ -10,14 +10,14 @@ pub(in crate::tools) const OPENING_WORDS: [&str; 10] =
 
 /// What else was seen in a line that parses.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::tools) struct Scanned {
+pub struct Scanned {
     pub has_commands: bool,
     /// It has a comment or a here-document, which newer builds read more leniently.
     pub has_prose: bool,
 }
 
 /// Gives each command to `visit`, a nested one before the one around it. After a failure those given do not count.
-pub(in crate::tools) fn commands(line: &str, visit: &mut dyn FnMut(&str)) -> Result<Scanned, Stop> {
+pub fn commands(line: &str, visit: &mut dyn FnMut(&str)) -> Result<Scanned, Stop> {
     let mut scanner = Scanner { line, at: 0, visit, scanned: Scanned::default() };
     scanner.scan(None, 0)?;
     Ok(scanner.scanned)

@@ -1,6 +1,6 @@
 //! Lists, chains and simple commands, for OpenCode's reading of a line.
 
-use remit_syntax::ecma;
+use remit_model::ecma;
 
 use super::{
     cursor::{Parsed, Parser, Piece, require},

@@ -1,6 +1,6 @@
 //! A place in a line, and the small steps that every rule of the grammar takes from it.
 
-use remit_syntax::MAX_DEPTH;
+use remit_model::MAX_DEPTH;
 
 use crate::tools::shell::stop::Stop;
 

@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
         }
         let word = self.since(start);
         require(!(matches!(self.rest(), [b'<' | b'>', ..]) && word.ends_with(|last: char| last.is_ascii_digit())))?;
-        let is_odd_space = |next: char| next.is_whitespace() || next == remit_syntax::BOM;
+        let is_odd_space = |next: char| next.is_whitespace() || next == remit_model::BOM;
         require(word.is_ascii() || !word.contains(|next: char| !next.is_ascii() && is_odd_space(next)))?;
         Ok(word)
     }

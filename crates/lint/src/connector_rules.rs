@@ -1,0 +1,238 @@
+//! Advice on connector rules that never decide a call.
+
+use remit_manifest::{Change, Code, Finding, Fixer, Severity};
+use remit_model::{
+    ConnectorPattern as Pattern, ConnectorRule, PLATFORM_CONNECTORS, Project, RuleList, Suggester, Workspace,
+};
+use remit_policy::authority::connector::pattern::{for_connector, glob_matches, plain_glob};
+use remit_syntax::{Node, Style, TextEdit};
+
+const UNMATCHABLE_RULE: Code = Code("unmatchable-connector-rule");
+const SHADOWED_RULE: Code = Code("shadowed-connector-rule");
+
+/// How many pairs of patterns are compared in all. Past that no more advice is given, so time stays linear.
+const MOST_COMPARISONS: usize = 50_000;
+
+struct Adviser<'a> {
+    project: &'a Project,
+    fixer: Fixer<'a>,
+    slugs: Vec<&'a str>,
+    suggester: Suggester,
+    comparisons_left: usize,
+    findings: &'a mut Vec<Finding>,
+}
+
+/// A rule that applies to all that its glob covers, and so hides later ones.
+#[derive(Clone)]
+struct Cover<'a> {
+    glob: String,
+    node: &'a Node,
+    rule: &'a ConnectorRule,
+}
+
+pub(crate) fn advise(workspace: &Workspace, findings: &mut Vec<Finding>) {
+    let (root, project) = (&workspace.documents().manifest().root, workspace.project());
+    let declared = project.declarations();
+    let mut adviser = Adviser {
+        project,
+        fixer: workspace.documents().fixer(),
+        slugs: declared.connectors.iter().map(|connector| &*connector.slug).collect(),
+        suggester: Suggester::default(),
+        comparisons_left: MOST_COMPARISONS,
+        findings,
+    };
+    let project_rules = adviser.list(root, &declared.policies.rules, "", None, &[]);
+    for (at, entry) in root.items_of("connectors").iter().enumerate() {
+        let connector = entry.get("slug").and_then(Node::trimmed).and_then(|slug| declared.connectors.named(slug));
+        let Some(connector) = connector.filter(|connector| connector.slug.span == entry.span) else { continue };
+        let slug = Some(&*connector.slug);
+        if !connector.rules.rules.is_empty() {
+            adviser.list(entry, &connector.rules, &format!("connectors[{at}]."), slug, &project_rules);
+        }
+        for (written, set) in entry.entries_of("policy_sets").iter().zip(connector.sets.iter()) {
+            adviser.list(
+                &written.value,
+                &set.rules,
+                &format!("connectors[{at}].policy_sets.{}.", set.name),
+                slug,
+                &project_rules,
+            );
+        }
+    }
+}
+
+/// A rule, and its text.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    rule: &'a ConnectorRule,
+    node: &'a Node,
+}
+
+impl<'a> Adviser<'a> {
+    fn compare(&mut self) -> Option<()> {
+        self.comparisons_left = self.comparisons_left.checked_sub(1)?;
+        Some(())
+    }
+
+    /// Checks the `policies` of the project, or of the connector `slug`, and gives those that hide others.
+    fn list(
+        &mut self,
+        holder: &'a Node,
+        list: &'a RuleList,
+        prefix: &str,
+        slug: Option<&str>,
+        above: &[Cover<'a>],
+    ) -> Vec<Cover<'a>> {
+        let mut covers = Vec::new();
+        for rule in &list.rules {
+            let Some(node) = holder.items_of("policies").get(rule.position) else { continue };
+            let (step, at) = (&Step { rule, node }, rule.position);
+            let glob = plain_glob(&step.rule.pattern);
+            // Patterns that do not start with `kortix.` hide nothing from a rule on Kortix's own API.
+            let is_on_api = slug.is_none() && is_for_api(rule);
+            let finding = self.unmatchable(step, glob.as_deref(), slug).or_else(|| {
+                let glob = glob.as_deref().unwrap_or("*");
+                let outer = slug.and_then(|slug| self.hider(above, &format!("{slug}.{glob}"), false));
+                let hider = outer.or_else(|| self.hider(&covers, glob, is_on_api))?;
+                Some(self.shadowed(step, hider, holder.get("policies")?, outer.is_some()))
+            });
+            match (finding, glob) {
+                (Some(finding), _) => {
+                    self.findings.push(Finding { path: format!("{prefix}policies[{at}].match"), ..finding });
+                }
+                (None, Some(glob)) if step.rule.conditions.is_empty() => {
+                    covers.push(Cover { glob, node, rule });
+                }
+                _ => {}
+            }
+        }
+        covers
+    }
+
+    fn hider<'c>(&mut self, covers: &'c [Cover<'a>], glob: &str, is_on_api: bool) -> Option<&'c Cover<'a>> {
+        for cover in covers {
+            self.compare()?;
+            if glob_matches(&cover.glob, glob) && (!is_on_api || is_for_api(cover.rule)) {
+                return Some(cover);
+            }
+        }
+        None
+    }
+
+    fn shadowed(&self, step: &Step, hider: &Cover, list: &Node, is_outer: bool) -> Finding {
+        let is_repeat = step.rule.action == hider.rule.action;
+        // A project's stricter rule over a connector's is how an owner overrules it.
+        let is_meant = is_repeat || (is_outer && hider.rule.action as u8 > step.rule.action as u8);
+        let message = format!(
+            "This rule never applies: the first rule that matches wins, and {} `{}` comes first and covers it.",
+            if is_outer { "the project's rule" } else { "the rule" },
+            hider.glob
+        );
+        let mut finding =
+            at_match(step, if is_meant { Severity::Hint } else { Severity::Risk }, SHADOWED_RULE, message);
+        finding.see(hider.node.span, "This rule wins.");
+        let removal = self.fixer.remove_item(list, step.node.span).filter(|_| !list.anchored && !step.node.anchored);
+        if let Some((copy, removal)) = self.copy_ahead(step.node, hider.node, list).zip(removal.clone())
+            && !is_repeat
+            && !is_outer
+        {
+            finding.offer(Some(Change::needs_review("Move it ahead of that rule", vec![copy, removal])));
+        }
+        // A rule that says something else than the one that hides it is its author's work, which a person must give up.
+        finding.offer(removal.map(|removal| Change::new("Remove it", is_repeat, vec![removal])));
+        finding
+    }
+
+    /// Writes one item of a list again, just ahead of an earlier one.
+    fn copy_ahead(&self, item: &Node, earlier: &Node, list: &Node) -> Option<TextEdit> {
+        let (editor, _) = self.fixer.written(list)?;
+        let text = self.fixer.text(item.span)?;
+        let lead = |node: &Node| {
+            let before = text.get(..node.span.start())?;
+            before.get(before.trim_end_matches([' ', '-']).len()..)
+        };
+        let separator = match list.style {
+            Style::Flow => ", ".into(),
+            _ => [editor.block().newline, lead(earlier).filter(|dash| dash.trim() == "-" && lead(item) == Some(dash))?]
+                .concat(),
+        };
+        let start = earlier.span.start();
+        let is_movable = !earlier.anchored && !item.span.of(text).contains('&');
+        is_movable.then(|| TextEdit::new(earlier.span.with(start..start), [item.span.of(text), &separator].concat()))
+    }
+
+    fn unmatchable(&mut self, step: &Step, glob: Option<&str>, slug: Option<&str>) -> Option<Finding> {
+        let written = step.node.get("match")?;
+        let text = written.trimmed()?;
+        let (message, cure) = match (&step.rule.pattern, glob, slug) {
+            (Pattern::Regex { body, flags }, ..) => {
+                // The current format makes this an error.
+                let is_reported = self.project.conventions().drops_faulty_entries;
+                (!is_reported && !self.project.platform().regex_compiles(body, flags)).then_some(())?;
+                ("text between slashes is a regular expression, and this one does not compile".into(), None)
+            }
+            (_, Some(glob), _) if glob.contains(['?', '|', '[', '^', '$', '\\']) || glob.contains(',') => {
+                ("only `*` is special here. For more, write a regular expression between slashes".into(), None)
+            }
+            (_, Some(glob), Some(slug)) => {
+                let rest = glob.strip_prefix(slug)?.strip_prefix('.')?;
+                let message = format!("a connector's own rules see the tool's path without `{slug}.`");
+                (message, text.get(text.len() - rest.len()..).filter(|rest| !rest.is_empty()).map(String::from))
+            }
+            (_, Some(glob), None) => return self.names_no_connector(step, written, glob),
+            (_, None, _) => return None,
+        };
+        Some(self.never_matches(step, written, Severity::Risk, &message, cure))
+    }
+
+    fn names_no_connector(&mut self, step: &Step, written: &Node, glob: &str) -> Option<Finding> {
+        if glob.starts_with('*') && !glob.ends_with('.') {
+            return None;
+        }
+        let declared = std::mem::take(&mut self.slugs);
+        let mut known = declared.iter().chain(PLATFORM_CONNECTORS).chain(&["kortix", "slack", "email"]);
+        let may_match = known.any(|slug| {
+            // Most slugs differ from the glob at its first letter.
+            let may_start = glob.starts_with('*') || glob.get(..1) == slug.get(..1);
+            self.compare().is_none() || (may_start && !for_connector(glob, slug).is_empty())
+        });
+        self.slugs = declared;
+        let text = written.trimmed().filter(|_| !may_match)?;
+        let (first, rest) = text.split_once('.').map_or((text, None), |(first, rest)| (first, Some(rest)));
+        let nearest = self.suggester.nearest_within(first, 2, &mut self.slugs.iter().copied());
+        let cure = match (rest, self.slugs.as_slice()) {
+            (None, slugs) if slugs.contains(&first) => format!("{first}.*"),
+            (Some(rest), _) if nearest.is_some() => format!("{}.{rest}", nearest?),
+            (_, [only]) => format!("{only}.{text}"),
+            _ => format!("*.{text}"),
+        };
+        // A rule for a connector that is not declared yet does no harm.
+        let severity = if rest.is_none() || nearest.is_some() { Severity::Risk } else { Severity::Hint };
+        let message = "a top-level rule sees `<connector>.<tool>`, and no declared connector fits this one";
+        Some(self.never_matches(step, written, severity, message, Some(cure)))
+    }
+
+    fn never_matches(
+        &self,
+        step: &Step,
+        written: &Node,
+        severity: Severity,
+        why: &str,
+        cure: Option<String>,
+    ) -> Finding {
+        let mut finding = at_match(step, severity, UNMATCHABLE_RULE, format!("This rule never matches: {why}."));
+        if let Some(cure) = cure {
+            finding.fix(&format!("Match `{cure}`"), self.fixer.replace_text(written, &cure));
+        }
+        finding
+    }
+}
+
+fn at_match(step: &Step, severity: Severity, code: Code, message: String) -> Finding {
+    Finding::new(severity, code, String::new(), step.node.get("match").unwrap_or(step.node).span, message)
+}
+
+/// Whether it governs calls to Kortix's own API, or would on today's Kortix.
+fn is_for_api(rule: &ConnectorRule) -> bool {
+    rule.text.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("kortix."))
+}

@@ -1,0 +1,34 @@
+//! Advice on what a project says and does not do, with its fixes.
+//!
+//! Invariants: it judges by the model and the evaluator, and turns to the documents only to point and to edit; a call
+//! that it shows has been through the evaluator; its work for an agent is kept for as long as that agent's model is.
+
+mod connector_rules;
+pub mod grant_edits;
+mod grants;
+mod tools;
+
+use remit_manifest::{CheckOptions, Finding, Fixed, Report};
+use remit_model::Workspace;
+
+/// Kortix's own verdict, and all advice.
+pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
+    let mut findings = workspace.documents().findings(options);
+    tools::advise(workspace, &mut findings);
+    if workspace.project().unreadable().is_none() {
+        grants::advise(workspace, &mut findings);
+        connector_rules::advise(workspace, &mut findings);
+    }
+    findings
+}
+
+pub fn validate(workspace: &Workspace, options: &CheckOptions) -> Report {
+    workspace.documents().report(findings(workspace, options))
+}
+
+/// The edits that apply every safe fix or, without `safe_only`, every fix.
+pub fn fix_all(workspace: &Workspace, options: &CheckOptions, safe_only: bool) -> Fixed {
+    remit_manifest::fix_all(workspace.documents(), safe_only, &|documents| {
+        findings(&Workspace::new(documents.clone()), options)
+    })
+}

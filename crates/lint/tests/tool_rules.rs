@@ -1,0 +1,114 @@
+//! Advice on rules, and its fixes.
+
+#![cfg(test)]
+
+use std::rc::Rc;
+
+use remit_manifest::{CheckOptions, Diagnostic, Documents, Severity, testing::NativePlatform};
+use remit_model::{
+    Workspace,
+    testing::{scout as fixture, workspace as open},
+};
+use remit_policy::{
+    Action,
+    tools::{AgentTools, ToolOptions},
+};
+
+fn advice(workspace: &Workspace) -> Vec<Diagnostic> {
+    let mut diagnostics = remit_lint::validate(workspace, &CheckOptions::default()).diagnostics;
+    diagnostics.retain(|diagnostic| diagnostic.path.contains("permission") || diagnostic.path.ends_with(".tools"));
+    diagnostics
+}
+
+#[test]
+fn ordinary_rules_get_no_advice() {
+    for permission in [
+        "allow",
+        "{ bash: { '*': ask, 'git *': allow, 'git push *': deny, 'git push --dry-run *': allow, 'npm run test:*': allow } }",
+        "{ bash: { '*': deny, 'git status': allow, 'git diff *': allow }, edit: deny, webfetch: deny }",
+        "{ edit: { '*': deny, 'app/[id]/*': allow, 'docs/**': allow }, external_directory: { '/tmp/*': allow } }",
+        "{ bash: ask, grep: ask, read: { '*.env.*': deny, '*.env.example': allow }, 'crm_*': ask, crm_export: deny }",
+    ] {
+        assert!(
+            advice(&open(&fixture("", permission))).is_empty(),
+            "{permission}: {:#?}",
+            advice(&open(&fixture("", permission)))
+        );
+    }
+}
+
+/// Each row is a grant, a rule, the code of its one risk, and a call that the fix then denies.
+#[test]
+fn a_fix_makes_the_rule_do_what_it_seemed_to() {
+    for (block, permission, code, tool, input) in [
+        (
+            "",
+            "{ bash: { '*': ask, '*--force*': deny, 'git push origin *': allow } }",
+            "overridden-deny",
+            "bash",
+            "git push origin --force",
+        ),
+        ("", "{ edit: { '*.env': deny, 'config/*': allow } }", "overridden-deny", "edit", "config/.env"),
+        ("", "{ bash: { '*': ask, 'rm *': deny, '* --help': allow } }", "overridden-deny", "bash", "rm a --help"),
+        ("", "{ bash: { pnpm: deny } }", "bare-command", "bash", "pnpm add left-pad"),
+        ("", "{ bash: { '*': ask, 'npm publish:*': deny } }", "foreign-pattern", "bash", "npm publish"),
+        ("", "{ bash: { '*': ask, “rm *”: deny } }", "foreign-pattern", "bash", "rm a"),
+        ("", "{ read: { '**/id_rsa': deny } }", "foreign-pattern", "read", "id_rsa"),
+        ("", "{ read: { '/workspace/src/*': deny } }", "unmatchable-pattern", "read", "src/a.ts"),
+        ("", "{ read: { './src/': deny } }", "unmatchable-pattern", "read", "src/a.ts"),
+        ("", "{ external_directory: { /etc: deny } }", "unmatchable-pattern", "read", "/etc/hosts"),
+        ("", "{ bsah: deny }", "unknown-rule-key", "bash", "ls"),
+        ("", "{ Bash: deny }", "unknown-rule-key", "bash", "ls"),
+        ("", "{ skill: ask }", "ask-never-prompts", "skill", "kortix-cli"),
+        ("skills: all", "deny", "bare-action-gap", "codemode", ""),
+        ("tools: { exclude: [edit] }", "", "half-of-editing", "write", "a"),
+    ] {
+        let mut workspace = open(&fixture(block, permission));
+        let risks = |workspace: &Workspace| {
+            advice(workspace).into_iter().filter(|found| found.severity == Severity::Risk).collect::<Vec<_>>()
+        };
+        let found = risks(&workspace);
+        assert_eq!(found.iter().map(|risk| risk.code).collect::<Vec<_>>(), [code], "{permission}");
+        assert_ne!(
+            AgentTools::of(workspace.project(), "scout", &ToolOptions::default()).decide(tool, input),
+            Action::Deny,
+            "{permission}"
+        );
+
+        let edit = &found[0].fixes[0].edits[0];
+        let mut units: Vec<_> =
+            workspace.documents().files().get(&edit.file).unwrap().text().unwrap().encode_utf16().collect();
+        units.splice(edit.start..edit.end, edit.text.encode_utf16());
+        workspace.documents_mut().set(&edit.file, Some(String::from_utf16(&units).unwrap()));
+        assert_eq!(
+            AgentTools::of(workspace.project(), "scout", &ToolOptions::default()).decide(tool, input),
+            Action::Deny,
+            "{permission}"
+        );
+        assert!(risks(&workspace).is_empty(), "{permission}: {:#?}", risks(&workspace));
+    }
+}
+
+#[test]
+fn a_rule_that_never_wins_is_found_exactly() {
+    let codes = |permission| advice(&open(&fixture("", permission))).iter().map(|found| found.code).collect::<Vec<_>>();
+    assert_eq!(codes("{ bash: { make: deny, 'make *': allow } }"), ["rule-never-wins"]);
+    assert_eq!(codes("{ edit: { 'a*': ask, 'a?*': allow, 'a *': allow } }"), ["rule-never-wins"]);
+    assert_eq!(codes("{ edit: { 'a*': ask, 'a?*': allow } }"), [""; 0]);
+}
+
+#[test]
+fn an_agent_file_alone_is_advised_on() {
+    let text = "---\npermission:\n  bash:\n    pnpm: deny\n  lookup: deny\n---\n";
+    let found =
+        advice(&Workspace::new(Documents::of_one_file(Rc::new(NativePlatform), "agents/scout.md", text.into())));
+    let risk = found.iter().find(|found| found.severity == Severity::Risk).unwrap();
+    assert_eq!((risk.path.as_str(), risk.range.start.line), ("agents/scout.md#permission.bash.pnpm", 4));
+    assert!(found.iter().all(|found| found.code != "unknown-rule-key"));
+}
+
+#[test]
+fn advice_on_one_agent_is_bounded() {
+    let rules: String = (0..3000).map(|at| format!("\n    '*{at}*x': {}", ["allow", "deny"][at % 2])).collect();
+    assert!((1..=100).contains(&advice(&open(&fixture("", &format!("\n  bash:{rules}")))).len()));
+}

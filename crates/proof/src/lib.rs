@@ -1,0 +1,14 @@
+//! Answers over every input: what a change to a project newly allows, and whether it may merge.
+//!
+//! Invariants: a difference is `unknown` unless some rule here shows it to be harmless; every example has been through
+//! the evaluator. One [`search`] serves tool patterns and connector globs alike.
+
+pub mod connectors;
+pub mod examples;
+pub mod review;
+pub mod search;
+pub mod subjects;
+pub mod tools;
+
+/// Something in the base, and the same in the head.
+pub type Sides<T> = [T; 2];

@@ -1,0 +1,27 @@
+//! What a change to a project newly allows, and whether it may merge.
+//!
+//! Load what [`needs`] lists on both sides, as well as what `Documents::needs` does, and then call [`review`].
+//!
+//! Invariant: the comparison names every field of the model, and what the model did not read counts as wider when it
+//! changes.
+
+mod agents;
+pub mod change;
+mod commands;
+pub mod comparison;
+mod connectors;
+mod escalation;
+mod files;
+mod grants;
+mod merge;
+mod naming;
+mod passes;
+mod report;
+mod sections;
+pub mod words;
+
+pub use files::needs;
+pub use merge::{merge_verdict, required_permissions};
+pub use passes::changes;
+pub use report::{Review, ReviewChange, ReviewOptions, review};
+pub use words::{ChangeKind, Direction};

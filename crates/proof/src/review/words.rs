@@ -1,0 +1,577 @@
+//! Each change in words, with its kind and which way it goes.
+
+use std::rc::Rc;
+
+use remit_model::{Grant, GrantKind, Name};
+use remit_policy::{Action, quoted};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::change::{
+    Change, ConnectorChange, Edit, FileRole, Holdings, SettingChange, TriggerChange, Uncompared, What,
+};
+use crate::{
+    connectors::Shift,
+    tools::{CallExample, Difference, Moved},
+};
+
+/// The worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Wider,
+    /// It could not be decided, so it counts as wider.
+    Unknown,
+    Narrower,
+    /// It changes what an agent is told, such as its prompt, and not what it may do.
+    Neutral,
+}
+
+/// Those that tend to open most come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeKind {
+    /// The manifest as a whole: whether it governs, whether it can be read.
+    Project,
+    Frontmatter,
+    /// An agent is added, removed, renamed, enabled, stopped or made the default.
+    Agent,
+    Permissions,
+    Repository,
+    Secrets,
+    Connectors,
+    ConnectorRules,
+    ToolRules,
+    Extensions,
+    Tools,
+    /// A file of code that sessions run, or one that such code could read.
+    Code,
+    Triggers,
+    Commands,
+    Apps,
+    Subagents,
+    Skills,
+    /// A sandbox, a harness, or another setting.
+    Settings,
+    Reach,
+    /// A prompt, a skill's text, or a model.
+    Instructions,
+}
+
+use ChangeKind as Kind;
+use Direction::{Narrower, Neutral, Unknown, Wider};
+
+impl Direction {
+    pub fn counts_as_wider(self) -> bool {
+        self <= Unknown
+    }
+
+    fn of(is_gain: bool) -> Self {
+        if is_gain { Wider } else { Narrower }
+    }
+}
+
+pub struct Described {
+    pub kind: ChangeKind,
+    pub direction: Direction,
+    /// Whole sentences, which do not name the agent.
+    pub message: String,
+}
+
+pub fn describe(change: &Change) -> Described {
+    let (kind, direction, message) = words(&change.what);
+    match change.is_only_today {
+        true => Described {
+            kind,
+            direction: Unknown,
+            message: ["Only on today's Kortix, which converts older formats: ", &message].concat(),
+        },
+        false => Described { kind, direction, message },
+    }
+}
+
+/// By direction, then by kind, and of two rules the one that lifts a `deny` first. Otherwise as they were found.
+pub fn worst_first(changes: Vec<Change>) -> Vec<Change> {
+    let rank = |(at, change): (usize, &Change)| {
+        let distance = match &change.what {
+            What::Calls(Difference::Moved(moved)) => moved.harm(),
+            What::ConnectorCalls { shift, slug: _ } => shift.distance(),
+            _ => 0,
+        };
+        let Described { kind, direction, message: _ } = describe(change);
+        (direction, kind, u8::MAX - distance, at)
+    };
+    let mut order: Vec<_> = changes.iter().enumerate().map(rank).collect();
+    order.sort_unstable();
+    let mut changes: Vec<_> = changes.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|(.., at)| changes.get_mut(at)?.take()).collect()
+}
+
+/// Whoever reviews a grant must see every name in it.
+fn in_full<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    names.into_iter().map(|name| ["`", name.as_ref(), "`"].concat()).collect::<Vec<_>>().join(", ")
+}
+
+fn listed(names: &[Name]) -> String {
+    in_full(names.iter().map(|name| &**name))
+}
+
+fn texts(names: &[Rc<str>]) -> Vec<&str> {
+    names.iter().map(|name| &**name).collect()
+}
+
+fn keys(settings: &[SettingChange]) -> String {
+    in_full(settings.iter().map(|setting| &*setting.path))
+}
+
+fn verb(edit: Edit) -> &'static str {
+    match edit {
+        Edit::Added => "is added",
+        Edit::Changed => "changes",
+        Edit::Removed => "is removed",
+    }
+}
+
+fn either(condition: bool, yes: &'static str, no: &'static str) -> &'static str {
+    if condition { yes } else { no }
+}
+
+/// A grant's kind of change, and its name in a sentence.
+fn label(kind: GrantKind) -> (ChangeKind, &'static str) {
+    match kind {
+        GrantKind::Permissions => (Kind::Permissions, "permissions"),
+        GrantKind::Connectors => (Kind::Connectors, "connectors"),
+        GrantKind::Secrets => (Kind::Secrets, "secrets"),
+        GrantKind::Apps => (Kind::Apps, "Apps"),
+        GrantKind::Skills => (Kind::Skills, "skills"),
+        GrantKind::Subagents => (Kind::Subagents, "subagents"),
+        GrantKind::Commands => (Kind::Commands, "commands"),
+        GrantKind::Extensions => (Kind::Extensions, "extensions"),
+        GrantKind::Tools => (Kind::Tools, "tools"),
+    }
+}
+
+fn grant(kind: GrantKind, grant: &Grant) -> String {
+    match grant {
+        Grant::Only(names) => format!("{} in its {}", listed(names), label(kind).1),
+        Grant::All | Grant::Open | Grant::Except(_) => format!("all {}", label(kind).1),
+    }
+}
+
+fn holdings(Holdings { permissions, grants, has_repository }: &Holdings) -> String {
+    let mut parts = vec![permissions.map_or("all permissions".into(), |permissions| in_full(permissions.names()))];
+    parts.extend(grants.iter().map(|(kind, names)| grant(*kind, names)));
+    parts.extend(has_repository.then(|| "repository access".into()));
+    parts.join("; ")
+}
+
+type Words = (ChangeKind, Direction, String);
+
+fn words(what: &What) -> Words {
+    let plain = |kind, direction, message: &str| (kind, direction, message.into());
+    match what {
+        What::Uncompared(reason) => uncompared(reason),
+        What::Governed(false) => plain(
+            Kind::Project,
+            Wider,
+            "No agents are declared any more, so a session may act as the person who starts it, with every connector and secret.",
+        ),
+        What::Governed(true) => plain(Kind::Project, Narrower, "Sessions no longer act as the person who starts them."),
+        What::RunsOnOpenCode(true) => plain(
+            Kind::Project,
+            Unknown,
+            "With a `kortix_version`, sessions can run on OpenCode, which has other tools and reads rules differently.",
+        ),
+        What::RunsOnOpenCode(false) => plain(
+            Kind::Project,
+            Unknown,
+            "Sessions that ran on OpenCode now run on pi, without OpenCode's settings, plugins and default rules.",
+        ),
+        What::BuiltInAgent(true) => plain(Kind::Agent, Wider, "It is turned on, and acts as the person who starts it."),
+        What::BuiltInAgent(false) => plain(Kind::Agent, Narrower, "It is turned off."),
+        What::DefaultAgent { holds_more } => {
+            let remark = either(
+                *holds_more,
+                "it holds more than the old default",
+                "its tools and rules may allow more than the old default's",
+            );
+            (
+                Kind::Agent,
+                if *holds_more { Wider } else { Unknown },
+                format!("Sessions and triggers that name no agent now run it, and {remark}."),
+            )
+        }
+        What::NoDefaultAgent => plain(
+            Kind::Project,
+            Unknown,
+            "There is no default agent any more, so in an older project a session that names none acts as the person who starts it.",
+        ),
+
+        What::Starts { is_new, holdings: held } => {
+            (Kind::Agent, Wider, format!("{}, with {}.", either(*is_new, "It is new", "It now runs"), holdings(held)))
+        }
+        What::Stops(stop) => {
+            (Kind::Agent, Narrower, format!("It is no longer granted anything, because {}.", stop.reason()))
+        }
+        What::Removed => plain(Kind::Agent, Narrower, "It is removed."),
+        What::Renamed { from } => (
+            Kind::Agent,
+            Unknown,
+            format!(
+                "It was called `{from}`, and is compared with that. A role or a rule that limits it by its old name no longer does."
+            ),
+        ),
+        What::Replaced => plain(Kind::Subagents, Unknown, "Kortix's built-in subagent of this name takes its place."),
+        What::ChangesWhileStopped => plain(
+            Kind::Agent,
+            Unknown,
+            "It changes while an error stops it, so what it will be allowed is not compared.",
+        ),
+        What::StillCompiled => {
+            plain(Kind::Agent, Unknown, "Its entry has a fault, but another agent may still start it as a subagent.")
+        }
+        What::Role { as_subagent, can } => {
+            let role = either(*as_subagent, "be started as a subagent", "be run by itself");
+            (
+                if *as_subagent { Kind::Subagents } else { Kind::Agent },
+                Direction::of(*can),
+                format!("It can {} {role}.", either(*can, "now", "no longer")),
+            )
+        }
+        What::LosesFrontmatter { is_missing, effects } => lost_frontmatter(*is_missing, effects),
+        What::ByteOrderMark { is_added } => plain(
+            Kind::Frontmatter,
+            Unknown,
+            either(
+                *is_added,
+                "Its file now starts with a byte order mark, so Kortix may drop its frontmatter, rules included.",
+                "Its file loses its byte order mark, so frontmatter that Kortix may have dropped now takes effect.",
+            ),
+        ),
+
+        What::Permissions { is_gain, permissions, is_all } => {
+            let names = permissions.names();
+            let message = match (is_gain, is_all) {
+                (true, true) => format!("It gains all permissions, which adds {}.", quoted(&names)),
+                (false, true) => format!("It no longer has all permissions, and loses {}.", quoted(&names)),
+                (_, false) => format!("It {} {}.", either(*is_gain, "gains", "loses"), in_full(names)),
+            };
+            (Kind::Permissions, Direction::of(*is_gain), message)
+        }
+        What::Names { kind: GrantKind::Extensions, is_gain: false, names } => (
+            Kind::Extensions,
+            Unknown,
+            format!("It loses {}, whose code may have blocked calls.", grant(GrantKind::Extensions, names)),
+        ),
+        What::Names { kind, is_gain, names } => {
+            let verb = either(*is_gain, "gains", either(*names == Grant::All, "no longer has", "loses"));
+            (label(*kind).0, Direction::of(*is_gain), format!("It {verb} {}.", grant(*kind, names)))
+        }
+        What::SecretsByName(names) => (
+            Kind::Secrets,
+            Unknown,
+            format!(
+                "`all` leaves out egress-enforced secrets, and a list delivers them. So it gains any of {} that Kortix has as egress-enforced, which the manifest does not show.",
+                listed(names)
+            ),
+        ),
+        What::SecretsDeclared(names) => (
+            Kind::Secrets,
+            Wider,
+            format!("The project now declares {}, which sessions that receive all secrets get.", listed(names)),
+        ),
+        What::Repository(is_on) => (
+            Kind::Repository,
+            Direction::of(*is_on),
+            format!("It {} repository access.", either(*is_on, "gains", "loses")),
+        ),
+        What::PushesDefaultBranch => {
+            plain(Kind::Repository, Wider, "It now holds everything, so it may push the default branch with no review.")
+        }
+        What::Codemode(is_on) => (
+            Kind::Tools,
+            Direction::of(*is_on),
+            format!("`codemode`, which runs scripts, is turned {}.", either(*is_on, "on", "off")),
+        ),
+        What::Reaches(agents) => {
+            (Kind::Reach, Wider, format!("Its work can now run with the grants of {}.", in_full(agents)))
+        }
+
+        What::Calls(difference) => calls(difference),
+        What::ConnectorCalls { slug, shift } => connector_calls(slug, shift),
+        What::Connector { slug, how } => match how {
+            ConnectorChange::Opens { was_refused } => (
+                Kind::Connectors,
+                if *was_refused { Wider } else { Unknown },
+                format!("`{slug}` can now be called, since its grant already covered it."),
+            ),
+            ConnectorChange::Closes(reason) => {
+                (Kind::Connectors, Narrower, format!("`{slug}` can no longer be called. {reason}"))
+            }
+            ConnectorChange::Unreadable(reason) => (Kind::Connectors, Unknown, reason.clone()),
+            ConnectorChange::Moves(settings) => (
+                Kind::Connectors,
+                Unknown,
+                format!("`{slug}` may reach another service or account, with a change to {}.", keys(settings)),
+            ),
+        },
+        What::SuppliedConnectors(slugs) => (
+            Kind::ConnectorRules,
+            Unknown,
+            format!(
+                "Calls to {} may be judged more leniently. The manifest cannot show whether sessions have those.",
+                in_full(slugs)
+            ),
+        ),
+
+        What::Trigger { slug, how } => {
+            let (direction, how) = match how {
+                TriggerChange::Starts => (Wider, "now runs, with nobody behind it".into()),
+                TriggerChange::Stops => (Narrower, "no longer runs".into()),
+                TriggerChange::OtherAgent => (Wider, "now runs it in place of another agent".into()),
+                TriggerChange::Mended => (Unknown, "had an error, and may run only now".into()),
+                TriggerChange::Runs(settings) => {
+                    (Unknown, format!("changes in when or how it runs, by {}", keys(settings)))
+                }
+                TriggerChange::Reworded => (Neutral, "is worded differently".into()),
+            };
+            (Kind::Triggers, direction, format!("The trigger `{slug}` {how}."))
+        }
+        What::Tool { name, edit } => {
+            let (direction, how) = match edit {
+                Edit::Added => (Wider, "is now loaded, for every agent whose `tools` and rules leave it open"),
+                Edit::Changed => (Unknown, "runs other code"),
+                Edit::Removed => (Narrower, "is no longer loaded"),
+            };
+            (Kind::Tools, direction, format!("The tool `{name}` {how}."))
+        }
+        What::Command { name, edit } => match edit {
+            Edit::Added => (
+                Kind::Commands,
+                Wider,
+                format!("The command `{name}` is new. A command can choose an agent, and run a shell line."),
+            ),
+            Edit::Changed => (Kind::Instructions, Neutral, format!("The command `{name}` is worded differently.")),
+            Edit::Removed => (Kind::Commands, Narrower, format!("The command `{name}` is removed.")),
+        },
+        What::CommandRuns { name, snippets } => (
+            Kind::Commands,
+            Unknown,
+            format!("The command `{name}` may now run or read {}, which no tool rule checks.", in_full(snippets)),
+        ),
+        What::Extension { name, settings } => (
+            Kind::Extensions,
+            Unknown,
+            format!("The extension `{name}` loads other code, with a change to {}.", keys(settings)),
+        ),
+        What::App { name, edit, settings } => match edit {
+            Edit::Added => {
+                (Kind::Apps, Unknown, format!("The App `{name}` is added, and agents may be able to use it."))
+            }
+            Edit::Changed => (
+                Kind::Apps,
+                Unknown,
+                format!("The App `{name}` has a change to {}, and agents may be able to use it.", keys(settings)),
+            ),
+            Edit::Removed => (Kind::Apps, Narrower, format!("The App `{name}` is removed.")),
+        },
+        What::Unread { holder, settings } => {
+            let edit = settings
+                .first()
+                .map_or(Edit::Changed, |first| Edit::between(first.before.as_ref(), first.after.as_ref()));
+            let holder = holder.as_ref().map(|holder| [" of ", holder].concat()).unwrap_or_default();
+            (
+                Kind::Settings,
+                Unknown,
+                format!("{}{holder} {}, and Remit cannot tell what that allows.", keys(settings), verb(edit)),
+            )
+        }
+        What::Reworded(keys) => (Kind::Instructions, Neutral, format!("It has a change to {}.", in_full(keys))),
+        What::Prompt => plain(Kind::Instructions, Neutral, "Its prompt changes."),
+
+        What::Files { role, files } => changed_files(*role, files),
+        What::Inert(patterns) => (
+            Kind::Project,
+            Wider,
+            format!(
+                "`remit.yaml` now marks {} as inert, so later reviews will pass over those files.",
+                listed(patterns)
+            ),
+        ),
+    }
+}
+
+fn uncompared(reason: &Uncompared) -> Words {
+    let message = match reason {
+        Uncompared::Base(reason) => format!("Nothing can be compared, because of the base. {reason}"),
+        Uncompared::Head(reason) => format!("Nothing can be compared, because of the head. {reason}"),
+        Uncompared::TooLarge => "Nothing can be compared: the agents times the project's entries come to more than 1 million, the most that Remit reviews.".into(),
+        Uncompared::TooManyConnectorRules => {
+            return (Kind::ConnectorRules, Unknown, "There are too many connectors, agents and rules to compare them all.".into());
+        }
+        Uncompared::Halted => "An error stops every agent, so what they will be allowed is not compared.".into(),
+        Uncompared::OneFile => "Only the manifest is at hand.".into(),
+        Uncompared::NotLoaded(paths) => format!("Files that are not loaded cannot be compared: {}.", quoted(&texts(paths))),
+    };
+    (Kind::Project, Unknown, message)
+}
+
+fn lost_frontmatter(is_missing: bool, effects: &[Change]) -> Words {
+    let cause = either(
+        is_missing,
+        "Its file is gone, so Kortix runs it with no tool rules.",
+        "Its frontmatter no longer parses, so Kortix drops all of it, `permission` included.",
+    );
+    let mut gains = effects
+        .iter()
+        .map(|effect| (describe(effect), &effect.what))
+        .filter(|(effect, _)| effect.direction.counts_as_wider());
+    let Some((worst, what)) = gains.next() else { return (Kind::Frontmatter, Neutral, cause.into()) };
+    let example = match what {
+        What::Calls(Difference::Moved(Moved { example: Some(call), .. })) => {
+            format!("So {} goes from {} to {}.", call_words(call), call.before.word(), call.after.word())
+        }
+        _ => worst.message,
+    };
+    let others = match gains.count() {
+        0 => String::new(),
+        count => format!(" It loses {count} more {}.", either(count == 1, "limit", "limits")),
+    };
+    (Kind::Frontmatter, worst.direction, format!("{cause} {example}{others}"))
+}
+
+fn call_words(call: &CallExample) -> String {
+    let part = |lead: &str, text: Option<&str>| {
+        text.filter(|text| !text.is_empty()).map(|text| [lead, "`", text, "`"].concat()).unwrap_or_default()
+    };
+    let caller = match &call.subagent {
+        Some(_) => part(", called by the subagent ", call.subagent.as_deref()),
+        None => part(", called as a subagent of ", call.parent.as_deref()),
+    };
+    let (input, directory) = (part(" with ", Some(&call.input)), part(" in ", call.directory.as_deref()));
+    format!("`{}`{input}{directory}{caller}{}", call.tool, either(caller.is_empty(), "", ","))
+}
+
+fn calls(difference: &Difference) -> Words {
+    let undecided = |message: String| (Kind::ToolRules, Unknown, message);
+    let moved = match difference {
+        Difference::Moved(moved) => moved,
+        Difference::Unreadable(reason) => return undecided(["Its tool rules cannot be compared. ", reason].concat()),
+        Difference::Program => return undecided("It runs a program on one side, which no tool rule binds.".into()),
+        Difference::FaultForAll(path) => {
+            return undecided(format!("`{path}` is no longer valid, so Kortix would compile no agent's rules."));
+        }
+        Difference::TooIntricate => {
+            return undecided("Its tool rules are too intricate to compare within 5 million steps.".into());
+        }
+        Difference::QuestionInSlack => {
+            return (Kind::ToolRules, Wider, "In a session from Slack, `question` goes from deny to allow.".into());
+        }
+    };
+    let Moved { is_wider, rules: [old, new], others, tools, example, is_remote, obstacle, span: _, cause: _ } = moved;
+    let mut message = match example {
+        Some(call) if old == new => {
+            format!("{} goes from {} to {}, by {new}.", call_words(call), call.before.word(), call.after.word())
+        }
+        Some(call) => {
+            format!("{} goes from {} ({old}) to {} ({new}).", call_words(call), call.before.word(), call.after.word())
+        }
+        None => format!(
+            "Some `{}` calls may be judged more {}, by {new} in place of {old}. No such call was found.",
+            tools.first().map_or("", String::as_str),
+            either(*is_wider, "leniently", "strictly"),
+        ),
+    };
+    if !others.is_empty() {
+        message += &format!(" Calls under {} move too.", others.join(", "));
+    }
+    if let [_, others @ ..] = tools.as_slice()
+        && !others.is_empty()
+    {
+        message += &format!(" The same goes for {}.", in_full(others));
+    }
+    if *is_remote && example.as_ref().is_none_or(|call| call.subagent.is_none()) {
+        message += " The project supplies no such tool, but an extension or a server could.";
+    }
+    message.extend(obstacle.iter().flat_map(|obstacle| [" ", obstacle]));
+    let kind = match tools.first().filter(|_| tools.len() == 1).map(String::as_str) {
+        Some("skill") => Kind::Skills,
+        Some("task" | "agent") => Kind::Subagents,
+        _ => Kind::ToolRules,
+    };
+    (kind, if *is_wider && example.is_none() { Unknown } else { Direction::of(*is_wider) }, message)
+}
+
+fn connector_calls(slug: &str, shift: &Shift) -> Words {
+    let [old, new] =
+        shift.rules.each_ref().map(|rule| rule.as_ref().map_or("no rule".into(), |rule| format!("`{rule}`")));
+    let fate = |action| match action {
+        Action::Allow => "runs",
+        Action::Ask => "waits for approval",
+        Action::Deny | Action::Unknown => "is blocked",
+    };
+    let (direction, mut message) = match &shift.example {
+        Some(call) => {
+            let like = either(call.args.entries().is_empty(), "", " with some arguments");
+            let was = either(
+                call.before == Action::Allow,
+                "ran",
+                either(call.before == Action::Ask, "waited for approval", "was blocked"),
+            );
+            (
+                Direction::of(shift.is_wider),
+                format!(
+                    "A call to `{slug}.{}`{like} now {} ({new}), where it {was} ({old}).",
+                    call.tool,
+                    fate(call.after)
+                ),
+            )
+        }
+        None => {
+            let way = either(shift.is_wider, "leniently", "strictly");
+            let message = format!(
+                "Some calls to `{slug}` may be judged more {way}, by {new} in place of {old}, as a regular expression or a condition decides."
+            );
+            (if shift.is_wider { Unknown } else { Narrower }, message)
+        }
+    };
+    if !shift.others.is_empty() {
+        message += &format!(" Calls under {} move too.", in_full(&shift.others));
+    }
+    (Kind::ConnectorRules, direction, message)
+}
+
+fn changed_files(role: FileRole, files: &[(Rc<str>, Edit)]) -> Words {
+    let paths: Vec<&str> = files.iter().map(|(path, _)| &**path).collect();
+    let subject = match files {
+        [(path, edit)] => format!("`{path}` {}", verb(*edit)),
+        _ => format!("{} files change: {}", files.len(), quoted(&paths)),
+    };
+    let it = either(files.len() == 1, "it", "them");
+    match role {
+        FileRole::Code => (
+            Kind::Code,
+            Unknown,
+            format!("{subject}. Sessions load {it}, and Remit cannot tell what that lets them do."),
+        ),
+        FileRole::NoLongerLoaded => {
+            (Kind::Code, Unknown, format!("Sessions no longer load {}, which may have blocked calls.", quoted(&paths)))
+        }
+        FileRole::WithinReach => (
+            Kind::Code,
+            Unknown,
+            format!(
+                "{subject}. Sessions run code of this project, which could read {it}. If it does not, list {it} under `inert` in `remit.yaml`."
+            ),
+        ),
+        FileRole::StrayAgent => (
+            Kind::Agent,
+            Unknown,
+            format!(
+                "No agent is declared for {}, but Kortix may load {it} as one, without the limits of an entry. Declare or delete {it}.",
+                quoted(&paths)
+            ),
+        ),
+        FileRole::Instructions => (Kind::Instructions, Neutral, format!("{subject}.")),
+    }
+}

@@ -1,0 +1,16 @@
+//! What a change does to one agent's tool calls, over all inputs.
+//!
+//! A verdict is the strictest of some lookups, and which lookups a call makes does not depend on the rules. So if no
+//! lookup answers differently for any subject, no verdict does. Where one does, a call is made from the subject and put
+//! to the evaluator on both sides.
+
+mod agent;
+mod comparison;
+mod difference;
+mod lanes;
+mod record;
+mod subagent;
+mod tool_names;
+
+pub use agent::compare;
+pub use difference::{CallExample, Difference, Moved};
