@@ -27,6 +27,10 @@ impl<'a> Editor<'a> {
         Self { text }
     }
 
+    pub fn is_on_one_line(self, node: &Node) -> bool {
+        !node.span.of(self.text).contains('\n')
+    }
+
     /// Writes new blocks with this text's line ending.
     pub fn block(self) -> Block<'static> {
         Block { newline: lines::newline(self.text) }
@@ -76,10 +80,11 @@ impl<'a> Editor<'a> {
     /// Replaces the whole value of one of `map`'s entries, with any comments inside it.
     pub fn set_value(self, map: &Node, entry: &Entry, value: &Node) -> Option<TextEdit> {
         let old = &entry.value;
-        let is_inline = old.style != Style::Block
-            && (map.style != Style::Block || old.style == Style::Flow || !emit::takes_lines(value));
-        if is_inline {
-            return self.replace(old, value);
+        let keeps_brackets = old.style == Style::Flow && !emit::is_long_list(value);
+        if old.style != Style::Block && (map.style != Style::Block || keeps_brackets || !emit::takes_lines(value)) {
+            let edit = self.replace(old, value)?;
+            let is_spread = map.style == Style::Flow && emit::is_long_list(value) && !old.span.is_empty();
+            return Some(if is_spread { TextEdit::new(edit.span, self.in_brackets(map, value)) } else { edit });
         }
         if old.anchored || self.is_tagged(old) || matches!(old.style, Style::Alias | Style::Made) {
             return None;
@@ -100,7 +105,7 @@ impl<'a> Editor<'a> {
 
     /// Adds an entry after a map's last.
     pub fn insert(self, map: &Node, key: &str, value: &Node) -> Option<TextEdit> {
-        let inline = || format!("{}: {}", emit::string(key), emit::flow(value));
+        let inline = || format!("{}: {}", emit::string(key), self.in_brackets(map, value));
         match (map.style, map.as_map()?.entries().last()) {
             (Style::Flow, None) => self.fill_empty_brackets(map, &format!(" {} ", inline())),
             (Style::Flow, Some(last)) => self.append_in_brackets(map, entry_span(last), &inline()),
@@ -207,6 +212,18 @@ impl<'a> Editor<'a> {
             }
             _ => None,
         }
+    }
+
+    /// A value for an entry of a map in braces. A long list has one item to a line.
+    fn in_brackets(self, map: &Node, value: &Node) -> String {
+        if !emit::is_long_list(value) {
+            return emit::flow(value);
+        }
+        let line = lines::after(self.text, lines::line_start(self.text, map.span.start()));
+        let margin = line.len() - line.trim_start_matches([' ', '-']).len();
+        let (item_break, last_break) = (self.block().break_to(margin + 4), self.block().break_to(margin + 2));
+        let items: String = value.items().iter().map(|item| format!("{item_break}{},", emit::flow(item))).collect();
+        format!("[{items}{last_break}]")
     }
 
     /// Whether only the child's own comma, and a comment, follow it on its line.

@@ -73,9 +73,15 @@ pub fn json(node: &Node) -> String {
     }
 }
 
-/// Whether a value takes lines of its own in a block: a map does, and so does a list that holds one.
+/// Whether a list is too long to read on one line.
+pub fn is_long_list(node: &Node) -> bool {
+    const WIDEST: usize = 80;
+    node.items().len() > 1 && flow(node).chars().count() > WIDEST
+}
+
+/// Whether a value takes lines of its own in a block: a map does, and so does a list that holds one or is long.
 pub(crate) fn takes_lines(node: &Node) -> bool {
-    !node.entries().is_empty() || node.items().iter().any(Node::is_map)
+    !node.entries().is_empty() || node.items().iter().any(Node::is_map) || is_long_list(node)
 }
 
 /// Writes block-style YAML. No result starts with indentation or ends with a line break.

@@ -32,6 +32,12 @@ pub fn layout(project: usize) -> Answer {
     handles::read(project, |workspace| to_js(&workspace.documents().layout()))
 }
 
+#[wasm_bindgen(js_name = grantTable, unchecked_return_type = "GrantTable")]
+pub fn grant_table(project: usize, who: JsWho) -> Answer {
+    let ceiling = Who::read(who)?.ceiling().map_err(refusal)?;
+    handles::read(project, |workspace| to_js(&remit_editor::grant_table(workspace.project(), ceiling)))
+}
+
 fn refused(Refusal { code, message }: Refusal) -> JsValue {
     refuse(code, message)
 }
@@ -52,6 +58,12 @@ fn borrowed(texts: &[String]) -> Vec<&str> {
 pub fn set_grant(project: usize, agent: &str, grant: &str, json: Option<String>) -> Answer {
     let value = value_of(json)?;
     edit(project, &|project| edits::set_grant(project, agent, grant, value.as_ref()))
+}
+
+#[wasm_bindgen(js_name = setGranted, unchecked_return_type = "Edit[]")]
+pub fn set_granted(project: usize, agent: &str, grant: &str, name: &str, is_granted: bool) -> Answer {
+    let edits = handles::read(project, |workspace| edits::set_granted(workspace, agent, grant, name, is_granted));
+    to_js(&edits.map_err(refused)?)
 }
 
 #[wasm_bindgen(js_name = setBehavior, unchecked_return_type = "Edit[]")]

@@ -1,6 +1,6 @@
-import { checkName, checkOptions, checkRecord, checkStrings, toJson } from './arguments.js';
+import { checkName, checkOptions, checkRecord, checkStrings, invalidArgument, toJson } from './arguments.js';
 import { clip, type Handle } from './handle.js';
-import type { AgentBlock, AgentScope, Edit, Granted, GrantKey } from './types.js';
+import type { AgentBlock, AgentScope, Edit, Granted, GrantKey, GrantRow } from './types.js';
 
 /**
  * The edits that a form makes. Each writes to the file that declares the entry and leaves every other byte alone. None
@@ -20,6 +20,15 @@ export class ProjectEdits {
     checkName(grant, 'grant');
     const json = this.#json(value, 'value');
     return this.#handle.call((glue, project) => glue.setGrant(project, agent, grant, json));
+  }
+
+  /** Adds one name to an agent's grant or takes it away, as a tick box does. The other entries stay as written. */
+  setGranted(agent: string, grant: GrantRow['key'], name: string, isGranted: boolean): Edit[] {
+    checkName(agent, 'agent');
+    checkName(grant, 'grant');
+    checkName(name, 'name');
+    if (typeof isGranted !== 'boolean') throw invalidArgument('isGranted', 'true or false', isGranted);
+    return this.#handle.call((glue, project) => glue.setGranted(project, agent, grant, name, isGranted));
   }
 
   /** Sets a field such as `model` or `prompt`, or a value below one, as `['permission', 'bash', 'git *']`. `undefined` removes it. */

@@ -29,6 +29,7 @@ import type {
   Fixed,
   FixOptions,
   Format,
+  GrantTable,
   Hover,
   Location,
   NeedsOptions,
@@ -170,6 +171,13 @@ export class Project {
   /** The names that an agent's grants can hold. */
   resources(): Resources {
     return this.#handle.call((glue, id) => glue.resources(id));
+  }
+
+  /** Each agent against each permission, connector and secret. `ceiling` is taken to be that of every agent. */
+  grantTable(options: { ceiling?: Ceiling } = {}): GrantTable {
+    checkOptions(options, { ceiling: 'string or array' });
+    const who = whoIs(options);
+    return this.#handle.call((glue, id) => glue.grantTable(id, who));
   }
 
   /** The agents, in written order. Of a broken manifest, those that could be read. */

@@ -1,3 +1,4 @@
+import type { GrantCell, GrantRow } from 'agent-remit';
 import { useState } from 'react';
 import { attempt } from '../attempt';
 import { agentOptions } from '../state/choices';
@@ -8,19 +9,19 @@ import { Notes } from '../ui/Notes';
 import { Panel } from '../ui/Panel';
 import { PlaceLink } from '../ui/PlaceLink';
 import { GrantTable } from './GrantTable';
-import { type Cell, grantRows, type Row } from './grant-rows';
-import { setGranted } from './set-granted';
 
 export function GrantGrid() {
   const { project, choices } = useWorkspace();
-  const { agents, rows } = grantRows(project, agentOptions(choices));
+  const { agents, rows } = project.grantTable({ ceiling: agentOptions(choices).ceiling });
   const [showsAll, setShowsAll] = useState(false);
   // A row stays once it is touched, so that it does not vanish from under the pointer.
-  const [touched, setTouched] = useState<{ row: Row; cell: Cell }[]>([]);
+  const [touched, setTouched] = useState<{ row: GrantRow; cell: GrantCell }[]>([]);
   const [error, setError] = useState<unknown>();
 
-  function toggle(row: Row, cell: Cell) {
-    const { error } = attempt(() => setGranted(project, cell.agent, row.key, row.name, !cell.isGranted));
+  function toggle(row: GrantRow, cell: GrantCell) {
+    const { error } = attempt(() =>
+      project.apply(project.edits.setGranted(cell.agent, row.key, row.name, !cell.isGranted)),
+    );
     setError(error);
     if (!error) setTouched([...touched, { row, cell }]);
   }
@@ -56,7 +57,7 @@ export function GrantGrid() {
   );
 }
 
-function LastEdit({ row, cell }: { row: Row; cell: Cell }) {
+function LastEdit({ row, cell }: { row: GrantRow; cell: GrantCell }) {
   const { sources } = useWorkspace().project.agent(cell.agent).access();
   return (
     <>

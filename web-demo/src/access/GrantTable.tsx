@@ -1,17 +1,23 @@
+import type { GrantCell, GrantRemark, GrantRow } from 'agent-remit';
 import { Prose } from '../ui/Prose';
-import type { Cell, GrantKey, Row } from './grant-rows';
 
-const GROUPS: Record<GrantKey, string> = {
+const GROUPS: Record<GrantRow['key'], string> = {
   kortix_permissions: 'Permissions',
   connectors: 'Connectors',
   secrets: 'Secrets',
 };
 
+const REMARKS: Record<GrantRemark, string> = {
+  'above-ceiling': 'above ceiling',
+  'no-repository': 'no repository',
+  'held-anyway': 'held anyway',
+};
+
 interface RowsProps {
-  rows: Row[];
+  rows: GrantRow[];
   showsMeanings: boolean;
   /** Without it, the table is read-only. */
-  onToggle?(row: Row, cell: Cell): void;
+  onToggle?(row: GrantRow, cell: GrantCell): void;
 }
 
 export function GrantTable({ agents, rows, ...rest }: RowsProps & { agents: string[] }) {
@@ -62,12 +68,16 @@ function Group({ title, rows, showsMeanings, onToggle }: RowsProps & { title: st
               <label>
                 <input
                   type="checkbox"
-                  aria-label={[`${row.name} for ${cell.agent}`, cell.remark].filter(Boolean).join(', ')}
+                  aria-label={[`${row.name} for ${cell.agent}`, cell.remark && REMARKS[cell.remark]]
+                    .filter(Boolean)
+                    .join(', ')}
                   checked={cell.isGranted}
                   disabled={!onToggle}
                   onChange={() => onToggle?.(row, cell)}
                 />
-                {cell.remark && <small className={cell.isGranted ? 'withheld' : undefined}>{cell.remark}</small>}
+                {cell.remark && (
+                  <small className={cell.isGranted ? 'withheld' : undefined}>{REMARKS[cell.remark]}</small>
+                )}
               </label>
             </td>
           ))}

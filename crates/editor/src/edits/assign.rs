@@ -3,7 +3,7 @@
 //! Going an item or a key at a time keeps the comments on everything that stays. Adding comes before removing, so that
 //! a block never passes through `[]` and loses its style.
 
-use remit_syntax::{Entry, Map, Node, TextEdit, edit::Editor};
+use remit_syntax::{Entry, Map, Node, TextEdit, edit::Editor, emit};
 
 /// The tree that is wanted: `root` with `value` at `route`. Nothing if the route leads through something that is not a map.
 pub(super) fn with_value(root: &Node, route: &[&str], value: Option<&Node>) -> Option<Node> {
@@ -30,6 +30,8 @@ pub(super) fn next_edit(editor: Editor, written: &Node, wanted: &Node, wholesale
         let stepwise = match wholesale {
             Some(0 | 1) => None,
             _ if value.is_map() && new.is_map() => next_edit(editor, value, new, wholesale.map(|depth| depth - 1)),
+            // One line holds no comments, so nothing is lost when a list that outgrows it is written anew.
+            _ if emit::is_long_list(new) && !emit::is_long_list(value) && editor.is_on_one_line(value) => None,
             _ if value.is_list() && new.is_list() => next_list_edit(editor, value, new.items()),
             _ => None,
         };

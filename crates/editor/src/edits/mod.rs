@@ -8,9 +8,11 @@ mod assign;
 mod commands;
 mod draft;
 mod fields;
+mod granted;
 mod keys;
 mod refusal;
 
 pub use commands::{ScopeChange, configuration, configure, scope};
 pub use fields::{add_agent, set_behavior, set_default_agent, set_grant};
+pub use granted::set_granted;
 pub use refusal::{Outcome, Refusal};

@@ -6,7 +6,7 @@ use serde::Serialize;
 /// Why an edit cannot be made. JavaScript throws it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Refusal {
-    /// `unknown-agent`, `agent-exists`, `invalid-argument`, `invalid-edit`, `edit-through-alias`, `unreadable-file`,
+    /// `unknown-agent`, `unknown-permission`, `agent-exists`, `invalid-argument`, `invalid-edit`, `edit-through-alias`, `unreadable-file`,
     /// `unsupported-format` or `unsupported-layout`.
     pub code: &'static str,
     pub message: String,
