@@ -7,8 +7,6 @@ import { rustGraph } from './rust-graph.js';
 import { typeScriptGraph } from './typescript-graph.js';
 
 const ROOT = join(import.meta.dirname, '../..');
-/** Crates that still have a circle. */
-const TANGLED = ['host', 'policy', 'wasm'];
 
 function textsIn(folder, ending) {
   const names = readdirSync(join(ROOT, folder), { recursive: true }).filter((name) => ending.test(name));
@@ -30,11 +28,17 @@ function circlesIn(graph) {
   return circles;
 }
 
-for (const crate of readdirSync(join(ROOT, 'crates')).filter((name) => !TANGLED.includes(name))) {
+for (const crate of readdirSync(join(ROOT, 'crates'))) {
   test(`crates/${crate} has no circle`, () => {
     assert.deepEqual(circlesIn(rustGraph(textsIn(`crates/${crate}/src`, /\.rs$/))), []);
   });
 }
+
+test('policy knows a project only through the model', () => {
+  const sections = readFileSync(join(ROOT, 'crates/policy/Cargo.toml'), 'utf8').split(/^(?=\[)/m);
+  const built = sections.filter((section) => /^\[[^\]]*(?<!dev-)dependencies/.test(section));
+  assert.deepEqual(built.join('').match(/\bremit-[\w-]+/g), ['remit-model']);
+});
 
 test('npm/src has no circle', () => {
   assert.deepEqual(circlesIn(typeScriptGraph(textsIn('npm/src', /(?<!\.d)\.tsx?$/))), []);

@@ -9,7 +9,7 @@ use remit_manifest::Documents;
 use remit_model::Workspace;
 use wasm_bindgen::throw_str;
 
-use crate::tools::Compiled;
+use crate::tickets::Compiled;
 
 pub(crate) struct Open {
     pub(crate) workspace: Workspace,

@@ -10,6 +10,7 @@ pub mod editor;
 mod handles;
 pub mod project;
 pub mod review;
+mod tickets;
 pub mod tools;
 
 /// Smaller and quicker than the standard library's allocator, and a validation makes thousands of allocations.

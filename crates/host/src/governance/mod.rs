@@ -2,6 +2,7 @@
 
 mod config;
 mod inspection;
+mod permission_name;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -20,6 +21,7 @@ use crate::session::Session;
 use crate::settings::{AssignedAgents, BoundRole, HostMember, HostMemberRole, HostSettings, PermissionName};
 
 pub use inspection::HostInspection;
+pub(crate) use permission_name::check_permission;
 
 /// Each path from the project's root, with its text if that was loaded.
 pub type Files = BTreeMap<String, Option<String>>;
@@ -207,11 +209,6 @@ pub(crate) fn stays_behind(behind: Uuid, prompter: Uuid) -> bool {
         ..Default::default()
     };
     facts.person_behind().is_some()
-}
-
-/// Refuses a name that no role can hold.
-pub(crate) fn check_permission(name: &str) -> Result<(), String> {
-    Ceiling::custom(&[name.to_owned()]).map(drop).map_err(|invalid| invalid.message)
 }
 
 pub(crate) fn role_permissions(role: &BoundRole) -> Vec<&str> {

@@ -1,11 +1,11 @@
 //! The one evaluator. `decide` runs it bare, and `explain` runs it with a trace.
 
 use super::{
-    Call,
     block::{Found, Names, Origin, Source},
-    compile::Rules,
+    call::Call,
     path::{self, Place, WORKSPACE},
     profile::{Input, OUTSIDE, Profile},
+    rules::Rules,
     shell::{self, Stop, opencode::Piece},
 };
 use crate::{Action, Sure};

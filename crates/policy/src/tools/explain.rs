@@ -7,12 +7,13 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{
-    AgentTools, Call,
+    AgentTools,
     block::{Key, Origin, Rule},
-    compile::BUILT_IN_SUBAGENTS,
+    call::Call,
     evaluate::{Step, Trace, verdict},
     inventory::{is_offered, supplied_tools},
     profile::{Input, OUTSIDE},
+    rules::BUILT_IN_SUBAGENTS,
 };
 use crate::{Action, Sure, today::Answer};
 

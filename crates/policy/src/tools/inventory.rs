@@ -7,10 +7,11 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{
-    AgentTools, Call,
-    compile::{BUILT_IN_SUBAGENTS, Rules, TERMINAL_TOOLS},
+    AgentTools,
+    call::Call,
     evaluate::strictness,
     profile::{Input, MCP_RESOURCE_TOOLS},
+    rules::{BUILT_IN_SUBAGENTS, Rules, TERMINAL_TOOLS},
 };
 use crate::{Action, Sure, quoted, today::Answer};
 

@@ -8,6 +8,7 @@
 
 pub mod block;
 pub mod cache;
+mod call;
 pub mod compile;
 pub mod evaluate;
 pub mod explain;
@@ -16,15 +17,17 @@ pub mod inventory;
 mod opencode;
 pub mod path;
 pub mod profile;
+mod rules;
 pub mod shell;
 
 use std::{convert::Infallible, rc::Rc};
 
 pub use block::Origin;
-use compile::{Obstacle, Rules, Setup};
+pub use call::Call;
 pub use explain::{Check, Explanation, ToolRule};
 pub use inventory::{SkillEntry, SubagentEntry, ToolEntry, ToolSource, Toolbox};
 use remit_model::{Harness, Project, Reading};
+use rules::{Obstacle, Rules, Setup};
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -49,27 +52,6 @@ pub struct ToolOptions {
     pub parent: Option<String>,
     /// Without it, verdicts are the declared version's, and one that today's Kortix does not share is not certain.
     pub kortix: Option<Reading>,
-}
-
-/// One tool call.
-#[derive(Clone, Copy, Debug)]
-pub struct Call<'a> {
-    /// The tool's name. Also `skill`, for whether a skill may be loaded; `memory:view`, for that command of `memory`;
-    /// and on OpenCode `doom_loop`, for the third identical call in a row of the tool that `input` names.
-    pub tool: &'a str,
-    /// The shell line, file path, skill, subagent or URL. For `glob` and `grep`, the folder on pi and the search text on
-    /// OpenCode. Empty if the call has none.
-    pub input: &'a str,
-    /// On OpenCode: the `workdir` of `bash`, or the folder that `glob` or `grep` searches.
-    pub directory: Option<&'a str>,
-    /// On pi: a codemode script makes the call.
-    pub from_script: bool,
-}
-
-impl<'a> Call<'a> {
-    pub fn new(tool: &'a str, input: &'a str) -> Self {
-        Self { tool, input, directory: None, from_script: false }
-    }
 }
 
 /// One agent's compiled rules, for the project's text at the time. Keep it until that changes, and then ask again,

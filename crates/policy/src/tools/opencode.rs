@@ -6,9 +6,9 @@ use remit_model::{ACTION_ONLY, Project};
 
 use super::{
     block::{Block, Key, Origin, Rule, Source},
-    compile::{Permission, Rules, Setup, TERMINAL_TOOLS, unreadable},
     grants::Access,
     profile::OUTSIDE,
+    rules::{Permission, Rules, Setup, TERMINAL_TOOLS, unreadable},
 };
 use crate::{
     Action::{self, Allow, Ask, Deny},

@@ -1,6 +1,6 @@
 //! For each tool on each harness: the names that govern it, and what its patterns are matched against.
 
-use super::{block::Names, compile::Rules};
+use super::{block::Names, rules::Rules};
 
 /// The name under which a path outside the workspace is looked up.
 pub const OUTSIDE: &str = "external_directory";
