@@ -54,7 +54,27 @@ export default {
     assert.ok(await tick(page, 'wiki for publisher').isChecked());
     await openView(page, 'Edit');
     assert.deepEqual(await lines(page, /session\.start|artifact\.write/), ['      - workspace.artifact.write']);
-    assert.match((await lines(page, '# both'))[0], /connectors: \[wiki.*\] # both/);
+    assert.deepEqual(await lines(page, /# both|^ +- (wiki|warehouse)$/), ['    connectors: # both', '      - wiki']);
+  },
+
+  async 'unticking and ticking a permission of `all` leaves nothing to review'(page) {
+    await field(page, 'Project').selectOption('v2');
+    await openView(page, 'Edit');
+    await page
+      .locator('.cm-content')
+      .fill('kortix_version: 2\ndefault_agent: a\nagents:\n  a:\n    kortix_permissions: all\n');
+    await openView(page, 'Review');
+    await button(page, 'Compare with this from now on').click();
+    await openView(page, 'Access');
+    await tick(page, 'project.trigger.fire for a').uncheck();
+    await openView(page, 'Review');
+    const changes = await panel(page, 'What changes').textContent();
+    assert.deepEqual(changes.match(/project\.\w+\.\w+/g), ['project.trigger.fire']);
+    await openView(page, 'Access');
+    await tick(page, 'Show unused').check();
+    await tick(page, 'project.trigger.fire for a').check();
+    await openView(page, 'Edit');
+    assert.deepEqual(await lines(page, /kortix_permissions|project\./), ['    kortix_permissions: all']);
   },
 
   async 'an alias is ticked as what it stands for, and version 1 is read-only'(page) {
