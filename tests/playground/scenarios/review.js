@@ -43,6 +43,7 @@ export default {
     await retype(page, 'webfetch: deny', 'webfetch: deny');
     await page.keyboard.insertText('\n  external_directory: allow');
     const verdict = panel(page, 'What changes').getByRole('status');
+    await shows(verdict, 'Access widens');
     await field(page, 'OpenCode').check();
     await shows(verdict, 'Access widens');
     await field(page, 'pi').check();
