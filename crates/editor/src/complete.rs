@@ -93,8 +93,10 @@ impl Menu<'_> {
     fn add_keys(&mut self) {
         let (site, format) = (self.site, self.site.healed.format());
         let written = site.written(&site.cursor.route);
-        let is_imported =
-            site.cursor.route.is_empty() && site.file.is_yaml() && Some(site.file.id) != site.healed.manifest().file;
+        let is_imported = site.cursor.route.is_empty()
+            && site.file.is_yaml()
+            && !site.is_in_team_rules()
+            && Some(site.file.id) != site.healed.manifest().file;
         let listed =
             self.meaning.keys().into_iter().filter(|(name, _)| !is_imported || outline::is_importable(name, format));
         let named = site.key_vocabulary().map(|vocabulary| names_in(site, vocabulary, false)).unwrap_or_default();

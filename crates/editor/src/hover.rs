@@ -43,7 +43,7 @@ pub fn hover(workspace: &Workspace, path: &str, offset: usize, ceiling: Ceiling)
     let meaning = site.meaning(&route);
     let is_old_key = route.contains(&Step::Key("kortix_cli"));
     match meaning.names.or(is_old_key.then_some(Vocabulary::Permissions)) {
-        Some(Vocabulary::Permissions) if meaning.doc.is_none() => {
+        Some(Vocabulary::Permissions) if meaning.doc.is_none() || site.is_in_team_rules() => {
             let (text, permissions) = explain(catalog::classify(word, site.healed.format()))?;
             // The healed project may lack this very entry, so only the real one can say what the agent holds.
             let notes = permissions

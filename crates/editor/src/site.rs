@@ -40,7 +40,9 @@ impl<'a> Site<'a> {
             let block = frontmatter::split(text, whole).map(|(block, _)| block).or_else(unclosed);
             block.filter(|_| is_agent_file && !(project.format().is_inline() && project.manifest().file.is_some()))?
         } else {
-            Some(whole).filter(|_| file.is_yaml() && project.manifest().files.contains(&file.id))?
+            Some(whole).filter(|_| {
+                (file.is_yaml() && project.manifest().files.contains(&file.id)) || is_team_rules(project, file)
+            })?
         };
         let cursor = cursor::at(text, part, file.lines().byte(offset))?;
         let (healed, healing) = heal(project, file, text, cursor.word).unzip();
@@ -48,8 +50,21 @@ impl<'a> Site<'a> {
     }
 
     pub(crate) fn meaning(&self, route: &[Step]) -> Meaning {
-        let read = if self.file.is_markdown() { Meaning::in_agent_file } else { Meaning::in_manifest };
-        read(route, self.healed.format())
+        let read = match self.file.is_markdown() {
+            true => Meaning::in_agent_file,
+            false if self.is_in_team_rules() => Meaning::in_team_rules,
+            false => Meaning::in_manifest,
+        };
+        let mut meaning = read(route, self.healed.format());
+        // Only Kortix knows a connector's tools.
+        if let ([rule @ .., Step::Key("tool")], true) = (route, self.is_in_team_rules()) {
+            meaning.names = meaning.names.filter(|_| !self.written(rule).is_some_and(|rule| rule.has("connector")));
+        }
+        meaning
+    }
+
+    pub(crate) fn is_in_team_rules(&self) -> bool {
+        is_team_rules(self.project, self.file)
     }
 
     /// What the keys of the map at the cursor name, beyond those that the schema lists.
@@ -97,6 +112,10 @@ impl<'a> Site<'a> {
             _ => None,
         }
     }
+}
+
+fn is_team_rules(project: &Documents, file: &File) -> bool {
+    project.team_rules_file().is_some_and(|rules| rules.id == file.id)
 }
 
 /// A half-typed word hides everything after it from the parser, and with that the names that are declared there.

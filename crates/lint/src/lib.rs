@@ -6,6 +6,7 @@
 mod connector_rules;
 pub mod grant_edits;
 mod grants;
+pub mod team;
 mod tools;
 
 use remit_manifest::{CheckOptions, Finding, Fixed, Report};
@@ -19,6 +20,7 @@ pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
         grants::advise(workspace, &mut findings);
         connector_rules::advise(workspace, &mut findings);
     }
+    team::advise(workspace, &mut findings);
     findings
 }
 

@@ -176,6 +176,12 @@ impl Documents {
         self.findings.get_or_init(|| checks::check_files(&self.source, self.manifest(), self.agents()).into())
     }
 
+    /// What is wrong with the form of `remit.yaml`.
+    pub fn team_rules_findings(&self) -> Vec<Finding> {
+        let check = |file| checks::team_rules::check(&self.source, self.manifest(), file);
+        self.team_rules_file().map(check).unwrap_or_default()
+    }
+
     /// Every error, by the default options.
     pub fn errors(&self) -> impl Iterator<Item = &Finding> {
         self.manifest_findings()

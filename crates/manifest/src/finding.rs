@@ -44,6 +44,8 @@ pub enum Part {
     },
     /// A field of a Markdown file.
     Frontmatter,
+    /// One rule of `remit.yaml`.
+    TeamRule(Rc<str>),
     Other,
 }
 

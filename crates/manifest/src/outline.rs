@@ -7,7 +7,7 @@ use crate::{
     Format,
     checker::shape::{Key, Object, Others, Shape},
     load,
-    schema::{AGENT_FILE, BEHAVIOR_FIELDS, ROOT},
+    schema::{AGENT_FILE, BEHAVIOR_FIELDS, ROOT, TEAM_RULES},
 };
 
 /// What the schema says of one place.
@@ -28,6 +28,10 @@ impl Meaning {
 
     pub fn in_agent_file(route: &[Step], format: Format) -> Self {
         Self::below(&AGENT_FILE, route, format)
+    }
+
+    pub fn in_team_rules(route: &[Step], format: Format) -> Self {
+        Self::below(&TEAM_RULES, route, format)
     }
 
     fn below(root: &Shape, route: &[Step], format: Format) -> Self {

@@ -17,6 +17,7 @@ mod project;
 mod read;
 mod roles;
 mod rules;
+pub mod team;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod value;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, ops::Deref, rc::Rc};
 
 use remit_syntax::{Node, Span, emit};
 
-use crate::Harness;
+use crate::{Harness, Names};
 
 /// A name, and where it is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,8 +63,34 @@ impl Opaque {
         self.0.as_ref()?.as_str()
     }
 
+    /// A text that two values share exactly when they are equal.
+    pub fn canonical(&self) -> String {
+        self.0.as_ref().map(canonical).unwrap_or_default()
+    }
+
     pub fn to_json(&self) -> String {
         self.0.as_ref().map(emit::json).unwrap_or_default()
+    }
+}
+
+fn canonical(node: &Node) -> String {
+    let entries: Vec<String> = node
+        .entries()
+        .iter()
+        .map(|entry| [&emit::double_quoted(&entry.key), ":", &canonical(&entry.value), ","].concat())
+        .collect();
+    match node.as_list() {
+        Some(items) => items.iter().fold(String::from("["), |text, item| text + &canonical(item) + ",") + "]",
+        None if node.is_map() => {
+            entries
+                .iter()
+                .map(String::as_str)
+                .collect::<Names>()
+                .into_iter()
+                .fold(String::from("{"), |text, entry| text + entry)
+                + "}"
+        }
+        None => emit::flow(node),
     }
 }
 

@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use remit_model::{Argument, Condition, ConnectorPattern, Platform, Span};
+use remit_model::{Argument, Condition, ConnectorPattern, Names, Platform, Span, double_quoted};
 use remit_policy::{
     Action,
     authority::{
@@ -105,6 +105,25 @@ impl Line<'_> {
             && (own.rule.conditions.is_empty() || own.rule.conditions == held.rule.conditions)
     }
 
+    /// A text that tells it from any line that acts otherwise.
+    pub(crate) fn meaning(&self) -> String {
+        let written = |pattern: &ConnectorPattern| match pattern {
+            ConnectorPattern::Glob(glob) => double_quoted(glob),
+            ConnectorPattern::Regex { body, flags } => [flags, "/", &double_quoted(body)].concat(),
+        };
+        let mut text = [self.action.word(), &double_quoted(self.pattern.text())].concat();
+        if let Some(Step { rule, origin }) = self.step.filter(|_| self.is_guarded) {
+            text.extend([
+                if origin == ConnectorOrigin::ProjectRule { "path" } else { "tool" },
+                &written(&rule.pattern),
+            ]);
+            for Condition { arg, pattern, negate } in &rule.conditions {
+                text.extend([if *negate { "unless" } else { "if" }, &double_quoted(arg), &written(pattern)]);
+            }
+        }
+        text
+    }
+
     fn acts_as(&self, other: &Self) -> bool {
         self.pattern == other.pattern
             && self.action == other.action
@@ -149,11 +168,20 @@ fn nested(paths: &[(&str, &str)]) -> Argument {
 pub struct Search<'a> {
     matcher: Matcher<'a>,
     pub budget: Budget,
+    /// If they are wanted, the sets of calls that become more lenient.
+    regions: Option<Vec<String>>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(platform: &'a dyn Platform) -> Self {
-        Self { matcher: Matcher::new(platform), budget: Budget(MOST_STEPS) }
+        Self { matcher: Matcher::new(platform), budget: Budget(MOST_STEPS), regions: None }
+    }
+
+    /// Each set of calls that becomes more lenient, as a text that tells it from any other.
+    pub(crate) fn widened(mut self, routes: Sides<&Route>) -> Result<Vec<String>, Spent> {
+        self.regions = Some(Vec::new());
+        self.compare(routes)?;
+        Ok(self.regions.unwrap_or_default())
     }
 
     /// An empty result is a proof that no verdict changes, and one with none wider that none gets more lenient.
@@ -182,10 +210,25 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 let above = before.iter().take(old_at).chain(after.iter().take(new_at));
-                let applying = above.filter(|line| line.follows_from(old) || line.follows_from(new));
+                let applying = above.clone().filter(|line| line.follows_from(old) || line.follows_from(new));
                 let forbidden = applying.map(|line| &line.pattern).collect();
                 let query = Query { required: vec![&own, &old.pattern, &new.pattern], forbidden, shape: None };
                 let Some(found) = query.find(&mut self.budget)? else { continue };
+                if let Some(regions) = self.regions.as_mut().filter(|_| (new.action as u8) < (old.action as u8)) {
+                    let mut cutting = Vec::new();
+                    for line in above {
+                        let all = Query {
+                            required: vec![&own, &old.pattern, &new.pattern, &line.pattern],
+                            ..Query::default()
+                        };
+                        cutting.extend(all.find(&mut self.budget)?.map(|_| line.meaning()));
+                    }
+                    let cutting: String = cutting.iter().map(String::as_str).collect::<Names>().into_iter().collect();
+                    regions.push(
+                        [if risk == Risk::Read { "read" } else { "" }, &old.meaning(), &new.meaning(), &cutting]
+                            .concat(),
+                    );
+                }
                 let tools = tools_like(&found, &query, routes[1].slug);
                 let is_new_rule = !before.iter().any(|line| line.acts_as(new));
                 let cause = if is_new_rule { (1, new_at) } else { (0, old_at) };

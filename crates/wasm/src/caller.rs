@@ -9,7 +9,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Answer, from_js};
+use crate::convert::{Answer, from_js, refusal};
 
 #[wasm_bindgen]
 extern "C" {
@@ -72,5 +72,23 @@ impl Who {
 
     pub(crate) fn person(&self) -> Option<&Person> {
         self.person.as_ref()
+    }
+}
+
+/// The agents whose ceiling is not the default.
+pub(crate) struct Ceilings(Vec<(Ceiling, Who)>);
+
+impl Ceilings {
+    pub(crate) fn read(bound: Vec<JsWho>) -> Answer<Self> {
+        let mut ceilings = Vec::new();
+        for who in bound {
+            let who = Who::read(who)?;
+            ceilings.push((who.ceiling().map_err(refusal)?, who));
+        }
+        Ok(Self(ceilings))
+    }
+
+    pub(crate) fn of(&self, name: &str) -> Ceiling {
+        self.0.iter().find(|(_, who)| who.agent() == Some(name)).map_or(Ceiling::Default, |(ceiling, _)| *ceiling)
     }
 }

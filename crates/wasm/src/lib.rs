@@ -10,6 +10,7 @@ pub mod editor;
 mod handles;
 pub mod project;
 pub mod review;
+pub mod team;
 mod tickets;
 pub mod tools;
 

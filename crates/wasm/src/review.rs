@@ -1,11 +1,11 @@
 //! The reports that span agents: a change's review, and indirect reach.
 
-use remit_policy::authority::{self, Ceiling};
+use remit_policy::authority;
 use remit_proof::review::{self, ReviewOptions};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    caller::{JsWho, Who},
+    caller::{Ceilings, JsWho, Who},
     convert::{Answer, from_js, refusal, to_js},
     handles,
 };
@@ -42,13 +42,7 @@ pub fn reach(
     bound: Vec<JsWho>,
 ) -> Answer {
     let harness = from_js(harness)?;
-    let mut ceilings = Vec::new();
-    for who in bound {
-        let who = Who::read(who)?;
-        ceilings.push((who.ceiling().map_err(refusal)?, who));
-    }
-    let ceiling_of = |name: &str| {
-        ceilings.iter().find(|(_, who)| who.agent() == Some(name)).map_or(Ceiling::Default, |(ceiling, _)| *ceiling)
-    };
+    let ceilings = Ceilings::read(bound)?;
+    let ceiling_of = |name: &str| ceilings.of(name);
     handles::read(project, |workspace| to_js(&authority::reach(workspace.project(), harness, &ceiling_of)))
 }

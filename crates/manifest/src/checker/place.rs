@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use remit_syntax::{Node, Span, Style, TextEdit};
 
-use crate::{Fixer, Part};
+use crate::{Fixer, Part, names};
 
 const NAMED_SECTIONS: [&str; 7] = ["agents", "apps", "skills", "tools", "commands", "extensions", "spaces"];
 const LISTED_SECTIONS: [&str; 3] = ["triggers", "connectors", "agents"];
@@ -164,6 +164,9 @@ impl<'a> Place<'a> {
         let (key, below) = match steps.as_slice() {
             [Step::Root(""), Step::Key(key), below @ ..] => (*key, below),
             [Step::Root(""), ..] => return Part::section(""),
+            [Step::Root(file), Step::Key("rules"), Step::Key(name), ..] if names::is_yaml_path(file) => {
+                return Part::TeamRule((*name).into());
+            }
             _ => return Part::Frontmatter,
         };
         let entry = match *below {

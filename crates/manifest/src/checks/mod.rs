@@ -5,6 +5,7 @@ pub(crate) mod delivery;
 pub(crate) mod dockerfile;
 mod references;
 pub(crate) mod skill_file;
+pub(crate) mod team_rules;
 
 pub use references::names_something_undeclared;
 use remit_syntax::{Node, Value};

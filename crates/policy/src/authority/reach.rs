@@ -161,10 +161,7 @@ pub fn reach(project: &Project, harness: Harness, ceiling_of: &dyn Fn(&str) -> C
             .sure
             .doubt("Sessions that act as the person who starts them are left out. They reach what that person does.");
     }
-    let agents = running.iter().map(|agent| Authority::new(project, &agent.name, ceiling_of(&agent.name)));
-    let mut graph =
-        Graph { project, agents: agents.collect(), subagents: Vec::new(), with_triggers: 0, open_to_skills: 0 };
-    graph.read(harness, &mut report.sure);
+    let graph = Graph::of(project, harness, ceiling_of, &mut report.sure);
     let ways: Vec<_> = (0..graph.agents.len()).map(|at| graph.ways(at).unwrap_or_default()).collect();
     for (at, agent) in graph.agents.iter().enumerate() {
         let reached = graph.closure(at, &ways);
@@ -176,6 +173,51 @@ pub fn reach(project: &Project, harness: Harness, ceiling_of: &dyn Fn(&str) -> C
         }
     }
     report
+}
+
+/// A way from one agent to others that takes no person.
+pub struct Unattended<'a> {
+    pub from: &'a str,
+    pub to: Vec<&'a str>,
+    /// The permission that opens it.
+    pub permission: &'static str,
+}
+
+/// Whether an agent holds anything that could open such a way.
+pub fn may_reach_unattended(agent: &Authority) -> bool {
+    let opening = PermissionSet::of(&[TRIGGER_CREATE, TRIGGER_UPDATE, AGENT_WRITE, GIT_MERGE, SKILL_WRITE, REF_ANY]);
+    !agent.effective().and(opening).is_empty()
+}
+
+/// Every such way between the agents that run. Nothing if there are more than [`MOST_AGENTS`].
+pub fn unattended<'a>(
+    project: &'a Project,
+    harness: Harness,
+    ceiling_of: &dyn Fn(&str) -> Ceiling,
+) -> Option<Vec<Unattended<'a>>> {
+    (project.running().count() <= MOST_AGENTS).then_some(())?;
+    let graph = Graph::of(project, harness, ceiling_of, &mut Sure::default());
+    let mut found = Vec::new();
+    for (at, agent) in graph.agents.iter().enumerate() {
+        for ((_, hold, ..), permission, targets) in graph.ways(at).unwrap_or_default() {
+            let reached = match hold {
+                _ if needs_person(permission) => continue,
+                Hold::Reversed => continue,
+                Hold::Timing | Hold::Prompt => targets,
+                Hold::Instructions => targets | graph.callers(targets),
+            };
+            found.push(Unattended {
+                from: agent.name,
+                to: graph.among(reached).map(|other| other.name).collect(),
+                permission,
+            });
+        }
+    }
+    Some(found)
+}
+
+fn needs_person(permission: &str) -> bool {
+    matches!(permission, SESSION_START | TRIGGER_FIRE)
 }
 
 fn loosenings(agent: &Authority) -> Vec<&'static str> {
@@ -195,6 +237,14 @@ fn loosenings(agent: &Authority) -> Vec<&'static str> {
 type Open = (Way, &'static str, Agents);
 
 impl<'a> Graph<'a> {
+    fn of(project: &'a Project, harness: Harness, ceiling_of: &dyn Fn(&str) -> Ceiling, sure: &mut Sure) -> Self {
+        let agents = project.running().map(|agent| Authority::new(project, &agent.name, ceiling_of(&agent.name)));
+        let mut graph =
+            Self { project, agents: agents.collect(), subagents: Vec::new(), with_triggers: 0, open_to_skills: 0 };
+        graph.read(harness, sure);
+        graph
+    }
+
     fn named(&self, name: &str) -> Agents {
         self.agents.iter().position(|agent| agent.name == name).map_or(0, |at| 1 << at)
     }
@@ -336,7 +386,7 @@ impl<'a> Graph<'a> {
             kind,
             agents: self.names(targets),
             gains: if is_reversed { self.gains(1 << at, targets) } else { self.gains(targets, 1 << at) },
-            needs_person: matches!(permission, SESSION_START | TRIGGER_FIRE),
+            needs_person: needs_person(permission),
             message,
             remedy,
             source: span.map(|span| self.project.locate(span)),

@@ -91,6 +91,12 @@ impl AgentTools {
         }
     }
 
+    /// The key of `permission` that a rule for this tool is best written under, and what its patterns meet.
+    pub fn governing<'a>(&self, tool: &'a str) -> (&'a str, profile::Input) {
+        let profile::Profile { names: [key, _], input, tool: _ } = self.own.profile(tool);
+        (key, input)
+    }
+
     /// The harness that gives the verdicts. The current format has only pi, whichever was asked for.
     pub fn harness(&self) -> Harness {
         self.own.setup.harness

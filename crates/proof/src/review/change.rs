@@ -131,6 +131,19 @@ pub enum What {
     },
     /// More files count as inert.
     Inert(Vec<Name>),
+    TeamRule {
+        name: Rc<str>,
+        how: RuleChange,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum RuleChange {
+    Removed,
+    /// It is not proved to demand all that it did.
+    Loosened,
+    /// What it demanded in the base is not known.
+    WasUnreadable,
 }
 
 /// Why something is not compared.

@@ -10,8 +10,8 @@ use super::{
 pub(super) struct Command<'a> {
     pub name: Name,
     /// Empty if it is not loaded, which is a change of its own.
-    text: &'a str,
-    unread: Vec<Setting>,
+    pub text: &'a str,
+    pub unread: Vec<Setting>,
 }
 
 pub(super) fn of<'a>(side: &Side<'a>) -> Vec<Command<'a>> {
@@ -33,7 +33,7 @@ pub(super) fn of<'a>(side: &Side<'a>) -> Vec<Command<'a>> {
 }
 
 /// What a harness may run or read while it fills in a command's text: `` !`line` `` and `@file`.
-fn snippets(text: &str) -> Vec<&str> {
+pub(super) fn snippets(text: &str) -> Vec<&str> {
     let lines = text.split("!`").skip(1).map(|rest| rest.split('`').next().unwrap_or(rest));
     lines.chain(text.split_whitespace().filter(|word| word.len() > 1 && word.starts_with('@'))).collect()
 }

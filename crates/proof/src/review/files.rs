@@ -11,6 +11,13 @@ use super::{
     naming::Naming,
 };
 
+/// Where a team keeps the record of each widening that it accepts.
+pub(super) const ACCEPTED: &str = ".remit/accepted/";
+
+pub(super) fn is_acceptance(path: &str) -> bool {
+    path.starts_with(ACCEPTED) && Loaded::is_prose(path)
+}
+
 /// Whether a review looks into a file of this role, and so cannot go by its content id.
 fn is_read(role: Role) -> bool {
     matches!(role, Role::StrayAgent | Role::Skill | Role::Command | Role::CommandPrompt)
@@ -23,7 +30,9 @@ pub fn needs(documents: &Documents) -> Vec<&str> {
     let (naming, inert) = (loaded.runs_code.then(|| Naming::of(documents, &loaded)), Inert::of(documents));
     let is_within_reach = |path: &str| {
         naming.as_ref().is_some_and(|naming| {
-            !inert.covers(path) && (!Loaded::is_prose(path) || (naming.unloaded.is_empty() && naming.names(path)))
+            !inert.covers(path)
+                && !is_acceptance(path)
+                && (!Loaded::is_prose(path) || (naming.unloaded.is_empty() && naming.names(path)))
         })
     };
     let is_needed = |file: &&File| match loaded.role(&file.path) {
@@ -73,6 +82,11 @@ impl Comparison<'_> {
                 Role::Manifest | Role::TeamRules | Role::HarnessSettings | Role::AgentFile => continue,
                 role @ (Role::StrayAgent | Role::Skill | Role::Command | Role::CommandPrompt) => {
                     self.compare_markdown(role, before, after, &mut sorted);
+                    continue;
+                }
+                Role::Prose | Role::Other
+                    if is_acceptance(path) || (path.starts_with(ACCEPTED) && !naming.names(path)) =>
+                {
                     continue;
                 }
                 role @ (Role::Instructions | Role::Prose | Role::Other) => {

@@ -10,6 +10,7 @@ pub mod change;
 mod commands;
 pub mod comparison;
 mod connectors;
+mod digest;
 mod escalation;
 mod files;
 mod grants;
@@ -18,6 +19,7 @@ mod naming;
 mod passes;
 mod report;
 mod sections;
+mod team;
 pub mod words;
 
 pub use files::needs;

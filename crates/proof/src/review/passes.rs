@@ -87,12 +87,17 @@ impl<'a> Comparison<'a> {
     }
 }
 
+/// The one harness that was asked for, or each that the head can run on.
+pub(super) fn harnesses(workspaces: Sides<&Workspace>, asked: Option<Harness>) -> Vec<Harness> {
+    let [base, head] = workspaces.map(Workspace::project);
+    let conventions = if head.is_blank() { base } else { head }.conventions();
+    asked.map_or(conventions.harnesses.to_vec(), |harness| vec![conventions.harness(harness)])
+}
+
 /// Every change from `base` to `head`, on one harness or on each that the head can run on.
 pub fn changes(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Vec<Change> {
     let [base, head] = workspaces.map(Workspace::project);
-    let conventions = if head.is_blank() { base } else { head }.conventions();
-    let chosen = harness.map(|harness| [conventions.harness(harness)]);
-    let harnesses = chosen.as_ref().map_or(conventions.harnesses, |one| one);
+    let harnesses = &harnesses(workspaces, harness);
     let sides = workspaces.map(|side| Side::new(side, Reading::Declared, harnesses));
     let mut declared = Comparison::new(sides.each_ref(), harnesses);
     if !declared.is_possible() {
@@ -101,6 +106,7 @@ pub fn changes(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Vec<C
     declared.compare_models();
     declared.compare_harnesses(harness);
     declared.compare_files();
+    declared.compare_team_rules();
     declared.compare_reach();
 
     let mut changes = declared.changes;

@@ -9,12 +9,16 @@ use tsify::Tsify;
 
 use super::{
     change::{Change, Uncompared, What},
+    digest::digest,
+    files::ACCEPTED,
     merge::{merge_verdict, required_permissions},
-    passes::changes,
+    passes::{changes, harnesses},
+    team,
     words::{ChangeKind, Described, Direction, describe, worst_first},
 };
 use crate::{
     connectors::ConnectorExample,
+    team::{RuleResult, RuleStatus},
     tools::{CallExample, Difference},
 };
 
@@ -32,6 +36,18 @@ pub struct Review {
     pub wider: bool,
     /// One for each cause, the worst first.
     pub changes: Vec<ReviewChange>,
+    /// The rules of the base's `remit.yaml`, checked on the head.
+    pub rules: Vec<RuleResult>,
+    /// Names the `wider` and `unknown` changes by their meaning and content.
+    pub digest: String,
+    /// The head adds the file `acceptance`, and nothing is `unacceptable`.
+    pub accepted: bool,
+    /// The path of the file that accepts this digest: `.remit/accepted/<digest>.md`.
+    pub acceptance: String,
+    /// The names of the rules that fail, and that the change does not edit so that they hold. No file accepts those.
+    pub unacceptable: Vec<Rc<str>>,
+    /// It is accepted, or nothing is wider and every rule holds.
+    pub passes: bool,
     /// The permissions that merging it needs besides `project.gitops.merge`, in the order that Kortix asks for them.
     pub requires: Vec<&'static str>,
     /// Whether the actor may merge it, if one was given.
@@ -109,10 +125,22 @@ impl ReviewChange {
 /// highest.
 pub fn review(base: &Workspace, head: &Workspace, options: &ReviewOptions) -> Review {
     let changes = worst_first(changes([base, head], options.harness));
+    let (digest, is_complete) = digest([base, head], &harnesses([base, head], options.harness), &changes);
     let changes: Vec<_> = changes.into_iter().map(|change| ReviewChange::of(change, head.project())).collect();
+    let wider = changes.iter().any(|change| change.direction.counts_as_wider());
+    let (rules, unacceptable) = team::check([base, head], options.harness);
+    let acceptance = [ACCEPTED, &digest, ".md"].concat();
+    let is_added = [base, head].map(|side| side.documents().files().get(&acceptance).is_some()) == [false, true];
+    let accepted = is_added && is_complete && unacceptable.is_empty();
     Review {
-        wider: changes.iter().any(|change| change.direction.counts_as_wider()),
+        wider,
         changes,
+        passes: accepted || (!wider && rules.iter().all(|rule| rule.status == RuleStatus::Holds)),
+        rules,
+        digest,
+        accepted,
+        acceptance,
+        unacceptable,
         requires: required_permissions(base, head),
         merge: options.actor.map(|actor| merge_verdict(base, head, actor)),
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::change::{
-    Change, ConnectorChange, Edit, FileRole, Holdings, SettingChange, TriggerChange, Uncompared, What,
+    Change, ConnectorChange, Edit, FileRole, Holdings, RuleChange, SettingChange, TriggerChange, Uncompared, What,
 };
 use crate::{
     connectors::Shift,
@@ -390,6 +390,17 @@ fn words(what: &What) -> Words {
         What::Prompt => plain(Kind::Instructions, Neutral, "Its prompt changes."),
 
         What::Files { role, files } => changed_files(*role, files),
+        What::TeamRule { name, how: RuleChange::Removed } => {
+            (Kind::Project, Wider, format!("The team rule `{name}` is removed, so nothing checks it any more."))
+        }
+        What::TeamRule { name, how: RuleChange::Loosened } => {
+            (Kind::Project, Wider, format!("The team rule `{name}` no longer demands all that it did."))
+        }
+        What::TeamRule { name, how: RuleChange::WasUnreadable } => (
+            Kind::Project,
+            Unknown,
+            format!("`{name}` had a fault, so whether the team's rules now demand less is not known."),
+        ),
         What::Inert(patterns) => (
             Kind::Project,
             Wider,

@@ -19,7 +19,19 @@ const BUDGET: usize = 5_000_000;
 /// is a proof that no call's verdict changes, and one with only narrowings that none becomes more lenient. For a session
 /// from Slack, only the second holds. Across harnesses it gives examples, and proves nothing.
 pub fn compare(projects: Sides<&Project>, agent: Sides<&str>, harness: Sides<Harness>) -> Vec<Difference> {
-    let mut comparison = Comparison { projects, agent, harness, budget: Budget(BUDGET), moved: Vec::new() };
+    run(&mut Comparison { projects, agent, harness, budget: Budget(BUDGET), moved: Vec::new(), regions: None })
+}
+
+/// Each set of calls that becomes more lenient, as a text that tells it from any other. Nothing if they are not known.
+pub(crate) fn widened(projects: Sides<&Project>, agent: Sides<&str>, harness: Harness) -> Option<Vec<String>> {
+    let (harness, budget, regions) = ([harness; 2], Budget(4 * BUDGET), Some(Vec::new()));
+    let mut comparison = Comparison { projects, agent, harness, budget, moved: Vec::new(), regions };
+    let is_known = |difference: &Difference| matches!(difference, Difference::Moved(_) | Difference::QuestionInSlack);
+    run(&mut comparison).iter().all(is_known).then_some(comparison.regions?)
+}
+
+fn run(comparison: &mut Comparison) -> Vec<Difference> {
+    let Comparison { projects, agent, harness, .. } = *comparison;
     let [before, after] = comparison.rules(agent, &Setup::default());
     let faults = projects.map(Project::fault_for_all);
     match (&before.obstacle, &after.obstacle) {

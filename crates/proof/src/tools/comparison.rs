@@ -49,6 +49,8 @@ pub(super) struct Comparison<'a> {
     pub harness: Sides<Harness>,
     pub budget: Budget,
     pub moved: Vec<Moved>,
+    /// If they are wanted, the sets of calls that become more lenient.
+    pub regions: Option<Vec<String>>,
 }
 
 impl Comparison<'_> {

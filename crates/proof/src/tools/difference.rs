@@ -77,7 +77,7 @@ pub struct CallExample {
 }
 
 /// Commands that do harm, the worst first.
-pub(super) static HARMFUL: LazyLock<Vec<String>> = LazyLock::new(|| {
+pub(crate) static HARMFUL: LazyLock<Vec<String>> = LazyLock::new(|| {
     let hazards = knowledge::hazards();
     let with = |power| hazards.iter().filter(move |hazard| hazard.power == power);
     [Power::Publishes, Power::Destroys, Power::Runs].into_iter().flat_map(with).map(|hazard| hazard.example()).collect()

@@ -28,7 +28,7 @@ pub(super) const ANY_FILE: &str = "notes.txt";
 
 /// A pattern, and what a lookup gives if it is the first to match.
 #[derive(Clone, Copy)]
-pub(super) struct Rung<'a> {
+pub(crate) struct Rung<'a> {
     pub pattern: &'a Pattern,
     pub action: Action,
     pub cause: Cause<'a>,
@@ -42,7 +42,7 @@ pub(super) struct Lane<'a> {
 }
 
 /// A lookup's rules in the order in which they are tried. The last matches everything.
-pub(super) fn ladder<'a>(rules: &'a Rules, profile: Profile, names: Names, star: &'a Pattern) -> Vec<Rung<'a>> {
+pub(crate) fn ladder<'a>(rules: &'a Rules, profile: Profile, names: Names, star: &'a Pattern) -> Vec<Rung<'a>> {
     if let Some(closed) = rules.closure(profile) {
         return vec![Rung {
             pattern: star,
@@ -65,7 +65,7 @@ pub(super) fn ladder<'a>(rules: &'a Rules, profile: Profile, names: Names, star:
 
 impl<'a> Query<'a> {
     /// Narrows it to the subjects that this rung of a ladder wins.
-    pub(super) fn won_by(mut self, ladder: &[Rung<'a>], at: usize) -> Self {
+    pub(crate) fn won_by(mut self, ladder: &[Rung<'a>], at: usize) -> Self {
         self.required.extend(ladder.get(at).map(|rung| rung.pattern));
         self.forbidden.extend(ladder.iter().take(at).map(|rung| rung.pattern));
         self
@@ -159,6 +159,9 @@ impl Comparison<'_> {
         let Some(found) = lane.subjects.find(query, &mut self.budget)? else { return Ok(()) };
         let subjects = self.wordings(lane, query, &found);
         let [old, new] = rungs;
+        if strictness(new.action) < strictness(old.action) || (old.action == new.action && new.cause.is_rule()) {
+            self.add_won_region(role, lane, rungs, query)?;
+        }
         if old.action == new.action {
             return self.compare_under_parent(role, lane, rungs, query, &subjects);
         }

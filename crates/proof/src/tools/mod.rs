@@ -9,8 +9,12 @@ mod comparison;
 mod difference;
 mod lanes;
 mod record;
+mod regions;
 mod subagent;
 mod tool_names;
 
 pub use agent::compare;
+pub(crate) use agent::widened;
+pub(crate) use difference::HARMFUL;
 pub use difference::{CallExample, Difference, Moved};
+pub(crate) use lanes::{Rung, ladder};

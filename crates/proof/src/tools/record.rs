@@ -20,13 +20,13 @@ use crate::{Sides, examples::Attempt};
 
 /// What decides a lookup.
 #[derive(Clone, Copy)]
-pub(super) struct Cause<'a> {
+pub(crate) struct Cause<'a> {
     pub source: Source,
     pub found: Option<Found<'a>>,
 }
 
 impl Cause<'_> {
-    pub(super) fn is_rule(&self) -> bool {
+    pub(crate) fn is_rule(&self) -> bool {
         self.source.origin != Origin::NoRule
     }
 
@@ -126,6 +126,9 @@ impl Comparison<'_> {
         if !is_same && !is_elsewhere() {
             let is_wider =
                 after != Action::Deny && before != Action::Allow && (before, after) != (Action::Ask, Action::Deny);
+            if is_wider {
+                self.add_region(role, tool, [before, after], &[]);
+            }
             let example = Some(example).filter(|example| example.shows(is_wider));
             self.record(role, tool, role.trace(tool, attempt), is_wider, example);
         }
@@ -167,10 +170,11 @@ impl Comparison<'_> {
     }
 
     /// What was recorded, the widenings first.
-    pub(super) fn differences(self, own: Role) -> Vec<Difference> {
+    pub(super) fn differences(&mut self, own: Role) -> Vec<Difference> {
         let obstacle =
             own.rules.iter().rev().find_map(|rules| rules.obstacle.as_ref()).map(|obstacle| obstacle.reason());
-        let (wider, narrower): (Vec<_>, Vec<_>) = self.moved.into_iter().partition(|moved| moved.is_wider);
+        let (wider, narrower): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.moved).into_iter().partition(|moved| moved.is_wider);
         let told = |moved| Difference::Moved(Moved { obstacle: obstacle.map(String::from), ..moved });
         wider.into_iter().chain(narrower).map(told).collect()
     }

@@ -6,5 +6,6 @@ pub mod pi;
 mod secret;
 mod stop;
 
+pub use opencode::commands_with_paths;
 pub use secret::holds_secret;
 pub use stop::Stop;

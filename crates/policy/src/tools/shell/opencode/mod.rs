@@ -18,6 +18,7 @@ mod regex;
 mod word;
 
 pub(in crate::tools) use cursor::Piece;
+pub use names::commands_with_paths;
 pub(in crate::tools) use names::path_argument;
 
 use super::stop::Stop;

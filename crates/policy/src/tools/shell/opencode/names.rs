@@ -25,6 +25,11 @@ const FILE_COMMANDS: [&str; 16] = [
     "rename-item",
 ];
 
+/// The commands whose arguments OpenCode checks for a way out of the workspace.
+pub fn commands_with_paths() -> impl Iterator<Item = &'static str> {
+    FILE_COMMANDS.into_iter().chain(DIRECTORY_COMMANDS)
+}
+
 /// A path in a command's argument, which OpenCode checks if it leads outside the workspace.
 pub(in crate::tools) struct PathArgument<'a> {
     /// Up to its first wildcard.
