@@ -15,6 +15,7 @@ import { ACCOUNT, AGENT_REQUEST, ProjectPerson, whoIs } from './caller.js';
 import { contentsOf, filesOf } from './content-ids.js';
 import { ProjectEdits } from './edits.js';
 import { type Core, clip, Handle } from './handle.js';
+import { checkRules, whoCan } from './team.js';
 import type {
   Account,
   AgentBlock,
@@ -30,17 +31,21 @@ import type {
   FixOptions,
   Format,
   GrantTable,
+  Holder,
   Hover,
   Location,
   NeedsOptions,
   OpenOptions,
   Person,
   ProjectLayout,
+  Query,
   Reach,
   ReachOptions,
   Report,
   Resources,
   SetOptions,
+  TeamCheck,
+  TeamOptions,
   Verdict,
 } from './types.js';
 
@@ -211,6 +216,16 @@ export class Project {
     const json = typeof body === 'string' ? body : toJson(body, 'body');
     const who = whoIs(options);
     return this.#handle.call((glue, id) => glue.explainDenial(id, who, clip(glue, json)));
+  }
+
+  /** Proves each rule of `remit.yaml`, or shows a call that breaks it. */
+  check(options: TeamOptions = {}): TeamCheck {
+    return checkRules(this.#handle, options);
+  }
+
+  /** The agents that get `ask`, `allow` or `unknown` for some call of a query. A misspelt name throws `invalid-query`. */
+  who(query: Query, options: TeamOptions = {}): Holder[] {
+    return whoCan(this.#handle, query, options);
   }
 
   /** The ways in which one agent's work can run with another's grants. */

@@ -34,6 +34,9 @@ export type {
   GrantSource,
   GrantTable,
   Harness,
+  Holder,
+  HolderCall,
+  HolderExample,
   Hover,
   Location,
   Mode,
@@ -59,6 +62,8 @@ export type {
   ReviewChange,
   Risk,
   Role,
+  RuleResult,
+  RuleStatus,
   SessionFacts,
   SessionOrigin,
   Severity,
@@ -66,6 +71,7 @@ export type {
   Standing,
   SubagentEntry,
   Sure,
+  TeamCheck,
   Toolbox,
   ToolEntry,
   ToolRule,
@@ -177,6 +183,24 @@ export interface ReachOptions {
   harness?: Harness;
   /** By agent. One that is not named has the default ceiling. */
   ceilings?: Record<string, Ceiling>;
+}
+
+export interface TeamOptions extends Pick<ReachOptions, 'ceilings'> {
+  /** Unless given, every harness that the project can run on. */
+  harness?: Harness;
+}
+
+/** What a team rule is about. It has one of `tool`, `connector`, `permission`, `secret`, `app` and `skill`. */
+export interface Query {
+  /** A tool of the harness or the project or, with `connector`, a pattern for that connector's tools. */
+  tool?: string;
+  /** With `tool`: patterns as in tool rules. Unless given, every call. */
+  input?: string | readonly string[];
+  connector?: string;
+  permission?: string | readonly string[];
+  secret?: string | readonly string[];
+  app?: string | readonly string[];
+  skill?: string | readonly string[];
 }
 
 export type GrantKey =

@@ -8,7 +8,7 @@ use std::{
 use remit_manifest::{Change, Documents, Edit};
 use remit_model::{
     Action, Agent, Harness, Span, Workspace,
-    team::{Demand, TeamRule},
+    team::{Bound, Demand, TeamRule},
 };
 use remit_proof::{
     team::{Prover, TeamOptions, Violation, describe},
@@ -52,17 +52,20 @@ impl<'a> Mender<'a> {
         if let Some((_, fix)) = kept.0.borrow().iter().find(|(other, _)| *other == key) {
             return fix.clone();
         }
-        let fix = self.find(agent, demand, violation);
+        let (Bound::AtMost(action) | Bound::AtLeast(action)) = demand.bound;
+        let stricter = (demand.bound == Bound::AtMost(Action::Ask)).then_some(Action::Deny);
+        let fix = [action].into_iter().chain(stricter).find_map(|action| self.find(agent, demand, violation, action));
         let mut kept = kept.0.borrow_mut();
         kept.truncate(MOST_KEPT - 1);
         kept.insert(0, (key, fix.clone()));
         fix
     }
 
-    fn find(&self, agent: &Agent, demand: &Demand, first: &Violation) -> Option<Change> {
+    /// `action` is the one that its rules are to give.
+    fn find(&self, agent: &Agent, demand: &Demand, first: &Violation, action: Action) -> Option<Change> {
         let (mut copy, mut violation, mut titles) = (self.workspace.clone(), first.clone(), Vec::new());
         for _ in 0..MOST_STEPS {
-            let (title, edit) = steps::next(&copy, demand, &violation)?;
+            let (title, edit) = steps::next(&copy, demand, &violation, action)?;
             let file = copy.documents().files().by_id(edit.span.file)?;
             let (path, text) = (file.path.clone(), TextEdit::apply(file.text()?, &[edit]));
             (file.text() != Some(&text)).then_some(())?;
@@ -73,7 +76,7 @@ impl<'a> Mender<'a> {
             copy.project().agent(&agent.name).filter(|agent| agent.is_running())?;
             match Prover::new(copy.project(), self.options).violation(demand, &agent.name) {
                 Some(next) => violation = next,
-                None if demand.bound.is_upper() && self.widens(&copy, agent) => return None,
+                None if demand.bound.is_upper() && action == Action::Ask && self.widens(&copy, agent) => return None,
                 None => return self.change(&copy, &titles),
             }
         }

@@ -26,13 +26,12 @@ struct Steps<'a> {
     documents: &'a Documents,
     entry: &'a AgentEntry,
     bound: Bound,
-    /// The verdict that the bound names.
+    /// The verdict to write.
     action: Action,
 }
 
-pub(super) fn next(workspace: &Workspace, demand: &Demand, violation: &Violation) -> Option<Step> {
+pub(super) fn next(workspace: &Workspace, demand: &Demand, violation: &Violation, action: Action) -> Option<Step> {
     let (documents, bound) = (workspace.documents(), demand.bound);
-    let (Bound::AtMost(action) | Bound::AtLeast(action)) = bound;
     let entry = documents.agent(&violation.agent).filter(|entry| !is_shared(documents, &entry.block, &[]))?;
     let (steps, project) = (Steps { workspace, documents, entry, bound, action }, workspace.project());
     let registers = project.conventions().registers;
