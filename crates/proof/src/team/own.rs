@@ -185,7 +185,7 @@ mod tests {
 
     #[test]
     fn an_edit_to_one_agent_file_leaves_the_proofs_of_the_others() {
-        let file = "---\npermission: { bash: deny }\n---\n";
+        let file = "---\npermission: deny\n---\n";
         let mut workspace = workspace(&format!(
             "kortix_version: 2\ndefault_agent: a\nagents: {{ a: {{}}, b: {{}} }}\n=== agents/a.md\n{file}=== agents/b.md\n{file}\
              === remit.yaml\nrules: {{ r: {{ tool: bash, input: 'rm *' }} }}\n"
