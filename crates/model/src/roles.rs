@@ -96,6 +96,7 @@ impl<'a> Loaded<'a> {
         }
         let shared = ["AGENTS.md", "CLAUDE.md"].iter().filter_map(|path| files.get(path));
         shared.for_each(|file| this.add(file, Role::Instructions));
+        this.add_closed_folders();
         this
     }
 
@@ -118,6 +119,28 @@ impl<'a> Loaded<'a> {
         self.roles.entry(file.path.clone()).or_insert(role);
     }
 
+    /// The file that stands where `path` needs a folder: a submodule, or a link that cannot be followed.
+    fn closed_folder(&self, path: &str) -> Option<&'a File> {
+        path.match_indices('/').find_map(|(end, _)| self.documents.files().find(path.get(..end)?))
+    }
+
+    /// Nothing in such a folder is listed, so it stands for the agents and skills that sessions may find there.
+    fn add_closed_folders(&mut self) {
+        let documents = self.documents;
+        let mut paths: Vec<String> =
+            documents.agents().iter().filter_map(|agent| agent.file.as_deref()).map(Into::into).collect();
+        paths.extend(documents.skills().iter().map(|skill| [skill.folder, "/"].concat()));
+        if !documents.format().is_inline() {
+            paths.extend(["agents/", "skills/"].map(Into::into));
+            let in_skills =
+                documents.files().below("skills").filter(|file| names::parent_folder(&file.path) == "skills");
+            paths.extend(in_skills.filter(|file| !file.path.contains('.')).map(|file| [&file.path, "/"].concat()));
+        }
+        for path in paths {
+            self.closed_folder(&path).into_iter().for_each(|file| self.add(file, Role::HarnessFile));
+        }
+    }
+
     fn add_folder(&mut self, written: &str, role: Role) {
         let Some(folder) = names::normalize_path(written) else { return };
         for file in
@@ -136,7 +159,7 @@ impl<'a> Loaded<'a> {
                 let word = word.strip_prefix("/workspace/").unwrap_or(word);
                 let files = self.documents.files();
                 let found = files.find(word).into_iter().chain(files.find(&["./", folder, "/", word].concat()));
-                found.for_each(|file| self.add(file, Role::Named));
+                found.chain(self.closed_folder(word)).for_each(|file| self.add(file, Role::Named));
             }
         }
     }
@@ -197,6 +220,10 @@ impl<'a> Loaded<'a> {
             let chosen = documents.manifest().root.get(id).and_then(|settings| settings.get("config_dir")?.non_blank());
             let usual = ["harnesses/", ".kortix/", "."].map(|start| [start, id].concat());
             for folder in chosen.and_then(names::normalize_path).into_iter().chain(usual) {
+                if let Some(file) = self.closed_folder(&[&folder, "/"].concat()) {
+                    self.runs_code |= is_used;
+                    self.add(file, Role::HarnessFile);
+                }
                 for file in files.below(&folder) {
                     let inside = file.path.get(folder.len()..).unwrap_or_default().trim_start_matches('/');
                     self.add_harness_file(file, inside, is_used);
@@ -213,7 +240,7 @@ impl<'a> Loaded<'a> {
 
     /// Today's Kortix converts agents and commands, whichever harness they were written for.
     fn add_harness_file(&mut self, file: &'a File, inside: &str, is_used: bool) {
-        let top = inside.split_once('/').map_or("", |(top, _)| top);
+        let top = inside.split_once('/').map_or(inside, |(top, _)| top);
         let role = match file.is_markdown() {
             true if AGENT_FOLDERS.contains(&top) => Role::StrayAgent,
             true if COMMAND_FOLDERS.contains(&top) => Role::Command,

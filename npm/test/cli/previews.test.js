@@ -103,3 +103,19 @@ test('a wrong question exits 2 with the reason', (t) => {
     assert.match(stderr, reason);
   }
 });
+
+test("--kortix chooses between the declared version's answer and today's", (t) => {
+  const connectors = 'connectors:\n  - { slug: crm, provider: mcp, url: "https://crm.example.com" }\n';
+  const manifest = `kortix_version: 1\nagents:\n  - name: a\n${connectors}`;
+  const dir = folder(t, {
+    'kortix.yaml': manifest,
+    '.kortix/opencode/agents/a.md': '---\npermission: { skill: deny }\n---\n',
+  });
+  const both = (line, field) =>
+    ['declared', 'today'].map((kortix) => remit(dir, [...line.split(' '), '--kortix', kortix, '--json']).json[field]);
+  assert.deepEqual(both('can do project.gitops.merge --as a', 'allowed'), [false, true]);
+  assert.deepEqual(both('agents show a', 'connectors'), [[], 'all']);
+  assert.deepEqual(both('explain a skill kortix-cli', 'action'), ['deny', 'allow']);
+  assert.deepEqual(both('explain-connector a crm list --risk read', 'action'), ['deny', 'allow']);
+  assert.equal(remit(dir, ['can', 'run', 'a', '--role', 'member', '--kortix', 'today']).status, 2);
+});

@@ -83,3 +83,30 @@ test("a project's text stays text in Markdown", (t) => {
   assert.doesNotMatch(outsideCode, /<img|\[a\]|@owner|https:\/\/|^# ok|\*\*y|`/m);
   assert.doesNotMatch(stdout, /(?!\n)\p{Cc}/u);
 });
+
+test('it covers every harness unless one is named, and says where a change shows', (t) => {
+  const settings = (action) => ({
+    'harnesses/opencode/opencode.jsonc': `{ "permission": { "todowrite": "${action}" } }`,
+  });
+  const dir = repository(t, { ...FILES, ...settings('deny') });
+  write(dir, settings('allow'));
+  const run = (...args) => remit(dir, ['review', 'main', '--fail-on-wider', ...args]);
+  assert.match(
+    run().stdout,
+    /^ {2}support on OpenCode: .*\n.*todowrite.*\n {4}harnesses\/opencode\/opencode.jsonc:1:/m,
+  );
+  assert.match(run('--format', 'markdown').stdout, /^- `support` on OpenCode: /m);
+  const { status, stdout } = run('--harness', 'pi');
+  assert.deepEqual([status, stdout.split('\n')[0]], [0, 'Compared with `main`, on pi alone.']);
+});
+
+test('of many files that change, each is named or counted', (t) => {
+  const dir = repository(t, { ...FILES, 'kortix.yaml': `${MANIFEST}tools:\n  lookup: lookup.ts\n`, 'lookup.ts': '' });
+  write(dir, Object.fromEntries(Array.from({ length: 103 }, (_, at) => [`data/${at}.csv`, ''])));
+  for (const format of ['text', 'markdown']) {
+    const { stdout } = remit(dir, ['review', '--format', format]);
+    assert.equal(stdout.match(/^ +(- `)?data\/\d+\.csv`?$/gm).length, 100);
+    assert.match(stdout, /and 3 more, which `--json` lists/);
+  }
+  assert.equal(remit(dir, ['review', '--json']).json.changes[0].files.length, 103);
+});

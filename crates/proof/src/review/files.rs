@@ -51,6 +51,8 @@ pub fn needs(documents: &Documents) -> Vec<&str> {
 fn is_unchanged(before: Option<&File>, after: Option<&File>) -> Option<bool> {
     let Some((before, after)) = before.zip(after) else { return Some(false) };
     match (before.text().zip(after.text()), before.content_id().zip(after.content_id())) {
+        // A link that now leads to a copy has another id, and code finds its imports from where it really is.
+        (Some((old, new)), Some((old_id, new_id))) if old == new => Some(old_id == new_id),
         (Some((old, new)), _) => Some(old == new || old.lines().eq(new.lines())),
         (None, ids) => ids.map(|(old, new)| old == new),
     }

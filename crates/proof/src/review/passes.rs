@@ -123,6 +123,10 @@ pub fn changes(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Vec<C
         let skips_calls =
             harness.is_some_and(|harness| harness != Harness::Pi || (!has_same_settings && head.today().is_some()));
         today.changes.retain(|change| !(skips_calls && matches!(change.what, What::Calls(_))));
+        // What only today's Kortix stops has been compared as declared, and is reported when it starts.
+        today
+            .changes
+            .retain(|change| !matches!(change.what, What::ChangesWhileStopped | What::Uncompared(Uncompared::Halted)));
         let gains = only_in(today.changes, &changes);
         changes.extend(gains.into_iter().map(|change| Change { is_only_today: true, ..change }));
     }

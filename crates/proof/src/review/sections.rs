@@ -36,8 +36,8 @@ impl<'a> Comparison<'a> {
             triggers,
             secrets,
             tools,
-            // `compare_grants`, for each agent
-            skills: _,
+            // Also `compare_grants`, for each agent
+            skills,
             // `compare_commands`
             commands: _,
             extensions,
@@ -65,6 +65,17 @@ impl<'a> Comparison<'a> {
         }
         self.compare_secrets(&before.secrets, secrets);
         self.compare_tools(&before.tools, tools);
+        // With no agent declared, no grant keeps a session from a new skill.
+        let is_new = |name: &Name| !before.skills.named(name).is_some_and(|old| old.loads);
+        let added = skills.iter().filter(|skill| skill.loads && is_ungoverned.value && is_new(&skill.name));
+        let added: Vec<Name> = added.map(|skill| skill.name.clone()).collect();
+        if let Some(span) = added.first().map(|name| name.span) {
+            self.add(
+                None,
+                What::Names { kind: GrantKind::Skills, is_gain: true, names: Grant::Only(added) },
+                Some(span),
+            );
+        }
         self.compare_commands();
         self.compare_extensions(&before.extensions, extensions);
         self.compare_apps(&before.apps, apps);

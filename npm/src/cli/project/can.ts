@@ -11,6 +11,7 @@ import {
   type ProjectPerson,
   type PushTarget,
   personalAccess,
+  type Reading,
   RemitError,
   type Role,
   type SessionFacts,
@@ -18,10 +19,11 @@ import {
 } from '../../index.js';
 import { printAnswer, verdictText } from './answers.js';
 import { Checkout } from './checkout.js';
-import { ceilingOption, jsonValue, type ProjectFlags, projectCommand, roleOption } from './flags.js';
+import { ceilingOption, jsonValue, kortixOption, type ProjectFlags, projectCommand, roleOption } from './flags.js';
 
 interface Flags extends ProjectFlags, Account {
   as?: string;
+  kortix?: Reading;
   ceiling?: Ceiling;
   role?: Role;
   person?: Person;
@@ -70,6 +72,7 @@ function question(
 ): Command {
   return projectCommand(can, usage, description)
     .option('--as <agent>', 'ask for a session of this agent')
+    .addOption(kortixOption())
     .addOption(ceilingOption())
     .addOption(roleOption('ask for a person, or with --as name the one behind it'))
     .option('--person <json>', 'more about that person: { id, permissions, groups }', jsonValue)
@@ -99,13 +102,14 @@ function callerOf(project: Project, flags: Flags): Caller {
 }
 
 function agentOf(project: Project, flags: Flags): Agent {
-  const { as, ceiling } = flags;
+  const { as, kortix, ceiling } = flags;
   if (as === undefined) throw new RemitError('usage', 'Name the agent with `--as`.');
-  return project.agent(as, { ...accountOf(flags), ceiling, person: personIn(flags) });
+  return project.agent(as, { ...accountOf(flags), kortix, ceiling, person: personIn(flags) });
 }
 
 function personOf(project: Project, flags: Flags): ProjectPerson {
   const person = personIn(flags);
   if (!person) throw new RemitError('usage', 'Describe the person with `--role` or `--person`.');
+  if (flags.kortix) throw new RemitError('usage', '`--kortix` is for questions about an agent, named with `--as`.');
   return project.person(person, accountOf(flags));
 }

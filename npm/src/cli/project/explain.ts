@@ -7,6 +7,7 @@ import { diffText } from './diff.js';
 import {
   ceilingOption,
   jsonValue,
+  kortixOption,
   type ProjectFlags,
   projectCommand,
   type SessionFlags,
@@ -39,6 +40,7 @@ export function addExplain(program: Command): void {
     )
     .option('--args <json>', "the call's arguments", jsonValue)
     .addOption(new Option('--channel <channel>', 'where the session was started').choices(['slack', 'teams', 'email']))
+    .addOption(kortixOption())
     .action(explainConnector);
   projectCommand(program, 'explain-denial [body]', "explain a refusal's JSON body, given here or on standard input")
     .option('--as <agent>', 'the agent that was refused, if the body does not name it')
@@ -61,11 +63,11 @@ async function explainConnector(
   agent: string,
   connector: string,
   tool: string,
-  flags: ProjectFlags & Pick<ConnectorCall, 'risk' | 'args' | 'channel'>,
+  flags: ProjectFlags & Pick<SessionFlags, 'kortix'> & Pick<ConnectorCall, 'risk' | 'args' | 'channel'>,
 ): Promise<void> {
-  const { risk, args, channel } = flags;
+  const { risk, args, channel, kortix } = flags;
   const checkout = await Checkout.open(flags);
-  const decision = checkout.agent(agent).explainConnector({ connector, tool, risk, args, channel });
+  const decision = checkout.agent(agent, { kortix }).explainConnector({ connector, tool, risk, args, channel });
   printAnswer(flags, decision, () => verdictText(checkout, decision));
 }
 

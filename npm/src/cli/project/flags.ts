@@ -1,6 +1,6 @@
 // The flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { HARNESSES } from '../../core/agent.js';
+import { HARNESSES, READINGS } from '../../core/agent.js';
 import type { AgentOptions, Ceiling, Role } from '../../index.js';
 
 export interface ProjectFlags {
@@ -9,7 +9,7 @@ export interface ProjectFlags {
   json?: boolean;
 }
 
-export type SessionFlags = Pick<AgentOptions, 'harness' | 'home' | 'slack'>;
+export type SessionFlags = Pick<AgentOptions, 'harness' | 'kortix' | 'home' | 'slack'>;
 
 export const DIR_HELP = "the project's folder (default: the current one)";
 export const FILE_HELP = 'the manifest, if it is not kortix.yaml, kortix.yml or kortix.toml';
@@ -28,15 +28,21 @@ export function harnessOption(): Option {
   return new Option('--harness <harness>', 'the harness that runs the session').choices(HARNESSES).default('pi');
 }
 
+export function kortixOption(): Option {
+  const help = "for a manifest with a kortix_version: answer as that version does, or as today's Kortix does";
+  return new Option('--kortix <reading>', help).choices(READINGS);
+}
+
 export function withSessionFlags(command: Command): Command {
   return command
     .addOption(harnessOption())
+    .addOption(kortixOption())
     .option('--home <path>', "the sandbox's home directory, for paths with ~")
     .option('--slack', 'the session was started from Slack');
 }
 
-export function sessionOf({ harness, home, slack }: SessionFlags): AgentOptions {
-  return { harness, home, slack };
+export function sessionOf({ harness, kortix, home, slack }: SessionFlags): AgentOptions {
+  return { harness, kortix, home, slack };
 }
 
 export function ceilingOption(): Option {

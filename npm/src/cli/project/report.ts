@@ -29,12 +29,10 @@ export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text
   ];
 }
 
-/** Why a file that the person can see is said not to exist. The message of `missing-file` opens with the path. */
+/** Why a file that the person can see is said not to exist. */
 function leftOutText(checkout: Checkout, { diagnostics }: Report): Text[] {
-  const missing = diagnostics.filter(({ code }) => code === 'missing-file').map(({ message }) => message.split('`')[1]);
   const cause = 'Remit leaves out what git ignores, nested repositories, and what lies outside this one.';
-  return [...new Set(missing)]
-    .filter((path) => path !== undefined)
+  return [...new Set(diagnostics.flatMap(({ missing }) => missing ?? []))]
     .filter((path) => existsSync(join(checkout.root, path)))
     .map((path) => prose(`The file \`${checkout.path(path)}\` is on disk, but ${cause}`));
 }

@@ -1,5 +1,5 @@
 // A review, as text and as Markdown.
-import type { Direction, Review, ReviewChange, Verdict } from '../../index.js';
+import type { Direction, Harness, Review, ReviewChange, Verdict } from '../../index.js';
 import { inColourOf, verdictText } from './answers.js';
 import type { Checkout } from './checkout.js';
 import { code, markdown } from './markdown.js';
@@ -18,10 +18,17 @@ export interface Compared extends Review {
   base: string;
   /** The branch that `base` is the merge base with, if it was not named. */
   defaultBranch?: string;
+  /** The one harness that was asked about. */
+  harness?: Harness;
 }
 
-function comparedWith({ base, defaultBranch }: Compared): string {
-  return `Compared with ${defaultBranch ? 'the merge base with ' : ''}\`${defaultBranch ?? base}\`.`;
+const HARNESS_NAMES: Record<Harness, string> = { pi: 'pi', opencode: 'OpenCode' };
+/** A pull request's comment has room for only so much. */
+const MOST_FILES = 100;
+
+function comparedWith({ base, defaultBranch, harness }: Compared): string {
+  const only = harness ? `, on ${HARNESS_NAMES[harness]} alone` : '';
+  return `Compared with ${defaultBranch ? 'the merge base with ' : ''}\`${defaultBranch ?? base}\`${only}.`;
 }
 
 function headline({ wider, changes }: Review): string {
@@ -46,8 +53,21 @@ function exampleOf({ example, call }: ReviewChange) {
   return { ...example, text: input === '' ? tool : `${tool}: ${input}`, context };
 }
 
-function placeOf(checkout: Checkout, { file, range }: ReviewChange): string | undefined {
-  return file && range && checkout.place({ file, range });
+/** The line that causes it. A change to whole files names them instead. */
+function placeOf(checkout: Checkout, { file, range, files }: ReviewChange): string | undefined {
+  return files ? undefined : file && range && checkout.place({ file, range });
+}
+
+function onlyOn({ harness }: ReviewChange): string {
+  return harness ? `on ${HARNESS_NAMES[harness]}` : '';
+}
+
+/** Its files, if its message has no room for them all, and what to say of those that this has no room for either. */
+function filesOf(checkout: Checkout, { files = [], message }: ReviewChange): { paths: string[]; rest: string[] } {
+  const isNamed = (file: string) => message.includes(`\`${file}\``);
+  const paths = files.every(isNamed) ? [] : files.slice(0, MOST_FILES).map((file) => checkout.path(file));
+  const more = files.length - MOST_FILES;
+  return { paths, rest: more > 0 ? [`and ${more} more, which \`--json\` lists`] : [] };
 }
 
 function requirement({ requires }: Review): string {
@@ -58,12 +78,15 @@ function requirement({ requires }: Review): string {
 export function reviewText(checkout: Checkout, review: Compared): Text[] {
   const changeText = (change: ReviewChange): Text[] => {
     const [example, place] = [exampleOf(change), placeOf(checkout, change)];
-    const details: Text[] = place ? [dim(place)] : [];
+    const { paths, rest } = filesOf(checkout, change);
+    const details = [...(place ? [place] : []), ...paths, ...rest].map(dim);
     if (example) {
       const { text, context, before, after } = example;
       details.unshift([dim('such as '), text, prose(context), '  ', inColourOf(before), ' -> ', inColourOf(after)]);
     }
-    return [[change.agent === undefined ? '' : [bold(change.agent), ': '], prose(change.message)], ...indent(details)];
+    const { agent = '', harness, message } = change;
+    const subject = [bold(agent), agent && harness ? ' ' : '', onlyOn(change), agent || harness ? ': ' : ''];
+    return [[subject, prose(message)], ...indent(details)];
   };
   const sections = DIRECTIONS.map(({ direction, title, colour }) =>
     section(
@@ -84,13 +107,16 @@ export function reviewText(checkout: Checkout, review: Compared): Text[] {
 export function reviewMarkdown(checkout: Checkout, review: Compared): Text[] {
   const item = (change: ReviewChange): string[] => {
     const [example, place] = [exampleOf(change), placeOf(checkout, change)];
-    const subject = change.agent === undefined ? 'Project' : code(change.agent);
+    const subject = `${change.agent === undefined ? 'Project' : code(change.agent)} ${onlyOn(change)}`.trim();
+    const { paths, rest } = filesOf(checkout, change);
+    const details = [...paths.map(code), ...rest];
+    if (example) {
+      details.unshift(
+        `Such as ${code(example.text)}${markdown(example.context)}: ${example.before} → **${example.after}**`,
+      );
+    }
     const line = `- ${subject}: ${markdown(change.message)}${place ? ` (${code(place)})` : ''}`;
-    if (!example) return [line];
-    return [
-      line,
-      `  - Such as ${code(example.text)}${markdown(example.context)}: ${example.before} → **${example.after}**`,
-    ];
+    return [line, ...details.map((detail) => `  - ${detail}`)];
   };
   const sections = DIRECTIONS.map(({ direction, title }) => {
     const items = review.changes.filter((change) => change.direction === direction).flatMap(item);

@@ -1,15 +1,16 @@
 import { type Command, Option } from 'commander';
+import { HARNESSES } from '../../core/agent.js';
 import { type Actor, type Ceiling, type Harness, RemitError, type Role, review } from '../../index.js';
 import { git, gitLine } from '../../node/git.js';
 import { listProject } from '../../node/read-project.js';
 import { Checkout } from './checkout.js';
-import { ceilingOption, harnessOption, type ProjectFlags, projectCommand, roleOption } from './flags.js';
+import { ceilingOption, type ProjectFlags, projectCommand, roleOption } from './flags.js';
 import { reviewMarkdown, reviewText } from './review-text.js';
 import { print, printJson } from './terminal.js';
 
 interface Flags extends ProjectFlags {
   format: 'text' | 'json' | 'markdown';
-  harness: Harness;
+  harness?: Harness;
   as?: string;
   ceiling?: Ceiling;
   role?: Role;
@@ -21,7 +22,12 @@ export function addReview(program: Command): void {
     'say what the working tree newly allows, against a git ref or the merge base with the default branch';
   projectCommand(program, 'review [base-ref]', description)
     .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'markdown']).default('text'))
-    .addOption(harnessOption())
+    .addOption(
+      new Option(
+        '--harness <harness>',
+        'compare on this one alone, and not on each that the project can run on',
+      ).choices(HARNESSES),
+    )
     .option('--as <agent>', 'also say whether this agent may merge it')
     .addOption(ceilingOption())
     .addOption(roleOption('also say whether a person with this role may merge it'))
@@ -38,7 +44,8 @@ async function reviewChange(ref: string | undefined, flags: Flags): Promise<void
   await load({ review: true });
   if (base.get(base.manifestPath) === undefined) head.requireManifest();
 
-  const answer = { ...compared, ...review(base, head.project, { harness: flags.harness, actor: actorOf(flags) }) };
+  const { harness } = flags;
+  const answer = { ...compared, harness, ...review(base, head.project, { harness, actor: actorOf(flags) }) };
   if (flags.json || flags.format === 'json') printJson(answer);
   else print((flags.format === 'markdown' ? reviewMarkdown : reviewText)(head, answer));
   if (flags.failOnWider && answer.wider) process.exitCode = 1;
