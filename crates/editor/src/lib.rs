@@ -9,6 +9,7 @@ mod denial;
 pub mod edits;
 mod grant_table;
 mod hover;
+pub mod migrate;
 mod site;
 mod vocabulary;
 

@@ -59,6 +59,12 @@ impl Documents {
         project
     }
 
+    /// Makes the file at `path` its manifest.
+    pub fn choose_manifest(&mut self, path: &str) {
+        self.source.chosen_manifest = Some(path.into());
+        self.changed(true);
+    }
+
     /// Adds or changes a file. With no text, it exists and is not loaded.
     pub fn set(&mut self, path: &str, text: Option<String>) {
         self.set_identified(path, text, None);

@@ -1,9 +1,9 @@
 //! How an agent's grants differ, and what that opens to it through other agents.
 
-use remit_model::{Agent, Declared, Grant, GrantKind, Grants, Harness, Name};
+use remit_model::{Agent, Declared, Grant, GrantKind, Grants, Harness, Name, Repository};
 use remit_policy::{
     Action,
-    authority::{self, Authority, Ceiling, PushTarget, ReachRoute, SERVER_GRANTS, reach::MOST_AGENTS},
+    authority::{self, Authority, Ceiling, PermissionSet, permissions::NEED_REPOSITORY, PushTarget, ReachRoute, SERVER_GRANTS, reach::MOST_AGENTS},
     tools::{AgentTools, ToolOptions},
 };
 
@@ -59,7 +59,12 @@ impl<'a> Comparison<'a> {
 
     fn compare_permissions(&mut self, [old, new]: Sides<&'a Agent>) {
         let (name, before, after) = (Some(&*new.name), authority(self.base, old), authority(self.head, new));
-        let (had, has) = (before.effective(), after.effective());
+        // Across formats one side has no switch, so only what an agent can use is comparable.
+        let has_one_switch = (old.repository == Repository::ByPermission) != (new.repository == Repository::ByPermission);
+        let [had, has] = [&before, &after].map(|side| match has_one_switch && !side.repository().value {
+            true => side.effective().without(PermissionSet::of(NEED_REPOSITORY)),
+            false => side.effective(),
+        });
         for (is_gain, permissions, holder) in [(true, has.without(had), &after), (false, had.without(has), &before)] {
             if let Some(first) = permissions.iter().next() {
                 let is_all = holder.has_all && before.has_all != after.has_all;
@@ -122,6 +127,8 @@ impl<'a> Comparison<'a> {
             let [base, head] = this.projects();
             let [old, new] = [base, head].map(|project| {
                 let skills = project.declarations().skills.iter().filter(|skill| skill.loads);
+                // A managed skill wins its name.
+                let skills = skills.filter(|skill| !project.conventions().is_managed_skill(&skill.name));
                 let found = skills.filter(|skill| skill.harness.is_none_or(|own: Harness| own == harness));
                 found.map(|skill| skill.name.clone()).collect::<Vec<_>>()
             });

@@ -24,6 +24,6 @@ pub mod words;
 
 pub use files::needs;
 pub use merge::{merge_verdict, required_permissions};
-pub use passes::changes;
+pub use passes::{as_declared, by_todays_kortix, changes};
 pub use report::{Review, ReviewChange, ReviewOptions, review};
 pub use words::{ChangeKind, Direction};

@@ -6,7 +6,7 @@ use remit_model::{GrantKind, Harness, Loaded, Names, Project, Reading, Role, Wor
 use remit_policy::authority::{PermissionSet, permissions::GIT_READ};
 
 use super::{
-    change::{Change, FileRole, Uncompared, What},
+    change::{Change, Edit, FileRole, Uncompared, What},
     comparison::{Comparison, Side},
     words::describe,
 };
@@ -74,7 +74,7 @@ impl<'a> Comparison<'a> {
         if !can && asked.is_none() && !self.base.is_set_up_for_opencode() {
             return;
         }
-        self.add(None, What::RunsOnOpenCode(can), None);
+        self.add(None, What::RunsOnOpenCode(can), None).harness = Some(Harness::OpenCode).filter(|_| !can);
         for after in head.running().filter(|_| !can) {
             let Some(before) = self.old_self(after) else { continue };
             let differences =
@@ -94,22 +94,51 @@ pub(super) fn harnesses(workspaces: Sides<&Workspace>, asked: Option<Harness>) -
     asked.map_or(conventions.harnesses.to_vec(), |harness| vec![conventions.harness(harness)])
 }
 
-/// Every change from `base` to `head`, on one harness or on each that the head can run on.
-pub fn changes(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Vec<Change> {
+/// The changes between the declared readings, or else why the two cannot be compared.
+fn compare_declared(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Result<Vec<Change>, Vec<Change>> {
     let [base, head] = workspaces.map(Workspace::project);
     let harnesses = &harnesses(workspaces, harness);
     let sides = workspaces.map(|side| Side::new(side, Reading::Declared, harnesses));
     let mut declared = Comparison::new(sides.each_ref(), harnesses);
     if !declared.is_possible() {
-        return declared.changes;
+        return Err(declared.changes);
     }
     declared.compare_models();
     declared.compare_harnesses(harness);
     declared.compare_files();
     declared.compare_team_rules();
     declared.compare_reach();
+    Ok(declared.changes)
+}
 
-    let mut changes = declared.changes;
+/// Every change from `base` to `head`, each read as the version that it declares.
+pub fn as_declared(workspaces: Sides<&Workspace>) -> Vec<Change> {
+    compare_declared(workspaces, None).unwrap_or_else(|reasons| reasons)
+}
+
+/// What today's Kortix changes when it converts a project.
+pub fn by_todays_kortix(workspace: &Workspace) -> Vec<Change> {
+    let sides = [Reading::Declared, Reading::Today].map(|reading| Side::new(workspace, reading, &[Harness::Pi]));
+    let mut comparison = Comparison::new(sides.each_ref(), &[Harness::Pi]);
+    if workspace.project().today().is_some() && comparison.is_possible() {
+        comparison.compare_models();
+        comparison.compare_harnesses(None);
+        let in_folders = comparison.base.loaded.files().filter(|(_, role)| *role == Role::HarnessFile);
+        let files: Vec<_> = in_folders.map(|(file, _)| (file.path.clone(), Edit::Removed)).collect();
+        if !files.is_empty() {
+            comparison.add(None, What::Files { role: FileRole::NoLongerLoaded, files }, None);
+        }
+    }
+    comparison.changes
+}
+
+/// Every change from `base` to `head`, on one harness or on each that the head can run on.
+pub fn changes(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Vec<Change> {
+    let [base, head] = workspaces.map(Workspace::project);
+    let mut changes = match compare_declared(workspaces, harness) {
+        Ok(changes) => changes,
+        Err(reasons) => return reasons,
+    };
     if base.today().or(head.today()).is_some() {
         let sides = workspaces.map(|side| Side::new(side, Reading::Today, &[Harness::Pi]));
         let mut today = Comparison::new(sides.each_ref(), &[Harness::Pi]);

@@ -1,7 +1,7 @@
 //! How all that a manifest declares besides its agents differs.
 
 use remit_model::{
-    BUILT_IN_AGENT, Declarations, Declared, Grant, GrantKind, Harness, Name, OpenCodeSettings, Registry, Tool, Trigger,
+    Agent, BUILT_IN_AGENT, Declarations, Declared, Grant, GrantKind, Harness, Name, OpenCodeSettings, Registry, Tool, Trigger,
 };
 use remit_policy::authority::{Authority, Ceiling, SERVER_GRANTS, permissions::APP_READ};
 
@@ -144,7 +144,13 @@ impl<'a> Comparison<'a> {
                 let Tool { name: _, declared_at: _, module, loads } = tool?;
                 loads.then_some(module)
             });
-            if had != has {
+            // The current format loads all of Kortix's own tools, and leaves it to each agent's grant.
+            let head = self.head.project;
+            let is_closed = |agent: &Agent| !agent.grant(GrantKind::Tools).covers(GrantKind::Tools, name);
+            let is_idle = || {
+                head.conventions().registers && !head.is_ungoverned() && !head.has_built_in_agent() && head.agents().all(is_closed)
+            };
+            if had != has && !(had.is_none() && has == Some(&None) && is_idle()) {
                 self.add(
                     None,
                     What::Tool { name: name.into(), edit: Edit::between(had, has) },

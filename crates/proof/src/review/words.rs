@@ -459,6 +459,9 @@ fn call_words(call: &CallExample) -> String {
         Some(_) => part(", called by the subagent ", call.subagent.as_deref()),
         None => part(", called as a subagent of ", call.parent.as_deref()),
     };
+    if call.tool == "task" && call.input.is_empty() && caller.is_empty() {
+        return "Starting a subagent that the call itself describes".into();
+    }
     let (input, directory) = (part(" with ", Some(&call.input)), part(" in ", call.directory.as_deref()));
     format!("`{}`{input}{directory}{caller}{}", call.tool, either(caller.is_empty(), "", ","))
 }
@@ -474,6 +477,14 @@ fn calls(difference: &Difference) -> Words {
         }
         Difference::TooIntricate => {
             return undecided("Its tool rules are too intricate to compare within 5 million steps.".into());
+        }
+        Difference::DelegatesAsSubagent(can) => {
+            let message = format!("As a subagent, it can {} start subagents of its own.", either(*can, "now", "no longer"));
+            return (Kind::Subagents, Direction::of(*can), message);
+        }
+        Difference::LiftsCallersAsk(does) => {
+            let message = format!("As a subagent, its `allow` {} lifts its caller's `ask`.", either(*does, "now", "no longer"));
+            return (Kind::ToolRules, Direction::of(*does), message);
         }
         Difference::QuestionInSlack => {
             return (Kind::ToolRules, Wider, "In a session from Slack, `question` goes from deny to allow.".into());

@@ -55,9 +55,10 @@ fn run(comparison: &mut Comparison) -> Vec<Difference> {
     let role = Role { rules: [&before, &after], parent: None };
     let outcome = comparison.compare_role(role).and_then(|()| comparison.compare_subagents(role));
     let opens_in_slack = !after.is_pi() && comparison.opens_question_in_slack(role);
+    let outcome = outcome.and_then(|()| comparison.compare_as_subagent_across(role));
     let mut differences = comparison.differences(role);
     differences.extend(opens_in_slack.then_some(Difference::QuestionInSlack));
-    differences.extend(outcome.is_err().then_some(Difference::TooIntricate));
+    differences.extend(outcome.unwrap_or_else(|_| vec![Difference::TooIntricate]));
     differences
 }
 

@@ -26,6 +26,10 @@ pub enum Difference {
     FaultForAll(String),
     TooIntricate,
     QuestionInSlack,
+    /// Whether it can now start subagents while it runs as one.
+    DelegatesAsSubagent(bool),
+    /// Whether, as a subagent, its `allow` now lifts its caller's `ask`.
+    LiftsCallersAsk(bool),
 }
 
 /// All that one rule or grant, by coming or going, moves one way.

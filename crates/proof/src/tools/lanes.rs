@@ -97,6 +97,11 @@ impl Comparison<'_> {
         let [before, after] = role.rules;
         let (old, profile) = (before.profile(tool), after.profile(tool));
         self.budget.spend(before.list.keys.len() + after.list.keys.len())?;
+        if let Some(names) = self.existing_names(role, tool) {
+            self.budget.spend(names.len())?;
+            names.into_iter().for_each(|name| self.compare_call(role, tool, &Attempt::new(name)));
+            return Ok(());
+        }
         let star = Pattern::star();
         // The first call that shows a difference is its example, and most tools are called without a path.
         let (subjectless, is_usual) =

@@ -7,6 +7,7 @@
 mod agent;
 mod comparison;
 mod difference;
+mod generations;
 mod lanes;
 mod record;
 mod regions;

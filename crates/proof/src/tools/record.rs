@@ -136,9 +136,13 @@ impl Comparison<'_> {
 
     fn record(&mut self, role: Role, tool: &str, causes: Sides<Cause>, is_wider: bool, example: Option<CallExample>) {
         let ([_, head], [before, after], [old, new]) = (self.projects, role.rules, causes);
+        if self.is_moot(role, tool, example.as_ref().map_or("", |call| &call.input), is_wider) {
+            return;
+        }
         let profile = after.profile(tool);
         let is_supplied = profile.input == Input::Skill
             || (tool == "doom_loop" && !after.is_pi())
+            || tool == "task"
             || after.is_mcp_tool(tool)
             || supplied_tools(head, after).iter().any(|(name, _)| *name == profile.tool);
         let rules = causes.map(|cause| cause.words());

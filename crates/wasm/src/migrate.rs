@@ -1,0 +1,22 @@
+//! Taking a project to the current format.
+
+use remit_editor::migrate;
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    convert::{Answer, refuse, to_js},
+    handles,
+};
+
+#[wasm_bindgen(unchecked_return_type = "MigrationReport")]
+pub fn migrate(project: usize) -> Answer {
+    to_js(&handles::read(project, migrate::migrate).map_err(|refusal| refuse(refusal.code, refusal.message))?)
+}
+
+/// The edits alone, without the work of the proof. There are none for a project that is refused.
+#[wasm_bindgen(js_name = migrationEdits, unchecked_return_type = "Edit[]")]
+pub fn migration_edits(project: usize) -> Answer {
+    handles::read(project, |workspace| {
+        to_js(&migrate::migrated(workspace).map(|new| new.edits_since(workspace.documents())).unwrap_or_default())
+    })
+}
