@@ -16,6 +16,7 @@ import { contentsOf, filesOf } from './content-ids.js';
 import { ProjectEdits } from './edits.js';
 import { type Core, clip, Handle } from './handle.js';
 import { checkRules, whoCan } from './team.js';
+import { type Migration, migrate } from './migration.js';
 import type {
   Account,
   AgentBlock,
@@ -171,6 +172,11 @@ export class Project {
     checkOptions(options, { ...CHECK_OPTIONS, unsafe: 'boolean' });
     const { strict = false, skipDockerfiles = false, unsafe = false } = options;
     return this.#handle.call((glue, id) => glue.fixAll(id, { strict, skipDockerfiles }, !unsafe));
+  }
+
+  /** The project in the current format, and what that does to each agent's access. It changes nothing. */
+  migrate(): Migration {
+    return migrate(this.#handle);
   }
 
   /** The names that an agent's grants can hold. */

@@ -230,3 +230,4 @@ export interface AgentScope {
   /** Each is `<connector>=<set>`, where the set `base` removes the entry. */
   policySets?: readonly string[];
 }
+export type { Migration } from './migration.js';
