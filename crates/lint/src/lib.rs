@@ -8,6 +8,7 @@ pub mod grant_edits;
 mod grants;
 pub mod team;
 mod tools;
+mod version;
 
 use remit_manifest::{CheckOptions, Finding, Fixed, Report};
 use remit_model::Workspace;
@@ -15,6 +16,7 @@ use remit_model::Workspace;
 /// Kortix's own verdict, and all advice.
 pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
     let mut findings = workspace.documents().findings(options);
+    findings.extend(version::finding(workspace, &findings));
     tools::advise(workspace, &mut findings);
     if workspace.project().unreadable().is_none() {
         grants::advise(workspace, &mut findings);

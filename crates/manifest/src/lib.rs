@@ -49,7 +49,7 @@ pub use platform::Platform;
 pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Report};
 pub use source::Scope;
 pub use survey::ProjectLayout;
-pub use validate::{CheckOptions, RepositorySize};
+pub use validate::{CheckOptions, Objection, RepositorySize};
 
 pub use self::agent::AgentEntry as Agent;
 pub use self::documents::Documents as Project;

@@ -33,7 +33,7 @@ pub enum ManifestState {
 
 impl Manifest {
     /// Whether there is a document to check. A file that does not parse gets that one error and no other.
-    pub(crate) fn is_checkable(&self) -> bool {
+    pub fn is_checkable(&self) -> bool {
         matches!(self.state, ManifestState::Complete | ManifestState::ImportsFailed | ManifestState::ImportsNotLoaded)
     }
 

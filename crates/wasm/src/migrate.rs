@@ -13,6 +13,11 @@ pub fn migrate(project: usize) -> Answer {
     to_js(&handles::read(project, migrate::migrate).map_err(|refusal| refuse(refusal.code, refusal.message))?)
 }
 
+#[wasm_bindgen(js_name = mayMigrate)]
+pub fn may_migrate(project: usize) -> bool {
+    handles::read(project, |workspace| migrate::may_migrate(workspace.documents()))
+}
+
 /// The edits alone, without the work of the proof. There are none for a project that is refused.
 #[wasm_bindgen(js_name = migrationEdits, unchecked_return_type = "Edit[]")]
 pub fn migration_edits(project: usize) -> Answer {

@@ -1,7 +1,8 @@
 import { type Action, type Diagnostic as Lint, linter } from '@codemirror/lint';
 import type { Extension } from '@codemirror/state';
 import type { EditorView } from '@codemirror/view';
-import type { CheckOptions, Diagnostic, Fix } from '../core/types.js';
+import { isMigration } from '../core/migration.js';
+import type { CheckOptions, Diagnostic, Edit, Fix } from '../core/types.js';
 import { projectChanged } from './mirror.js';
 import { prose } from './prose.js';
 import { offsetsOf, type Source } from './source.js';
@@ -34,7 +35,7 @@ export function diagnostics(source: Source, delay: number, check: CheckOptions |
   function lint({ state }: EditorView): Lint[] {
     const offsets = offsetsOf(source, state);
     if (!offsets) return [];
-    const canApply = (fix: Fix) => !state.readOnly && fix.edits.every((edit) => project.get(edit.file) !== null);
+    const canApply = (fix: Fix) => !state.readOnly && shownEdits(fix).every((edit) => project.get(edit.file) !== null);
     return current().map((diagnostic) => ({
       from: offsets.toEditor(diagnostic.range.start.offset),
       to: offsets.toEditor(diagnostic.range.end.offset),
@@ -54,8 +55,14 @@ export function diagnostics(source: Source, delay: number, check: CheckOptions |
   });
 }
 
+/** A migration's edits cost too much to work out on each keystroke. */
+function shownEdits(fix: Fix): Edit[] {
+  return isMigration(fix) ? [] : fix.edits;
+}
+
 /** A button says what its reader cannot see: that the fix edits another file, or changes what an agent may do. */
-function nameOf({ title, safe, edits }: Fix, file: string): string {
+function nameOf(fix: Fix, file: string): string {
+  const [{ title, safe }, edits] = [fix, shownEdits(fix)];
   const others = new Set(edits.map((edit) => edit.file).filter((path) => path !== file && !title.includes(path)));
   const remarks = [...[...others].map((path) => `edits ${path}`), ...(safe ? [] : ['may change access'])];
   const name = title.replaceAll('`', '');

@@ -17,6 +17,7 @@ import { ProjectEdits } from './edits.js';
 import { type Core, clip, Handle } from './handle.js';
 import { checkRules, whoCan } from './team.js';
 import { type Migration, migrate } from './migration.js';
+import { type Migration, migrate, offerMigration } from './migration.js';
 import type {
   Account,
   AgentBlock,
@@ -164,7 +165,8 @@ export class Project {
   validate(options: CheckOptions = {}): Report {
     checkOptions(options, CHECK_OPTIONS);
     const { strict = false, skipDockerfiles = false, repository } = options;
-    return this.#handle.call((glue, id) => glue.validate(id, { strict, skipDockerfiles, repository }));
+    const report = this.#handle.call((glue, id) => glue.validate(id, { strict, skipDockerfiles, repository }));
+    return offerMigration(this.#handle, report);
   }
 
   /** The edits that come of applying fixes until none is left: the safe ones, or with `unsafe` all. It changes nothing. */

@@ -71,7 +71,11 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
   const workspace = useWorkspace();
   const { project } = workspace;
   const { severity, message, file } = diagnostic;
-  const fixes = diagnostic.fixes.filter(({ edits }) => edits.every((edit) => project.get(edit.file) !== null));
+  // A migration has a view of its own, and its edits cost too much to work out on each keystroke.
+  const isMigration = diagnostic.code === 'versioned-format';
+  const fixes = diagnostic.fixes.filter(
+    (fix) => !isMigration && fix.edits.every((edit) => project.get(edit.file) !== null),
+  );
 
   function apply({ title }: Fix) {
     // The list lags behind typing, so the edits are taken from a report on the present text.
@@ -95,6 +99,13 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
         <p>
           <Prose text={message} /> <PlaceLink to={diagnostic} />
         </p>
+        {isMigration && (
+          <p className="row">
+            <button type="button" onClick={() => workspace.choose({ view: 'migrate' })}>
+              See the migration
+            </button>
+          </p>
+        )}
         {fixes.map((fix) => (
           <p key={fix.title} className="row">
             <button type="button" onClick={() => apply(fix)}>

@@ -15,7 +15,6 @@ const TONES: Record<ReviewChange['direction'], Tone> = {
 };
 
 export function Changes({ review: { wider, changes }, unread }: { review: Review; unread: string[] }) {
-  const ordered = Object.keys(TONES).flatMap((wanted) => changes.filter(({ direction }) => direction === wanted));
   const isProved = changes.some(({ direction }) => direction === 'wider');
   const verdict = (
     <p role="status">
@@ -30,13 +29,20 @@ export function Changes({ review: { wider, changes }, unread }: { review: Review
     <Panel title="What changes" aside={verdict}>
       <Unread paths={unread} />
       {changes.length === 0 && <p className="quiet">The text differs, and its meaning does not.</p>}
+      <ChangeList changes={changes} />
+    </Panel>
+  );
+}
+
+export function ChangeList({ changes }: { changes: ReviewChange[] }) {
+  const ordered = Object.keys(TONES).flatMap((wanted) => changes.filter(({ direction }) => direction === wanted));
+  return (
       <ul className="entries changes">
         {ordered.map((change, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a change has no identity from one review to the next
           <Change key={index} change={change} />
         ))}
       </ul>
-    </Panel>
   );
 }
 

@@ -20,7 +20,7 @@ export function EditedLines({ paths }: { paths: string[] }) {
   return (
     <Panel title="Edited lines">
       {paths.map((path) => (
-        <EditedFile key={path} path={path} />
+        <FileLines key={path} path={path} before={workspace.base.get(path)} after={workspace.project.get(path)} />
       ))}
       <p className="row">
         <button type="button" onClick={accept}>
@@ -34,13 +34,19 @@ export function EditedLines({ paths }: { paths: string[] }) {
   );
 }
 
-function EditedFile({ path }: { path: string }) {
-  const { base, project } = useWorkspace();
-  const changes = lineChanges(base.get(path) ?? undefined, project.get(path) ?? undefined);
+interface FileLinesProps {
+  path: string;
+  before?: string | null;
+  after?: string | null;
+  most?: number;
+}
+
+export function FileLines({ path, before, after, most = MOST_SHOWN }: FileLinesProps) {
+  const changes = lineChanges(before ?? undefined, after ?? undefined);
   return (
     <div className="lines">
       <h4 className="quiet">{path}</h4>
-      {changes.slice(0, MOST_SHOWN).map(({ isAdded, number, text }) => {
+      {changes.slice(0, most).map(({ isAdded, number, text }) => {
         const Line = isAdded ? 'ins' : 'del';
         return (
           <Line key={`${isAdded} ${number}`}>
@@ -50,7 +56,7 @@ function EditedFile({ path }: { path: string }) {
           </Line>
         );
       })}
-      {changes.length > MOST_SHOWN && <p className="quiet">And {changes.length - MOST_SHOWN} more.</p>}
+      {changes.length > most && <p className="quiet">And {changes.length - most} more.</p>}
     </div>
   );
 }

@@ -2,6 +2,7 @@
 import { type ComponentType, lazy } from 'react';
 import { AccessView } from '../access/AccessView';
 import { EditView } from '../edit/EditView';
+import { MigrateView } from '../migrate/MigrateView';
 import { ReviewView } from '../review/ReviewView';
 import type { Choices } from '../state/choices';
 
@@ -32,6 +33,12 @@ export const VIEWS: Record<Choices['view'], View> = {
     question: 'What does this change newly allow?',
     lede: 'Your edits, compared with the project before them: by their effect, not by their text.',
     Body: ReviewView,
+  },
+  migrate: {
+    label: 'Migrate',
+    question: "Does access stay the same in today's format?",
+    lede: "Today's Kortix converts an older project before it runs it. Remit converts it too, and proves what that does.",
+    Body: MigrateView,
   },
   // These two are fetched when they are first opened, with the WebAssembly modules that only they need.
   messages: {

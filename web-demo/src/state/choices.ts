@@ -4,7 +4,7 @@ const MODES = ['allow', 'ask', 'never'] as const;
 
 /** The values of each choice that is not free text. */
 export const OPTIONS = {
-  view: ['edit', 'access', 'review', 'messages', 'actions'],
+  view: ['edit', 'access', 'review', 'migrate', 'messages', 'actions'],
   ceiling: ['default', 'manager', 'member', 'unknown'],
   harness: ['pi', 'opencode'],
   reviewHarness: ['every', 'pi', 'opencode'],

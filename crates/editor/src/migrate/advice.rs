@@ -32,7 +32,9 @@ pub(super) fn add_notes(old: &Workspace, new: &Workspace, notes: &mut Vec<String
         ),
         (
             "Nothing loads these any more, so delete them once you have what you need from them: ",
-            settings.chain(strays.map(|(file, _)| &*file.path).filter(|path| new.documents().files().get(path).is_some())).collect(),
+            settings
+                .chain(strays.map(|(file, _)| &*file.path).filter(|path| new.documents().files().get(path).is_some()))
+                .collect(),
             ".",
         ),
     ];

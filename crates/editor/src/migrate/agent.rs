@@ -14,7 +14,8 @@ use super::{
 };
 
 /// The keys that each version reads. Any other did nothing, and must not come into force.
-const READ_IN_V1: &[&str] = &["enabled", "connectors", "apps", "env", "kortix_permissions", "kortix_cli", "description", "model"];
+const READ_IN_V1: &[&str] =
+    &["enabled", "connectors", "apps", "env", "kortix_permissions", "kortix_cli", "description", "model"];
 const READ_IN_V2: &[&str] = &[
     "enabled",
     "file",
@@ -59,9 +60,11 @@ impl Converter<'_> {
         let shared = self.old.opencode_config().and_then(|settings| settings.tree()?.root.get("permission"));
         rules::convert(agent, shared.filter(|_| rules::inherits(self.project, agent)), &mut entry);
 
-        let switches = written.fields().filter(|_| written.format == Format::V1).map(|fields| fields.entries_of("tools"));
+        let switches =
+            written.fields().filter(|_| written.format == Format::V1).map(|fields| fields.entries_of("tools"));
         let is_off = |switch: &&Entry| switch.value.as_bool() == Some(false);
-        let switched_off: Vec<&str> = switches.unwrap_or_default().iter().filter(is_off).map(|switch| &*switch.key).collect();
+        let switched_off: Vec<&str> =
+            switches.unwrap_or_default().iter().filter(is_off).map(|switch| &*switch.key).collect();
         let before = Before::of(self.project, agent);
         before.write_skills(self.registries, &mut entry);
         let has_subagents = before.write_subagents(&mut entry);
@@ -89,14 +92,18 @@ impl Converter<'_> {
         match file.filter(|file| draft.strip_frontmatter(file)) {
             Some(file) if entry.get("prompt_file").is_some() => entry.set("prompt_file", Node::string(&file.path)),
             Some(file) => {
-                let first = written.block.entries().iter().map(|entry| &*entry.key).find(|key| entry.get(key).is_some());
+                let first =
+                    written.block.entries().iter().map(|entry| &*entry.key).find(|key| entry.get(key).is_some());
                 entry.insert_before(first, vec![Entry::made("prompt_file", Node::string(&file.path))]);
             }
             None => entry.remove("prompt_file"),
         }
         let mut fields = written.fields().map(Node::entries).unwrap_or_default().to_vec();
         let has_steps = fields.iter().any(|field| &*field.key == "steps");
-        fields.iter_mut().filter(|field| &*field.key == "maxSteps" && !has_steps).for_each(|field| field.key = "steps".into());
+        fields
+            .iter_mut()
+            .filter(|field| &*field.key == "maxSteps" && !has_steps)
+            .for_each(|field| field.key = "steps".into());
         fields.retain(|field| is_behavior_field(&field.key) && !field.value.is_null());
         entry.insert_before(None, fields);
     }
@@ -106,7 +113,10 @@ impl Converter<'_> {
         if !self.registries.commands.entries().is_empty() {
             entry.set("commands", Node::string("*"));
         }
-        entry.set_filled("extensions", list_of(&self.registries.extensions_of(&self.old.manifest().root, &written.block)));
+        entry.set_filled(
+            "extensions",
+            list_of(&self.registries.extensions_of(&self.old.manifest().root, &written.block)),
+        );
         match agent.codemode.value {
             Codemode::On => {}
             Codemode::Off => entry.set("codemode", Node::string("off")),
@@ -116,11 +126,14 @@ impl Converter<'_> {
 
     fn drop_opencode_extensions(&self, agent: &Agent, entry: &mut Table) {
         let root = &self.old.manifest().root;
-        let runs_on_pi = |name: &&str| root.get("extensions").and_then(|all| all.get(name)).is_none_or(|own| own.has("pi"));
+        let runs_on_pi =
+            |name: &&str| root.get("extensions").and_then(|all| all.get(name)).is_none_or(|own| own.has("pi"));
         let named = agent.grant(GrantKind::Extensions).names();
         let kept: Vec<&str> = named.iter().map(|name| &**name).filter(runs_on_pi).collect();
         if let Some(old) = entry.get("extensions").filter(|_| kept.len() < named.len()) {
-            let new = old.get("exclude").map_or(relisted(Some(old), &kept), |list| Node::pair("exclude", relisted(Some(list), &kept)));
+            let new = old
+                .get("exclude")
+                .map_or(relisted(Some(old), &kept), |list| Node::pair("exclude", relisted(Some(list), &kept)));
             entry.set("extensions", new);
         }
     }

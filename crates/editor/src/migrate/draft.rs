@@ -26,8 +26,12 @@ impl Draft {
         root: &Node,
         absorbed: &dyn Fn(&Entry) -> Option<FileId>,
     ) -> Result<(), Refusal> {
-        let text = print(old.files(), file, root, absorbed)
-            .ok_or_else(|| Refusal::because(format!("`{}` holds a value that cannot be written again, such as a date. Put it in quotes.", file.path)))?;
+        let text = print(old.files(), file, root, absorbed).ok_or_else(|| {
+            Refusal::because(format!(
+                "`{}` holds a value that cannot be written again, such as a date. Put it in quotes.",
+                file.path
+            ))
+        })?;
         if file.is_yaml() {
             if file.text() != Some(&text) {
                 self.documents.set(&file.path, Some(text));
@@ -37,7 +41,10 @@ impl Draft {
         let folder = file.path.strip_suffix(names::last_segment(&file.path)).unwrap_or_default();
         let path = [folder, "kortix.yaml"].concat();
         if old.files().get(&path).is_some() {
-            return Err(Refusal::because(format!("`{}` would become `{path}`, which exists. Delete one of the two.", file.path)));
+            return Err(Refusal::because(format!(
+                "`{}` would become `{path}`, which exists. Delete one of the two.",
+                file.path
+            )));
         }
         self.documents.delete(&file.path);
         self.documents.set(&path, Some(text));

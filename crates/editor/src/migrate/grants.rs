@@ -33,7 +33,8 @@ impl<'a> Before<'a> {
 
     fn decide(&self, tool: &str, input: &str) -> Action {
         // An agent with no file has no rules, and no verdicts either.
-        let known = self.verdicts.iter().map(|tools| tools.decide(tool, input)).filter(|action| *action != Action::Unknown);
+        let known =
+            self.verdicts.iter().map(|tools| tools.decide(tool, input)).filter(|action| *action != Action::Unknown);
         known.max_by_key(|action| strictness(*action)).unwrap_or(Action::Allow)
     }
 
@@ -49,7 +50,8 @@ impl<'a> Before<'a> {
         let (exists, mut seen): (Names, _) = (existing.iter().copied().collect(), Names::new());
         let written = self.names(GrantKind::Skills).filter(|name| exists.contains(name));
         let in_order = written.chain(existing.iter().copied()).filter(|name| seen.insert(name));
-        let (open, closed): (Vec<&str>, Vec<&str>) = in_order.partition(|name| self.decide("skill", name) != Action::Deny);
+        let (open, closed): (Vec<&str>, Vec<&str>) =
+            in_order.partition(|name| self.decide("skill", name) != Action::Deny);
         let old = entry.get("skills");
         let new = match self.agent.grant(GrantKind::Skills) {
             Grant::All if old.is_some_and(|old| old.items().len() > 1) => Node::string("*"),
@@ -72,7 +74,9 @@ impl<'a> Before<'a> {
         let open: Vec<&str> = offered.filter(|name| self.decide("task", name) == Action::Allow).collect();
         match self.agent.grant(GrantKind::Subagents) {
             Grant::Open if !open.is_empty() => entry.set("subagents", list_of(&open)),
-            Grant::All if entry.get("subagents").is_some_and(|old| old.items().len() > 1) => entry.set("subagents", Node::string("*")),
+            Grant::All if entry.get("subagents").is_some_and(|old| old.items().len() > 1) => {
+                entry.set("subagents", Node::string("*"))
+            }
             _ => {}
         }
         !open.is_empty() || self.names(GrantKind::Subagents).any(|name| self.decide("task", name) == Action::Allow)
@@ -81,7 +85,9 @@ impl<'a> Before<'a> {
     /// `switched_off` are the tools that a version 1 agent's file turns off.
     pub(super) fn write_tools(&self, has_subagents: bool, switched_off: &[&str], entry: &mut Table) {
         // An agent that is described in the call needs no grant, and stands in for the built-in `general`.
-        let inline = [self.decide("task", "general"), self.decide("task", "")].into_iter().max_by_key(|action| strictness(*action));
+        let inline = [self.decide("task", "general"), self.decide("task", "")]
+            .into_iter()
+            .max_by_key(|action| strictness(*action));
         let inline = inline.unwrap_or(Action::Deny);
         let delegates = has_subagents || inline != Action::Deny;
 
@@ -105,7 +111,9 @@ impl<'a> Before<'a> {
         } else {
             let closed: Vec<&str> = known.chain(closed).filter(|name| seen.insert(name)).collect();
             match old.filter(|old| old.as_str().is_some()) {
-                _ if !closed.is_empty() => Node::pair("exclude", relisted(old.and_then(|old| old.get("exclude")), &closed)),
+                _ if !closed.is_empty() => {
+                    Node::pair("exclude", relisted(old.and_then(|old| old.get("exclude")), &closed))
+                }
                 Some(all) => all.clone(),
                 None => Node::string("*"),
             }
@@ -117,7 +125,9 @@ impl<'a> Before<'a> {
 
         // `exclude` no longer takes the name of an extension's tool.
         if let Grant::Except(_) = self.agent.grant(GrantKind::Tools) {
-            let unknown = self.names(GrantKind::Tools).filter(|name| !is_known(name) && !builtin::is_retired_tool(name, Format::Current));
+            let unknown = self
+                .names(GrantKind::Tools)
+                .filter(|name| !is_known(name) && !builtin::is_retired_tool(name, Format::Current));
             unknown.for_each(|name| rules::set(entry, name, Action::Deny));
         }
         let fallback = rules::mildest(entry, "agent").or(rules::mildest(entry, "*")).unwrap_or(Action::Allow);

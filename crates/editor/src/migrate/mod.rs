@@ -63,6 +63,11 @@ fn rewrite(workspace: &Workspace) -> Result<Draft, Refusal> {
     Ok(draft)
 }
 
+/// Whether it is at hand and its meaning is clear. This costs little, and the result can still be refused.
+pub fn may_migrate(documents: &Documents) -> bool {
+    refusal::require_clear(documents).is_ok()
+}
+
 /// The project in the current format, without the proof.
 pub fn migrated(workspace: &Workspace) -> Result<Documents, Refusal> {
     rewrite(workspace).map(|draft| draft.documents)

@@ -32,7 +32,11 @@ pub(super) fn convert(agent: &Agent, entry: &mut Table) {
         match catalog::classify(name, Format::Current) {
             Class::Known(permission) if is_usable(permission) => names.push(name.to_string()),
             Class::Renamed(new) => {
-                names.extend(new.iter().filter(|new| Permission::named(new).is_some_and(is_usable)).map(|new| String::from(*new)));
+                names.extend(
+                    new.iter()
+                        .filter(|new| Permission::named(new).is_some_and(is_usable))
+                        .map(|new| String::from(*new)),
+                );
             }
             _ => {}
         }

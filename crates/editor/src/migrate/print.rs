@@ -38,14 +38,24 @@ struct Printer<'a> {
 }
 
 /// `root` as the new text of `file`. `absorbed` gives the file whose frontmatter an entry has taken in.
-pub(super) fn print(files: &Files, file: &File, root: &Node, absorbed: &dyn Fn(&Entry) -> Option<FileId>) -> Option<String> {
+pub(super) fn print(
+    files: &Files,
+    file: &File,
+    root: &Node,
+    absorbed: &dyn Fn(&Entry) -> Option<FileId>,
+) -> Option<String> {
     let old = file.text()?;
     if root.style != Style::Made && file.is_yaml() {
         return Some(old.into());
     }
+    let is_airy = old.lines().any(str::is_empty);
     [Copying::Everything, Copying::NoAnchors, Copying::Nothing].into_iter().find_map(|copying| {
-        let mut printer = Printer { files, copying, absorbed, comments: BTreeMap::new(), dashes: Vec::new(), lines: Vec::new() };
-        root.entries().iter().for_each(|entry| printer.entry(entry, 0));
+        let mut printer =
+            Printer { files, copying, absorbed, comments: BTreeMap::new(), dashes: Vec::new(), lines: Vec::new() };
+        for entry in root.entries() {
+            printer.set_apart(entry, is_airy);
+            printer.entry(entry, 0);
+        }
         printer.end_of(file.id, 0);
         let mut text = printer.finish().replace('\n', Editor::new(old).block().newline);
         if old.starts_with(BOM) {
@@ -71,7 +81,9 @@ fn literal(text: &str, column: usize) -> Option<String> {
     let body = text.strip_suffix('\n').unwrap_or(text);
     let is_plain = |next: char| next == '\n' || (!next.is_control() && !matches!(next, '\u{2028}' | '\u{2029}' | BOM));
     (body.contains('\n') && body.trim() == body && body.chars().all(is_plain)).then(|| {
-        let lines = body.split('\n').map(|line| if line.is_empty() { "\n".into() } else { format!("\n{}{line}", spaces(column)) });
+        let lines = body
+            .split('\n')
+            .map(|line| if line.is_empty() { "\n".into() } else { format!("\n{}{line}", spaces(column)) });
         format!("|{}{}", if body.len() == text.len() { "-" } else { "" }, lines.collect::<String>())
     })
 }
@@ -133,6 +145,13 @@ impl<'a> Printer<'a> {
         self.lines.push(Line { column: dashes.first().copied().unwrap_or(column), text: lead + &text, origin });
     }
 
+    /// In a file that has blank lines, a new section gets one above it.
+    fn set_apart(&mut self, section: &Entry, is_airy: bool) {
+        if is_airy && section.key_span.is_empty() && !self.lines.is_empty() {
+            self.lines.push(Line { column: 0, text: String::new(), origin: None });
+        }
+    }
+
     /// Makes a place for the comments that follow the last key of a file.
     fn end_of(&mut self, file: FileId, column: usize) {
         self.lines.push(Line { column, text: String::new(), origin: Some(Span::new(file, usize::MAX..usize::MAX)) });
@@ -142,7 +161,9 @@ impl<'a> Printer<'a> {
         let Entry { key, key_span, value } = entry;
         let written = key_span.of(self.text(*key_span));
         let name = match self.margin(*key_span) {
-            Some(_) if self.copying != Copying::Nothing && written.trim_matches(['"', '\'']) == &**key => written.into(),
+            Some(_) if self.copying != Copying::Nothing && written.trim_matches(['"', '\'']) == &**key => {
+                written.into()
+            }
             _ => emit::string(key),
         };
         let whole = key_span.with(key_span.start()..value.span.end());
@@ -166,7 +187,12 @@ impl<'a> Printer<'a> {
 
     /// How much deeper than its key an entry's value is written.
     fn step(&self, entry: &Entry) -> usize {
-        let places = entry.value.entries().iter().map(|inner| inner.key_span).chain(entry.value.items().iter().map(|item| item.span));
+        let places = entry
+            .value
+            .entries()
+            .iter()
+            .map(|inner| inner.key_span)
+            .chain(entry.value.items().iter().map(|item| item.span));
         let inner = places.filter(|span| span.file == entry.key_span.file).find_map(|span| self.margin(span));
         let step = inner.zip(self.margin(entry.key_span)).and_then(|(inner, outer)| match inner.find('-') {
             Some(dash) => dash.checked_sub(outer.len()).filter(|_| entry.value.is_list()),
@@ -204,7 +230,8 @@ impl<'a> Printer<'a> {
     /// Puts each comment that is left above the first line that followed it.
     fn finish(mut self) -> String {
         let lines = std::mem::take(&mut self.lines);
-        let (origins, mut text): (BTreeSet<Span>, _) = (lines.iter().filter_map(|line| line.origin).collect(), String::new());
+        let (origins, mut text): (BTreeSet<Span>, _) =
+            (lines.iter().filter_map(|line| line.origin).collect(), String::new());
         for Line { column, text: line, origin } in lines {
             if let Some(origin) = origin {
                 let previous = origins.range(..origin).next_back().filter(|other| other.file == origin.file);
@@ -223,7 +250,7 @@ impl<'a> Printer<'a> {
                     }
                 }
             }
-            if !line.is_empty() {
+            if !line.is_empty() || origin.is_none() {
                 text = text + &line + "\n";
             }
         }

@@ -38,5 +38,9 @@ pub(super) fn prove(old: &Workspace, new: &Workspace, notes: &mut Vec<String>) -
     let in_words = |changes, head: &Workspace| {
         worst_first(changes).into_iter().map(|change| ReviewChange::of(change, head.project())).collect()
     };
-    Proof { equal: !differences.iter().any(is_on_pi), differences: in_words(differences, new), unmigrated: in_words(unmigrated, old) }
+    Proof {
+        equal: !differences.iter().any(is_on_pi),
+        differences: in_words(differences, new),
+        unmigrated: in_words(unmigrated, old),
+    }
 }

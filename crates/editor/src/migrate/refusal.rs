@@ -40,9 +40,12 @@ pub(super) fn require_clear(documents: &Documents) -> Result<(), Refusal> {
     let manifests = documents.manifest().files.iter().filter_map(|id| files.by_id(*id));
     require_loaded(&mut manifests.chain(agent_files).chain(documents.opencode_config()))?;
 
-    // Today's Kortix drops version 1's Apps, and takes the old spellings of a sandbox.
+    // Today's Kortix drops version 1's Apps, takes the old spellings of a sandbox, and lets a trigger name `default`.
     let is_settled = |error: &Finding| {
-        (documents.format() == Format::V1 && error.is_within("apps")) || ["sandbox", "sandboxes"].contains(&&*error.path)
+        (documents.format() == Format::V1 && error.is_within("apps"))
+            || ["sandbox", "sandboxes"].contains(&&*error.path)
+            || (error.is_within("triggers")
+                && documents.fixer().text(error.span).is_some_and(|text| error.span.of(text) == "default"))
     };
     let at = |span, message: &str| {
         let place = documents.locate(span);

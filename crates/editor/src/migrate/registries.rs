@@ -76,7 +76,10 @@ impl Registries {
             let granted = project.agents().flat_map(|agent| agent.grant(GrantKind::Skills).names());
             for name in granted.filter(|name| !project.declarations().skills.has(name)) {
                 let folder = ["skills/", name].concat();
-                old.files().get(&[&folder, "/SKILL.md"].concat()).into_iter().for_each(|file| this.add_skill(file, draft));
+                old.files()
+                    .get(&[&folder, "/SKILL.md"].concat())
+                    .into_iter()
+                    .for_each(|file| this.add_skill(file, draft));
             }
             return Ok(this);
         }
@@ -112,7 +115,10 @@ impl Registries {
     fn add_command(&mut self, file: &File, draft: &mut Draft) {
         let Some(markdown) = file.markdown().filter(|markdown| !markdown.body.is_empty()) else { return };
         if !names::is_markdown_path(&file.path) || markdown.fields.error.is_some() {
-            return draft.note(format!("The command `{}` is left out, since its path or its frontmatter is not valid.", file.path));
+            return draft.note(format!(
+                "The command `{}` is left out, since its path or its frontmatter is not valid.",
+                file.path
+            ));
         }
         let description = markdown.fields.root.entry("description").filter(|entry| entry.value.as_str().is_some());
         let keys = description.cloned().into_iter().chain([Entry::made("prompt_file", Node::string(&file.path))]);

@@ -38,12 +38,17 @@ pub(super) fn convert(old: &Documents, project: &Project, draft: &mut Draft) -> 
         convert_tools_and_extensions(&mut root);
         root.rewrite_each("connectors", &mut |_, connector| convert_connector(connector));
         if manifest.file == Some(file.id) {
-            for (key, added) in [("skills", &registries.skills), ("commands", &registries.commands), ("extensions", &registries.extensions)] {
+            for (key, added) in [
+                ("skills", &registries.skills),
+                ("commands", &registries.commands),
+                ("extensions", &registries.extensions),
+            ] {
                 register(&mut root, key, added);
             }
         }
         let absorbed = |entry: &Entry| {
-            let agent = old.agent(&entry.key).filter(|agent| agent.name_span == entry.key_span && !agent.format.is_inline());
+            let agent =
+                old.agent(&entry.key).filter(|agent| agent.name_span == entry.key_span && !agent.format.is_inline());
             let path = agent.map_or_else(|| entry.value.get("prompt_file")?.as_str(), |agent| agent.file.as_deref())?;
             old.files().find(path).filter(|_| !old.format().is_inline()).map(|file| file.id)
         };
@@ -69,18 +74,27 @@ fn drop_unread_keys(old: &Documents, file: &File, root: &mut Table, draft: &mut 
     });
     if !dropped.is_empty() {
         let keys: Vec<&str> = dropped.iter().map(|key| &**key).collect();
-        draft.note(format!("Left out of `{}`, since today's Kortix does not read it there: {}.", file.path, quoted(&keys)));
+        draft.note(format!(
+            "Left out of `{}`, since today's Kortix does not read it there: {}.",
+            file.path,
+            quoted(&keys)
+        ));
     }
 }
 
 fn convert_agents(converter: &Converter, root: &mut Table, draft: &mut Draft) {
     let old = converter.old;
     if old.format() != Format::V1 {
-        let mut convert = |name: &str, block: &Node| old.agent(name).map_or(block.clone(), |agent| converter.convert(agent, draft));
+        let mut convert =
+            |name: &str, block: &Node| old.agent(name).map_or(block.clone(), |agent| converter.convert(agent, draft));
         return root.rewrite_each("agents", &mut convert);
     }
     if root.get("agents").is_some() {
-        let entry = |agent: &AgentEntry| Entry { key: agent.name.clone(), key_span: agent.name_span, value: converter.convert(agent, draft) };
+        let entry = |agent: &AgentEntry| Entry {
+            key: agent.name.clone(),
+            key_span: agent.name_span,
+            value: converter.convert(agent, draft),
+        };
         root.set_filled("agents", Node::map(old.agents().iter().map(entry).collect()));
     }
 }
@@ -95,7 +109,9 @@ fn convert_tools_and_extensions(root: &mut Table) {
     for key in ["tools", "extensions"] {
         let Some(written) = root.get(key).cloned() else { continue };
         let mut section = Table::of(&written);
-        section.retain(&mut |entry| entry.value.has("pi") || entry.value.as_str().is_some_and(|module| !module.starts_with("kortix:")));
+        section.retain(&mut |entry| {
+            entry.value.has("pi") || entry.value.as_str().is_some_and(|module| !module.starts_with("kortix:"))
+        });
         root.set_filled(key, section.finish());
     }
 }

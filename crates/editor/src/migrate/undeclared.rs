@@ -31,7 +31,11 @@ pub(super) fn declare_agents(old: &Documents, draft: &mut Draft) -> Result<(), R
     let held = Permission::catalog(old.format()).filter(|permission| permission.is_held_by_members());
     let held: Vec<&str> = held.map(Permission::name).collect();
     let entry = |file: &&File| {
-        let grants = [("name", Node::string(name_of(file))), ("connectors", Node::string("all")), ("kortix_permissions", list_of(&held))];
+        let grants = [
+            ("name", Node::string(name_of(file))),
+            ("connectors", Node::string("all")),
+            ("kortix_permissions", list_of(&held)),
+        ];
         Node::map(grants.into_iter().map(|(key, value)| Entry::made(key, value)).collect())
     };
     let mut root = Table::of(written);

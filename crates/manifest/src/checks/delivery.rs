@@ -4,7 +4,7 @@ use remit_syntax::{Node, Span};
 
 use crate::{AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, names, suggest::Names};
 
-pub(crate) const UNDELIVERED_FILE: Code = Code("undelivered-file");
+const UNDELIVERED_FILE: Code = Code("undelivered-file");
 
 /// What Kortix copies into every session.
 struct Delivered<'a> {
@@ -12,9 +12,8 @@ struct Delivered<'a> {
     folders: Names<'a>,
 }
 
-/// In version 3 these findings only feed the summary of what today's Kortix would say.
 pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {
-    if !checker.format.is_inline() {
+    if checker.format != Format::Current {
         return;
     }
     let (files, delivered) = (&checker.source.files, Delivered::read(checker.root));
@@ -33,12 +32,12 @@ pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {
             at
         });
         if let Some((_, Some((span, named)))) = first_mentions.get(at) {
-            let severity = if checker.format == Format::Current { Severity::Warning } else { Severity::Hint };
             let message = format!(
                 "Sessions do not receive `{}`. Move it into a skill's folder, or clone the repository with `workspace.repos`.",
                 named.path
             );
-            let finding = Finding::new(severity, UNDELIVERED_FILE, format!("{section}.{name}{key}"), *span, message);
+            let finding =
+                Finding::new(Severity::Warning, UNDELIVERED_FILE, format!("{section}.{name}{key}"), *span, message);
             checker.findings.push(finding.in_part(Part::Named { section, name: name.into() }));
         }
     }

@@ -1,7 +1,7 @@
 //! Running the checks: the schema over the manifest, then what spans files.
 
 mod agent_file;
-pub(crate) mod delivery;
+mod delivery;
 pub(crate) mod dockerfile;
 mod references;
 pub(crate) mod skill_file;

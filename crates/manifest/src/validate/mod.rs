@@ -1,8 +1,9 @@
 //! All that this crate finds in a project, as the caller's options have it.
 
 mod move_behavior;
-mod today;
+mod refused_today;
 
+pub use refused_today::Objection;
 use remit_syntax::Span;
 use serde::Deserialize;
 use tsify::Tsify;
@@ -49,7 +50,6 @@ impl Documents {
         move_behavior::offer_fixes(self, &mut findings);
         let manifest = self.manifest();
         if let Some(file) = manifest.file.filter(|_| manifest.is_checkable()) {
-            today::sum_up(self, &mut findings);
             let top = Span::new(file, 0..0);
             findings.extend(not_loaded(self, top));
             findings.extend(options.repository.as_ref().and_then(|size| large_repository(size, top)));

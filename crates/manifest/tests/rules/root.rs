@@ -98,12 +98,11 @@ fn the_default_agent_is_declared_enabled_and_not_a_subagent() {
 }
 
 #[test]
-fn a_versioned_file_gets_one_hint_about_what_kortix_does_today() {
-    let hints = |fixture: &str| {
+fn what_kortix_would_refuse_today_is_foreseen() {
+    let refused = |fixture: &str| {
         let project = remit_manifest::testing::project(fixture);
         let findings = project.findings(&remit_manifest::CheckOptions::default());
-        let hints = findings.into_iter().filter(|finding| finding.code.0 == "versioned-format");
-        hints.map(|finding| finding.message).collect::<Vec<_>>()
+        project.refused_today(&findings).into_iter().map(|objection| objection.path).collect::<Vec<_>>()
     };
     let v3 = "kortix_version: 3\ndefault_agent: a\nagents: {a: {}, b: {}}\n";
     let v2 = "kortix_version: 2\ndefault_agent: a\nagents: {a: {}}\n";
@@ -123,13 +122,10 @@ fn a_versioned_file_gets_one_hint_about_what_kortix_does_today() {
         ),
         (format!("{}=== agents/a.md\n", v2.replace("{}", "{conectors: all}")), "agents.a.conectors"),
         (format!("{v2}connectors: [{{policies: [{{conditions: 1}}]}}]\n=== agents/a.md\n"), "policies[0].conditions"),
-        ("kortix_version: 1\nagents: [{name: a}]\n".into(), "all of them"),
     ];
     for (fixture, mention) in cases {
-        let hints = hints(&fixture);
-        assert!(matches!(&hints[..], [hint] if hint.contains(mention)), "{fixture}gives {hints:?}");
+        let paths = refused(&fixture);
+        assert!(paths.iter().any(|path| path.ends_with(mention)), "{fixture}gives {paths:?}");
     }
-    let accepted_today = hints(&format!("{}=== agents/a.md\n", v2.replace("{}", "{codemode: on}")));
-    assert!(matches!(&accepted_today[..], [hint] if !hint.contains("refuse")), "{accepted_today:?}");
-    assert!(hints("agents: {a: {tools: all}}\n").is_empty());
+    assert!(refused(&format!("{}=== agents/a.md\n", v2.replace("{}", "{codemode: on}"))).is_empty());
 }

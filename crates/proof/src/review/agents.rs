@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use remit_model::{
-    Action, Agent, AgentFile, Behavior, Codemode, FileState, Harness, Instructions, Mode, Project, Repository, Roles, Runs,
-    Setting, Span,
+    Action, Agent, AgentFile, Behavior, Codemode, FileState, Harness, Instructions, Mode, Project, Repository, Roles,
+    Runs, Setting, Span,
 };
 use remit_policy::tools::compile::BUILT_IN_SUBAGENTS;
 
@@ -154,9 +154,14 @@ impl<'a> Comparison<'a> {
             self.add(Some(name), What::Codemode(is_on), codemode.span).harness = self.only_on(Some(Harness::Pi));
         }
         // With the switch on, a session had the whole repository cloned, which `workspace.repos` now asks for.
-        let had_clone = matches!(before.repository, Repository::Switch(switch) if switch.value) && after.repository == Repository::ByPermission;
+        let had_clone = matches!(before.repository, Repository::Switch(switch) if switch.value)
+            && after.repository == Repository::ByPermission;
         let [old, new] = [&before.unread, unread].map(|settings| {
-            settings.iter().filter(|setting| !had_clone || &*setting.path != "workspace.repos").cloned().collect::<Vec<_>>()
+            settings
+                .iter()
+                .filter(|setting| !had_clone || &*setting.path != "workspace.repos")
+                .cloned()
+                .collect::<Vec<_>>()
         });
         self.compare_unread(Some(name), None, &old, &new);
     }

@@ -3,7 +3,10 @@
 use remit_model::{Agent, Declared, Grant, GrantKind, Grants, Harness, Name, Repository};
 use remit_policy::{
     Action,
-    authority::{self, Authority, Ceiling, PermissionSet, permissions::NEED_REPOSITORY, PushTarget, ReachRoute, SERVER_GRANTS, reach::MOST_AGENTS},
+    authority::{
+        self, Authority, Ceiling, PermissionSet, PushTarget, ReachRoute, SERVER_GRANTS, permissions::NEED_REPOSITORY,
+        reach::MOST_AGENTS,
+    },
     tools::{AgentTools, ToolOptions},
 };
 
@@ -60,7 +63,8 @@ impl<'a> Comparison<'a> {
     fn compare_permissions(&mut self, [old, new]: Sides<&'a Agent>) {
         let (name, before, after) = (Some(&*new.name), authority(self.base, old), authority(self.head, new));
         // Across formats one side has no switch, so only what an agent can use is comparable.
-        let has_one_switch = (old.repository == Repository::ByPermission) != (new.repository == Repository::ByPermission);
+        let has_one_switch =
+            (old.repository == Repository::ByPermission) != (new.repository == Repository::ByPermission);
         let [had, has] = [&before, &after].map(|side| match has_one_switch && !side.repository().value {
             true => side.effective().without(PermissionSet::of(NEED_REPOSITORY)),
             false => side.effective(),

@@ -1,7 +1,8 @@
 //! How all that a manifest declares besides its agents differs.
 
 use remit_model::{
-    Agent, BUILT_IN_AGENT, Declarations, Declared, Grant, GrantKind, Harness, Name, OpenCodeSettings, Registry, Tool, Trigger,
+    Agent, BUILT_IN_AGENT, Declarations, Declared, Grant, GrantKind, Harness, Name, OpenCodeSettings, Registry, Tool,
+    Trigger,
 };
 use remit_policy::authority::{Authority, Ceiling, SERVER_GRANTS, permissions::APP_READ};
 
@@ -148,7 +149,10 @@ impl<'a> Comparison<'a> {
             let head = self.head.project;
             let is_closed = |agent: &Agent| !agent.grant(GrantKind::Tools).covers(GrantKind::Tools, name);
             let is_idle = || {
-                head.conventions().registers && !head.is_ungoverned() && !head.has_built_in_agent() && head.agents().all(is_closed)
+                head.conventions().registers
+                    && !head.is_ungoverned()
+                    && !head.has_built_in_agent()
+                    && head.agents().all(is_closed)
             };
             if had != has && !(had.is_none() && has == Some(&None) && is_idle()) {
                 self.add(

@@ -479,11 +479,13 @@ fn calls(difference: &Difference) -> Words {
             return undecided("Its tool rules are too intricate to compare within 5 million steps.".into());
         }
         Difference::DelegatesAsSubagent(can) => {
-            let message = format!("As a subagent, it can {} start subagents of its own.", either(*can, "now", "no longer"));
+            let message =
+                format!("As a subagent, it can {} start subagents of its own.", either(*can, "now", "no longer"));
             return (Kind::Subagents, Direction::of(*can), message);
         }
         Difference::LiftsCallersAsk(does) => {
-            let message = format!("As a subagent, its `allow` {} lifts its caller's `ask`.", either(*does, "now", "no longer"));
+            let message =
+                format!("As a subagent, its `allow` {} lifts its caller's `ask`.", either(*does, "now", "no longer"));
             return (Kind::ToolRules, Direction::of(*does), message);
         }
         Difference::QuestionInSlack => {

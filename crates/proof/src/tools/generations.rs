@@ -27,7 +27,10 @@ fn has(project: &Project, rules: &Rules, tool: &str, input: &str) -> bool {
         _ if project.declarations().tools.named(tool).is_some_and(|own| own.module.is_some()) => true,
         "agent" | "memory" | MEMORY_VIEW => false,
         "workflow" | "image_gen" => conventions.has_newer_pi,
-        "skill" => conventions.is_managed_skill(input) || project.declarations().skills.named(input).is_some_and(|skill| skill.loads),
+        "skill" => {
+            conventions.is_managed_skill(input)
+                || project.declarations().skills.named(input).is_some_and(|skill| skill.loads)
+        }
         "task" if input.is_empty() => true,
         "task" => project.agent(input).map_or(!conventions.registers && BUILT_IN_SUBAGENTS.contains(&input), |agent| {
             is_offered(project, agent, rules.setup.harness)
@@ -50,7 +53,8 @@ impl<'a> Comparison<'a> {
     /// Whether a moved verdict is on something that the more lenient side lacks.
     pub(super) fn is_moot(&self, role: Role, tool: &str, input: &str, is_wider: bool) -> bool {
         let ([base, head], [before, after]) = (self.projects, role.rules);
-        role.spans_generations() && !if is_wider { has(head, after, tool, input) } else { has(base, before, tool, input) }
+        role.spans_generations()
+            && !if is_wider { has(head, after, tool, input) } else { has(base, before, tool, input) }
     }
 
     /// Every input of `skill` or `task` that names something on either side. The empty one is an inline subagent.
@@ -82,7 +86,8 @@ impl<'a> Comparison<'a> {
         }
         let is_newer = after.conventions.has_newer_pi;
         let (older, newer, older_project) = if is_newer { (before, after, base) } else { (after, before, head) };
-        let may_start = |rules: &Rules, name: &str| verdict(rules, None, &Call::new("task", name), None) != Action::Deny;
+        let may_start =
+            |rules: &Rules, name: &str| verdict(rules, None, &Call::new("task", name), None) != Action::Deny;
         if !older_project.agent(&older.agent).is_some_and(|agent| is_offered(older_project, agent, Harness::Pi)) {
             return Ok(found);
         }
@@ -92,7 +97,8 @@ impl<'a> Comparison<'a> {
             let [old, new] = self.rules([&parent.name; 2], &Setup::default());
             if may_start(&old, &before.agent) && may_start(&new, &after.agent) {
                 is_started = true;
-                was_lifted |= has_rule(if is_newer { &old } else { &new }, Action::Ask) && has_rule(older, Action::Allow);
+                was_lifted |=
+                    has_rule(if is_newer { &old } else { &new }, Action::Ask) && has_rule(older, Action::Allow);
             }
         }
         let delegates = may_start(newer, "") || head.agents().any(|other| may_start(newer, &other.name));

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addAgents } from './agents.js';
 import { addCan } from './can.js';
 import { addExplain } from './explain.js';
+import { addMigrate } from './migrate.js';
 import { addReview } from './review.js';
 import { addValidate } from './validate.js';
 
@@ -11,4 +12,5 @@ export function addProjectCommands(program: Command): void {
   addAgents(program);
   addCan(program);
   addReview(program);
+  addMigrate(program);
 }

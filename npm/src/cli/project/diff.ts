@@ -1,47 +1,44 @@
-import { applyEdits, type Edit } from '../../index.js';
+import { structuredPatch } from 'diff';
+import { applyEdits, type Edit, type Files } from '../../index.js';
 import type { Checkout } from './checkout.js';
 import { bold, dim, paragraphs, styled, type Text } from './terminal.js';
 
-/** For each edited file, its lines from the first that changes to the last. */
+/** Past this many changed lines a file is shown as replaced whole, since the search grows with their square. */
+const MOST_CHANGED_LINES = 2000;
+
+export function changedFiles(before: Files, after: Files): string[] {
+  return Object.keys({ ...after, ...before }).filter((file) => before[file] !== after[file]);
+}
+
+/** The lines that edits change. */
 export function diffText(checkout: Checkout, edits: Edit[]): Text[] {
+  return filesDiffText(checkout, applyEdits(checkout.project.files(), edits), 0);
+}
+
+/** The lines in which `after` differs from the project, each with `context` lines around it. */
+export function filesDiffText(checkout: Checkout, after: Files, context = 2): Text[] {
   const before = checkout.project.files();
-  const after = applyEdits(before, edits);
-  const files = [...new Set(edits.map(({ file }) => file))];
-  return paragraphs(files.map((file) => hunk(checkout.path(file), linesOf(before[file]), linesOf(after[file]))));
+  return paragraphs(
+    changedFiles(before, after).flatMap((file) => {
+      const path = bold(checkout.path(file));
+      if (after[file] === undefined) return [[[path, dim(' is deleted')]]];
+      const hunks = hunksOf(linesOf(before[file]), linesOf(after[file]), context);
+      return hunks.map(({ oldStart, lines }) => [[path, dim(`:${oldStart}`)], ...lines.map(marked)]);
+    }),
+  );
 }
 
 function linesOf(text: string | null | undefined): string[] {
   return text ? text.replace(/^\ufeff|\r?\n$/g, '').split(/\r?\n/) : [];
 }
 
-function hunk(path: string, before: string[], after: string[]): Text[] {
-  const shorter = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shorter && before[head] === after[head]) head += 1;
-  let tail = 0;
-  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail += 1;
-  return [
-    [bold(path), dim(`:${head + 1}`)],
-    ...marked(before.slice(head, before.length - tail), after.slice(head, after.length - tail)),
-  ];
+function hunksOf(before: string[], after: string[], context: number): { oldStart: number; lines: string[] }[] {
+  const text = (lines: string[]) => lines.map((line) => `${line}\n`).join('');
+  const patch = structuredPatch('', '', text(before), text(after), '', '', { context, maxEditLength: MOST_CHANGED_LINES });
+  return patch?.hunks ?? [{ oldStart: 1, lines: [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)] }];
 }
 
-/** Not always the shortest diff, but found in one pass. */
-function marked(before: string[], after: string[]): Text[] {
-  const lastPlace = new Map(after.map((line, at) => [line, at]));
-  const lines: Text[] = [];
-  let next = 0;
-  const addUntil = (line?: string) => {
-    for (; next < after.length && after[next] !== line; next += 1) lines.push(styled('green', `+ ${after[next]}`));
-  };
-  for (const line of before) {
-    if ((lastPlace.get(line) ?? -1) < next) lines.push(styled('red', `- ${line}`));
-    else {
-      addUntil(line);
-      lines.push(`  ${line}`);
-      next += 1;
-    }
-  }
-  addUntil();
-  return lines;
+function marked(line: string): Text {
+  const text = `${line[0]} ${line.slice(1)}`;
+  return line.startsWith(' ') ? text : styled(line.startsWith('+') ? 'green' : 'red', text);
 }

@@ -75,7 +75,8 @@ function requirement({ requires }: Review): string {
   return `Merging it needs ${names.join(', ')}.`;
 }
 
-export function reviewText(checkout: Checkout, review: Compared): Text[] {
+/** Changes under a heading for each direction. */
+export function changesText(checkout: Checkout, changes: ReviewChange[]): Text[] {
   const changeText = (change: ReviewChange): Text[] => {
     const [example, place] = [exampleOf(change), placeOf(checkout, change)];
     const { paths, rest } = filesOf(checkout, change);
@@ -91,14 +92,18 @@ export function reviewText(checkout: Checkout, review: Compared): Text[] {
   const sections = DIRECTIONS.map(({ direction, title, colour }) =>
     section(
       styled(colour, title),
-      review.changes.filter((change) => change.direction === direction).flatMap(changeText),
+      changes.filter((change) => change.direction === direction).flatMap(changeText),
     ),
   );
+  return paragraphs(sections);
+}
+
+export function reviewText(checkout: Checkout, review: Compared): Text[] {
   // The verdict's source is in the base, whose text is not the one on disk.
   const merge = review.merge ? verdictText(checkout, { ...review.merge, source: undefined }) : [];
   return paragraphs([
     [prose(comparedWith(review))],
-    ...sections,
+    changesText(checkout, review.changes),
     [bold(headline(review)), prose(requirement(review))],
     section('May they merge it?', merge),
   ]);

@@ -1,88 +1,38 @@
-//! One hint that sums up what today's Kortix, which has one format, would do with a file that declares a version.
+//! What today's Kortix would refuse in a project that is valid by the version that it declares.
 
 use remit_syntax::{Node, Span};
 
 use crate::{
-    AgentEntry, Code, Documents, Finding, Format, GrantKind, Mode, Name, Part, Severity, builtin,
-    checks::{delivery::UNDELIVERED_FILE, skill_file::SKILL_NAME},
+    AgentEntry, Documents, Finding, Format, GrantKind, Mode, Name, Severity, builtin,
+    checks::skill_file::SKILL_NAME,
     codes::{INVALID_VALUE, RETIRED_NAME},
     schema::{AGENT_BLOCK, INVALID_CONNECTOR_RULE, SKIPPED_CONNECTOR_RULE, UNKNOWN_TOOL},
     suggest::Names,
 };
 
-const VERSIONED_FORMAT: Code = Code("versioned-format");
-
-/// How many objections of each kind the message names, and how many the hint points at.
-const MOST_NAMED: usize = 3;
-const MOST_PLACES: usize = 8;
-
-/// Something that today's Kortix would refuse or warn about.
-struct Objection {
-    path: String,
-    span: Span,
-    why: String,
+pub struct Objection {
+    pub path: String,
+    pub span: Span,
+    /// Empty if another finding at that place says why.
+    pub why: String,
 }
 
-impl From<&Finding> for Objection {
-    fn from(finding: &Finding) -> Self {
-        Self { path: finding.path.clone(), span: finding.span, why: finding.message.clone() }
-    }
-}
-
-pub(super) fn sum_up(project: &Documents, findings: &mut Vec<Finding>) {
-    let is_valid = |version: &&Node| matches!(version.as_integer(), Some(1.0 | 2.0 | 3.0));
-    let Some(version) = project.manifest().root.get("kortix_version").filter(is_valid) else { return };
-    let (mut refused, mut warned) = (Vec::new(), Vec::new());
-    let message = match project.format() {
-        Format::V1 => {
-            predict_conversion(project, findings, &mut refused);
-            "Today's Kortix warns about version 1 and converts it in memory. An agent with no `kortix_permissions`, \
-             `connectors` or `skills` then gets all of them, and `channels` is dropped."
+impl Documents {
+    /// `findings` are those of [`Documents::findings`].
+    pub fn refused_today(&self, findings: &[Finding]) -> Vec<Objection> {
+        let mut refused = Vec::new();
+        if !self.format().is_inline() {
+            predict_conversion(self, findings, &mut refused);
+            return refused;
         }
-        Format::V2 => {
-            predict_conversion(project, findings, &mut refused);
-            "Today's Kortix warns about version 2 and converts it in memory. An agent with no `skills` then has none, and \
-             `permission.skill`, the pi folder, and OpenCode's plugins and settings are dropped."
+        let is_error = |finding: &&Finding| finding.severity == Severity::Error;
+        let known: Names = findings.iter().filter(is_error).map(|error| error.path.as_str()).collect();
+        for error in self.as_current().manifest_findings().iter().filter(is_error) {
+            if !known.contains(error.path.as_str()) {
+                refused.push(Objection { path: error.path.clone(), span: error.span, why: error.message.clone() });
+            }
         }
-        _ => {
-            compare_with_current(project, findings, &mut refused, &mut warned);
-            "Today's Kortix has one format, with no `kortix_version`. It warns about this line, and judges the file by that format."
-        }
-    };
-    let mut hint =
-        Finding::new(Severity::Hint, VERSIONED_FORMAT, "kortix_version".into(), version.span, message.into());
-    hint.part = Part::section("kortix_version");
-    for (objections, verb) in [(refused, "refuse"), (warned, "warn about")] {
-        let paths: Names = objections.iter().map(|objection| objection.path.as_str()).collect();
-        let named: Vec<&str> = paths.iter().copied().take(MOST_NAMED).collect();
-        match paths.len() - named.len() {
-            _ if named.is_empty() => continue,
-            0 => hint.add(&format!("It would {verb} `{}`.", named.join("`, `"))),
-            more => hint.add(&format!("It would {verb} `{}` and {more} more.", named.join("`, `"))),
-        };
-        for Objection { span, why, .. } in objections.iter().take(MOST_PLACES) {
-            hint.see(*span, format!("Today's Kortix would {verb} this. {why}").trim_end());
-        }
-    }
-    findings.push(hint);
-}
-
-fn compare_with_current(
-    project: &Documents,
-    findings: &mut Vec<Finding>,
-    refused: &mut Vec<Objection>,
-    warned: &mut Vec<Objection>,
-) {
-    warned.extend(findings.extract_if(.., |finding| finding.code == UNDELIVERED_FILE).map(|finding| (&finding).into()));
-    let current = project.as_current();
-    for (severity, objections) in [(Severity::Error, refused), (Severity::Warning, warned)] {
-        let known: Names = findings
-            .iter()
-            .filter(|finding| finding.severity <= severity)
-            .map(|finding| finding.path.as_str())
-            .collect();
-        let is_new = |finding: &&Finding| finding.severity == severity && !known.contains(finding.path.as_str());
-        objections.extend(current.manifest_findings().iter().filter(is_new).map(Objection::from));
+        refused
     }
 }
 
