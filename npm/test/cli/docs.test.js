@@ -21,7 +21,7 @@ function transcript(dir, block) {
     .join('');
 }
 
-for (const name of ['previews.md', 'cli.md']) {
+for (const name of ['previews.md', 'cli.md', 'migrating.md']) {
   test(`${name} shows what the command prints`, (t) => {
     const dir = folder(t);
     const page = readFileSync(pageUrl(name), 'utf8');

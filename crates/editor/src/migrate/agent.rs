@@ -113,10 +113,7 @@ impl Converter<'_> {
         if !self.registries.commands.entries().is_empty() {
             entry.set("commands", Node::string("*"));
         }
-        entry.set_filled(
-            "extensions",
-            list_of(&self.registries.extensions_of(&self.old.manifest().root, &written.block)),
-        );
+        entry.set_filled("extensions", list_of(&self.registries.extensions_for(&self.old.pi_packages(written))));
         match agent.codemode.value {
             Codemode::On => {}
             Codemode::Off => entry.set("codemode", Node::string("off")),

@@ -1,13 +1,12 @@
 //! The skills, commands and extensions that older versions find in folders, and the current format must register.
 
-use remit_manifest::{Documents, File, Format, GrantKind, builtin, names, suggest::Names};
+use remit_manifest::{Documents, File, Format, GrantKind, builtin, names, package_name};
 use remit_model::{Harness, Loaded, Project, Role};
 use remit_syntax::{BOM, Entry, Map, Node, Span, TextEdit, edit::Editor, emit, frontmatter};
 
 use super::{
     draft::Draft,
     refusal::{Refusal, require_loaded},
-    table::Table,
 };
 
 /// The entries to add to each section.
@@ -16,24 +15,6 @@ pub(super) struct Registries {
     pub skills: Map,
     pub commands: Map,
     pub extensions: Map,
-    /// The extensions of pi's own folder, which every agent loaded.
-    in_folder: Vec<String>,
-}
-
-/// The pi packages that a version 2 manifest, or an agent's entry, lists under `key`.
-fn packages<'a>(holder: &'a Node, key: &str) -> &'a [Node] {
-    holder.get("harnesses").and_then(|harnesses| harnesses.get("pi")).map(|pi| pi.items_of(key)).unwrap_or_default()
-}
-
-fn source_of(package: &Node) -> &str {
-    let source = package.get("source").unwrap_or(package).as_str().unwrap_or_default();
-    source.strip_prefix("./").unwrap_or(source).trim_end_matches('/')
-}
-
-/// A package's path, or its name on npm.
-fn identity(package: &Node) -> &str {
-    let source = source_of(package);
-    source.strip_prefix("npm:").and_then(|pin| pin.rsplit_once('@')).map_or(source, |(name, _)| name)
 }
 
 fn stem(path: &str) -> &str {
@@ -85,14 +66,10 @@ impl Registries {
         }
         old.skills().iter().filter_map(|skill| skill.file).for_each(|file| this.add_skill(file, draft));
         let loaded = Loaded::read(old, &[Harness::Pi]);
-        let of_role = |wanted| loaded.files().filter(move |(_, role)| *role == wanted).map(|(file, _)| file);
-        require_loaded(&mut of_role(Role::Command))?;
-        of_role(Role::Command).for_each(|file| this.add_command(file, draft));
-        of_role(Role::HarnessFile).for_each(|file| this.add_extension_in_folder(&file.path));
-        let holders = [&old.manifest().root].into_iter().chain(old.agents().iter().map(|agent| &agent.block));
-        for package in holders.filter(|_| old.format() == Format::V2).flat_map(|holder| packages(holder, "packages")) {
-            this.add_extension(package);
-        }
+        let commands = || loaded.files().filter(move |(_, role)| *role == Role::Command).map(|(file, _)| file);
+        require_loaded(&mut commands())?;
+        commands().for_each(|file| this.add_command(file, draft));
+        old.agents().iter().flat_map(|agent| old.pi_packages(agent)).for_each(|package| this.add_extension(package));
         Ok(this)
     }
 
@@ -126,42 +103,20 @@ impl Registries {
         draft.strip_frontmatter(file);
     }
 
-    /// pi loads each module of `extensions/`, and each folder there.
-    fn add_extension_in_folder(&mut self, path: &str) {
-        let Some((above, inside)) = path.split_once("/extensions/") else { return };
-        let entry = inside.split('/').next().unwrap_or(inside);
-        if entry != inside || names::is_module_path(entry) {
-            let name = self.add_extension(&Node::string(&[above, "/extensions/", entry].concat()));
-            self.in_folder.push(name);
+    fn name_of(&self, package: &Node) -> Option<&str> {
+        let is_same = |entry: &&Entry| entry.value.get("pi").is_some_and(|other| other.same_value(package));
+        self.extensions.entries().iter().find(is_same).map(|entry| &*entry.key)
+    }
+
+    fn add_extension(&mut self, package: Node) {
+        if self.name_of(&package).is_none() {
+            let name = free_name(stem(package_name(&package)), &self.extensions);
+            self.extensions.insert(Entry::made(&name, Node::pair("pi", package)));
         }
     }
 
-    fn extension(package: &Node) -> Node {
-        let mut filters = Table::of(package);
-        filters.set("source", Node::string(source_of(package)));
-        Node::pair("pi", if package.is_map() { filters.finish() } else { Node::string(source_of(package)) })
-    }
-
-    fn name_of(&self, package: &Node) -> Option<&str> {
-        let wanted = Self::extension(package);
-        self.extensions.entries().iter().find(|entry| entry.value.same_value(&wanted)).map(|entry| &*entry.key)
-    }
-
-    fn add_extension(&mut self, package: &Node) -> String {
-        self.name_of(package).map(String::from).unwrap_or_else(|| {
-            let name = free_name(stem(identity(package)), &self.extensions);
-            self.extensions.insert(Entry::made(&name, Self::extension(package)));
-            name
-        })
-    }
-
-    /// The extensions that stand for what an agent loaded on pi. Its own package replaces the project's of that name.
-    pub(super) fn extensions_of(&self, root: &Node, block: &Node) -> Vec<&str> {
-        let own = packages(block, "packages");
-        let left_out: Names = packages(block, "exclude").iter().chain(own).map(identity).collect();
-        let shared = packages(root, "packages").iter().filter(|package| !left_out.contains(identity(package)));
-        let listed = shared.chain(own).filter_map(|package| self.name_of(package));
-        let mut seen = Names::new();
-        self.in_folder.iter().map(String::as_str).chain(listed).filter(|name| seen.insert(name)).collect()
+    /// The extensions that stand for these packages.
+    pub(super) fn extensions_for(&self, packages: &[Node]) -> Vec<&str> {
+        packages.iter().filter_map(|package| self.name_of(package)).collect()
     }
 }

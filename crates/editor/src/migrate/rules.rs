@@ -1,7 +1,7 @@
 //! An agent's `permission`, so that pi judges each call as it did.
 
 use remit_model::{Action, Agent, Grant, GrantKind, Project, ToolRules};
-use remit_policy::{pattern::Pattern, tools::rules::EXPANDED_KEYS};
+use remit_policy::{pattern::Pattern, tools::EXPANDED_KEYS};
 use remit_syntax::{Entry, Node};
 
 use super::table::Table;

@@ -4,6 +4,7 @@
 mod assist;
 mod definition;
 mod edits;
+mod migrate;
 mod random_edits;
 
 use remit_manifest::{Documents, Edit, testing};

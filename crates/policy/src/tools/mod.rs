@@ -27,6 +27,7 @@ pub use call::Call;
 pub use explain::{Check, Explanation, ToolRule};
 pub use inventory::{SkillEntry, SubagentEntry, ToolEntry, ToolSource, Toolbox};
 use remit_model::{Harness, Project, Reading};
+pub use rules::EXPANDED_KEYS;
 use rules::{Obstacle, Rules, Setup};
 use serde::Deserialize;
 use tsify::Tsify;

@@ -13,7 +13,7 @@ use crate::{Action, pattern::Pattern};
 pub const TERMINAL_TOOLS: [&str; 5] = ["pty_spawn", "pty_write", "pty_read", "pty_kill", "pty_list"];
 pub const BUILT_IN_SUBAGENTS: [&str; 2] = ["general", "explore"];
 /// What a bare action stands for once Kortix has to add a key beside it.
-const EXPANDED_KEYS: [&str; 14] = [
+pub const EXPANDED_KEYS: [&str; 14] = [
     "read",
     "edit",
     "glob",

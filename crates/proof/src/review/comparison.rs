@@ -8,6 +8,8 @@ use remit_model::{Harness, Loaded, Name, Names, Project, Setting, Span};
 use super::change::{Change, SettingChange, What};
 use crate::Sides;
 
+const PACKAGE_KEYS: &[&str] = &["harnesses.pi.packages", "harnesses.pi.exclude"];
+
 /// A project under one reading.
 pub struct Side<'a> {
     pub documents: &'a Documents,
@@ -60,6 +62,12 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// Whether one side registers extensions and the other does not, and pi alone is compared.
+    pub fn compares_packages(&self) -> bool {
+        let [base, head] = self.projects().map(|side| side.conventions().registers);
+        base != head && self.harnesses == [Harness::Pi]
+    }
+
     /// A harness to name, if there is a choice.
     pub fn only_on(&self, harness: Option<Harness>) -> Option<Harness> {
         harness.filter(|_| self.harnesses.len() > 1)
@@ -100,7 +108,9 @@ impl<'a> Comparison<'a> {
         before: &[Setting],
         after: &[Setting],
     ) {
-        for setting in self.differing(before, after) {
+        let elsewhere = if self.compares_packages() { PACKAGE_KEYS } else { &[] };
+        for setting in self.differing(before, after).into_iter().filter(|setting| !elsewhere.contains(&&*setting.path))
+        {
             let (span, harness) = (setting.span, self.only_on(setting.harness));
             self.add(agent, What::Unread { holder: holder.clone(), settings: vec![setting] }, span).harness = harness;
         }

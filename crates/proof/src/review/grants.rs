@@ -52,6 +52,11 @@ impl<'a> Comparison<'a> {
                     if is_unchanged => {}
                 GrantKind::Permissions => self.compare_permissions(agents),
                 GrantKind::Connectors | GrantKind::Secrets | GrantKind::Apps => self.compare_names(agents, kind),
+                GrantKind::Extensions if self.compares_packages() => {
+                    let [gained, lost] = self.moved_packages(agents);
+                    self.add_names(agents[1], kind, true, gained);
+                    self.add_names(agents[1], kind, false, lost);
+                }
                 GrantKind::Commands | GrantKind::Extensions => self.compare_registered(agents, kind),
                 GrantKind::Skills => self.compare_skills(agents),
                 // They become tool rules, which are compared by their verdicts.

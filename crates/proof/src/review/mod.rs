@@ -16,6 +16,7 @@ mod files;
 mod grants;
 mod merge;
 mod naming;
+mod packages;
 mod passes;
 mod report;
 mod sections;

@@ -1,6 +1,6 @@
 // `remit migrate`: the diff, the proof, and with `--write` the save.
 import type { Command } from 'commander';
-import type { Migration } from '../../index.js';
+import { type Migration, RemitError } from '../../index.js';
 import { Checkout } from './checkout.js';
 import { changedFiles, filesDiffText } from './diff.js';
 import { type ProjectFlags, projectCommand } from './flags.js';
@@ -27,12 +27,17 @@ async function migrate(flags: Flags): Promise<void> {
     const migration = checkout.project.migrate();
     const changed = changedFiles(checkout.project.files(), migration.files);
     const written = Boolean(flags.write) && changed.length > 0;
-    if (written) await save(checkout, migration.files, { requireCommitted: !flags.allowDirty });
+    if (written) await save(checkout, migration.files, { requireCommitted: !flags.allowDirty }).catch(offerFlag);
     const { files, ...proof } = migration;
     if (!flags.json) return print(migrationText(checkout, migration, changed, written));
     printJson({ ...proof, written, changed: Object.fromEntries(changed.map((file) => [file, files[file] ?? null])) });
   };
   await (flags.write ? editing(open, run) : run(await open()));
+}
+
+function offerFlag(error: unknown): never {
+  if (!(error instanceof RemitError && error.code === 'uncommitted-changes')) throw error;
+  throw new RemitError(error.code, `${error.message}\nTo save all the same, add \`--allow-dirty\`.`);
 }
 
 function migrationText(checkout: Checkout, migration: Migration, changed: string[], written: boolean): Text[] {
