@@ -36,9 +36,7 @@ fn gains(declared: Option<&Agent>, today: &Agent, project: &Project) -> Vec<&'st
     if let Some(old) = declared {
         let is_turned_off =
             matches!(old.repository, Repository::Switch(switch) if !switch.value && switch.span.is_some());
-        let is_bare = matches!(old.behavior.rules, Ok(ToolRules::Bare(Action::Ask | Action::Deny, _)));
         let has_subagents = !today.grant(GrantKind::Subagents).is_empty() && project.agents().len() > 1;
-        let is_open = |kind| *old.grant(kind) == Grant::Open;
         gains.extend([
             (
                 is_turned_off && PermissionSet::granted_to(today, project.conventions().catalog).has(GIT_READ),
@@ -46,12 +44,8 @@ fn gains(declared: Option<&Agent>, today: &Agent, project: &Project) -> Vec<&'st
             ),
             (becomes_all(GrantKind::Skills) && has_rule(old, "skill", Action::Deny), "the skills that its rules deny"),
             (
-                is_open(GrantKind::Subagents) && has_subagents && has_rule(old, "task", Action::Ask),
+                *old.grant(GrantKind::Subagents) == Grant::Open && has_subagents && has_rule(old, "task", Action::Ask),
                 "its subagents without asking",
-            ),
-            (
-                is_bare && is_open(GrantKind::Skills) && *old.grant(GrantKind::Tools) == Grant::All,
-                "`show`, `codemode` and the project's tools, whatever its one-word `permission` says",
             ),
         ]);
     }

@@ -37,12 +37,12 @@ export function Changes({ review: { wider, changes }, unread }: { review: Review
 export function ChangeList({ changes }: { changes: ReviewChange[] }) {
   const ordered = Object.keys(TONES).flatMap((wanted) => changes.filter(({ direction }) => direction === wanted));
   return (
-      <ul className="entries changes">
-        {ordered.map((change, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a change has no identity from one review to the next
-          <Change key={index} change={change} />
-        ))}
-      </ul>
+    <ul className="entries changes">
+      {ordered.map((change, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a change has no identity from one review to the next
+        <Change key={index} change={change} />
+      ))}
+    </ul>
   );
 }
 

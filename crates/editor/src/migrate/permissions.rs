@@ -8,7 +8,7 @@ use remit_policy::authority::{
 };
 use remit_syntax::Node;
 
-use super::table::{Table, relisted};
+use super::table::Table;
 
 const KEY: &str = "kortix_permissions";
 
@@ -22,34 +22,32 @@ pub(super) fn convert(agent: &Agent, entry: &mut Table) {
         !permission.is_human_only(Format::Current) && (has_repository || !NEED_REPOSITORY.contains(&permission.name()))
     };
     let grant = agent.grant(GrantKind::Permissions);
-    let mut names: Vec<String> = Vec::new();
+    let written = entry.get(KEY).map(Node::items).unwrap_or_default();
+    let mut items: Vec<Node> = Vec::new();
     // `all` now covers the account's members, roles and billing too.
     if *grant == Grant::All {
-        let held = PermissionSet::grantable(Catalog::PROJECT);
-        names.extend(held.iter().filter(|permission| is_usable(*permission)).map(Permission::workspace_name));
+        let held = PermissionSet::grantable(Catalog::PROJECT).iter().filter(|permission| is_usable(*permission));
+        items.extend(held.map(|permission| Node::string(&permission.workspace_name())));
     }
-    for name in grant.names() {
-        match catalog::classify(name, Format::Current) {
-            Class::Known(permission) if is_usable(permission) => names.push(name.to_string()),
+    for item in written.iter().filter(|_| *grant != Grant::All) {
+        match catalog::classify(item.trimmed().unwrap_or_default(), Format::Current) {
+            Class::Known(permission) if is_usable(permission) => items.push(item.clone()),
             Class::Renamed(new) => {
-                names.extend(
-                    new.iter()
-                        .filter(|new| Permission::named(new).is_some_and(is_usable))
-                        .map(|new| String::from(*new)),
-                );
+                let usable = new.iter().filter(|new| Permission::named(new).is_some_and(is_usable));
+                items.extend(usable.map(|new| Node::string(new).at(item.span)));
             }
             _ => {}
         }
     }
-    let reads = |name: &String| Permission::spelled(name).is_some_and(|permission| permission.name() == GIT_READ);
-    if has_repository && !names.iter().any(reads) {
-        let has_first_spelling = names.iter().any(|name| name.starts_with("project."));
-        names.push(if has_first_spelling { GIT_READ } else { "workspace.gitops.read" }.into());
+    let names = || items.iter().filter_map(Node::trimmed);
+    if has_repository && !names().filter_map(Permission::spelled).any(|permission| permission.name() == GIT_READ) {
+        let has_first_spelling = names().any(|name| name.starts_with("project."));
+        items.push(Node::string(if has_first_spelling { GIT_READ } else { "workspace.gitops.read" }));
     }
-    let mut seen = Names::new();
-    let names: Vec<&str> = names.iter().map(String::as_str).filter(|name| seen.insert(name)).collect();
-    if !names.is_empty() || !grant.is_empty() {
-        entry.set(KEY, relisted(entry.get(KEY), &names));
+    if !items.is_empty() || !grant.is_empty() {
+        let mut seen = Names::new();
+        let distinct = items.iter().filter(|item| seen.insert(item.trimmed().unwrap_or_default()));
+        entry.set(KEY, Node::list(distinct.cloned().collect()));
     }
 }
 

@@ -201,7 +201,7 @@ fn what_cannot_be_kept_is_listed() {
     let cases = [
         (v2("kortix_permissions: all", "", ""), "loses `project.delete`"),
         (v2("tools: [memory]", "", ""), "`memory` is no longer loaded"),
-        (v2("", "", "").replace("task: deny", ""), "`task` with `general` goes from allow"),
+        (v2("", "", "").replace("task: deny, ", ""), "`task` with `general` goes from allow"),
         (v2("", "", "=== skills/kortix-own/SKILL.md\nHi.\n"), "`kortix-own`"),
         (v2("subagents: all", "", ""), "`subagents` is removed"),
     ];
@@ -243,7 +243,7 @@ fn a_current_project_has_its_old_spellings_saved_in_place() {
     assert!(run(old).1.equal);
     assert_eq!(
         manifest("sandbox:\n  # Pinned.\n  image: node:24\n"),
-        "sandbox:\n  templates:\n    # Pinned.\n    - image: node:24\n      slug: project\n  default: project\n"
+        "sandbox:\n  # Pinned.\n  templates:\n    - image: node:24\n      slug: project\n  default: project\n"
     );
 }
 

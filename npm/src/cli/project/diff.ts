@@ -34,8 +34,13 @@ function linesOf(text: string | null | undefined): string[] {
 
 function hunksOf(before: string[], after: string[], context: number): { oldStart: number; lines: string[] }[] {
   const text = (lines: string[]) => lines.map((line) => `${line}\n`).join('');
-  const patch = structuredPatch('', '', text(before), text(after), '', '', { context, maxEditLength: MOST_CHANGED_LINES });
-  return patch?.hunks ?? [{ oldStart: 1, lines: [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)] }];
+  const patch = structuredPatch('', '', text(before), text(after), '', '', {
+    context,
+    maxEditLength: MOST_CHANGED_LINES,
+  });
+  return (
+    patch?.hunks ?? [{ oldStart: 1, lines: [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)] }]
+  );
 }
 
 function marked(line: string): Text {

@@ -90,10 +90,7 @@ export function changesText(checkout: Checkout, changes: ReviewChange[]): Text[]
     return [[subject, prose(message)], ...indent(details)];
   };
   const sections = DIRECTIONS.map(({ direction, title, colour }) =>
-    section(
-      styled(colour, title),
-      changes.filter((change) => change.direction === direction).flatMap(changeText),
-    ),
+    section(styled(colour, title), changes.filter((change) => change.direction === direction).flatMap(changeText)),
   );
   return paragraphs(sections);
 }
