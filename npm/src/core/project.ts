@@ -15,9 +15,8 @@ import { ACCOUNT, AGENT_REQUEST, ProjectPerson, whoIs } from './caller.js';
 import { contentsOf, filesOf } from './content-ids.js';
 import { ProjectEdits } from './edits.js';
 import { type Core, clip, Handle } from './handle.js';
-import { checkRules, whoCan } from './team.js';
-import { type Migration, migrate } from './migration.js';
 import { type Migration, migrate, offerMigration } from './migration.js';
+import { checkRules, whoCan } from './team.js';
 import type {
   Account,
   AgentBlock,

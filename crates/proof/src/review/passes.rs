@@ -96,7 +96,6 @@ pub(super) fn harnesses(workspaces: Sides<&Workspace>, asked: Option<Harness>) -
 
 /// The changes between the declared readings, or else why the two cannot be compared.
 fn compare_declared(workspaces: Sides<&Workspace>, harness: Option<Harness>) -> Result<Vec<Change>, Vec<Change>> {
-    let [base, head] = workspaces.map(Workspace::project);
     let harnesses = &harnesses(workspaces, harness);
     let sides = workspaces.map(|side| Side::new(side, Reading::Declared, harnesses));
     let mut declared = Comparison::new(sides.each_ref(), harnesses);
