@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { openProject } from 'agent-remit';
 import { reply, scripted } from '../../npm/test/client/support.js';
+import { start } from './support.js';
 
 const manifest = (block = '{ tools: all }') => `kortix_version: 2\ndefault_agent: ops\nagents:\n  ops: ${block}\n`;
 const NO_SHELL = '---\npermission:\n  bash: deny\n---\nYou run jobs.\n';
@@ -80,6 +81,14 @@ test('files beyond the end of a listing are still found', async () => {
   assert.deepEqual([found.result, found.shell], [{ complete: false, unreadable: [] }, 'deny']);
   assert.equal(found.project.get('skills/triage/SKILL.md'), '');
   assert.equal((await fill(files)).project.get('team/ops.md'), undefined);
+});
+
+test('where the host can list one folder, a cut listing is completed', async () => {
+  const many = (folder) => Array.from({ length: 1001 }, (_, index) => [`${folder}/${index}.png`, null]);
+  const files = { ...Object.fromEntries([...many('a/b'), ...many('z')]), ...REPOSITORY };
+  const project = openProject({});
+  assert.deepEqual(await (await start(files)).project.fill(project), COMPLETE);
+  assert.deepEqual(project.files(), { ...files, 'README.md': null });
 });
 
 test('a file that is too large is unreadable, and a hidden repository is named as the cause', async () => {

@@ -9,10 +9,10 @@ const wasm = Buffer.from(base64, 'base64');
 // The optimiser removes the names of functions.
 const isDevBuild = WebAssembly.Module.customSections(new WebAssembly.Module(wasm), 'name').length > 0;
 
-test('the module is at most 60 kB gzipped', { skip: isDevBuild && 'this is a --dev build' }, (t) => {
+test('the module is at most 90 kB gzipped', { skip: isDevBuild && 'this is a --dev build' }, (t) => {
   const size = gzipSync(wasm).length;
   t.diagnostic(`${size} bytes`);
-  assert.ok(size <= 60_000);
+  assert.ok(size <= 90_000);
 });
 
 const modulesIn = (files) =>

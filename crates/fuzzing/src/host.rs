@@ -21,11 +21,14 @@ const SESSION: &str = "0a1b2c3d-0000-4000-8000-000000000000";
 const NOW: u64 = 1_790_000_000_000;
 
 /// The input is one request a line: `owner`, `member` or `agent`, a method, a path with its query, and a body.
-/// `$P` stands for the project's id, and `$S` for that of a session which the owner has made.
+/// `$P` stands for the project's id, and `$S` for that of a session which the owner has made. The
+/// branch `draft` is ahead of `main`.
 pub fn host(data: &[u8]) {
     let mut host = open(Vec::new());
     let created = send(&mut host, &format!(r#"owner POST /v1/projects/$P/sessions {{"session_id":"{SESSION}"}}"#));
     assert_eq!(created.status, 201);
+    let draft = [("agents/ops.md".to_owned(), Some("You run other jobs.".to_owned()))];
+    host.push("draft", draft.into()).expect("the branch's name is valid");
     let mut stored = BTreeMap::new();
     for line in String::from_utf8_lossy(data).split('\n') {
         let HostResponse { status, body, .. } = send(&mut host, line);
@@ -35,7 +38,16 @@ pub fn host(data: &[u8]) {
         stored.extend(writes.into_iter().map(|record| (record.key.clone(), record)));
     }
     let mut reopened = open(stored.into_values().collect());
-    for path in ["sessions", "sessions/$S/prompts", "sessions/$S/transcript", "sessions/$S/log"] {
+    for path in [
+        "sessions",
+        "sessions/$S/prompts",
+        "sessions/$S/transcript",
+        "sessions/$S/log",
+        "change-requests",
+        "change-requests/1/diff",
+        "branches",
+        "detail",
+    ] {
         let line = format!("owner GET /v1/projects/$P/{path}");
         assert_eq!(send(&mut reopened, &line), send(&mut host, &line));
     }

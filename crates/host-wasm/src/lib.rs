@@ -89,7 +89,23 @@ impl HostCore {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Record<string, string | null>")] files: &Object,
     ) {
-        self.0.set_files(read_files(files));
+        self.0.set_files(&read_files(files));
+    }
+
+    #[wasm_bindgen(js_name = followFiles)]
+    pub fn follow_files(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, string | null>")] files: &Object,
+    ) {
+        self.0.follow_files(&read_files(files));
+    }
+
+    pub fn push(
+        &mut self,
+        branch: &str,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, string | null>")] files: &Object,
+    ) -> Result<String, JsValue> {
+        self.0.push(branch, read_files(files)).map_err(|problem| refusal("invalid-argument", problem))
     }
 
     #[wasm_bindgen(unchecked_return_type = "HostInspection")]

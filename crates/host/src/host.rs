@@ -10,7 +10,8 @@ use tsify::Tsify;
 use uuid::Uuid;
 
 use crate::events::HostEvent;
-use crate::governance::{AgentChoice, Files, Governance, HostInspection};
+use crate::git::{Change, Files, Repository, is_branch_name, is_path};
+use crate::governance::{AgentChoice, Governance, HostInspection, Writer};
 use crate::http::{HostRequest, HostResponse, Reply, envelope};
 use crate::notifications::HostNotification;
 use crate::records::{HostRecord, StoreError};
@@ -89,7 +90,8 @@ impl Host {
             Member { settings: member.clone(), identity }
         });
         let members = members.collect();
-        let governance = Governance::new(platform, files, settings);
+        state.repository_mut().follow(&files);
+        let governance = Governance::new(platform, state.repository().files(state.repository().main()), settings);
         Ok(Self { state, members, governance, world, has_agents: false, events: Vec::new() })
     }
 
@@ -97,9 +99,41 @@ impl Host {
         Ok(HostEffects { writes: self.state.take_writes()?, events: mem::take(&mut self.events) })
     }
 
-    /// Replaces the project's files. Grants are read from them at each request.
-    pub fn set_files(&mut self, files: Files) {
-        self.governance.set_files(files);
+    /// Replaces the default branch's files. Grants are read from them at each request.
+    pub fn set_files(&mut self, files: &Files) {
+        self.edit_repository(|repository| repository.replace(files));
+    }
+
+    /// Takes the files that differ from when they were last given, and keeps what was saved to the others since.
+    pub fn follow_files(&mut self, files: &Files) {
+        self.edit_repository(|repository| repository.follow(files));
+    }
+
+    /// What `git push` would do, and gives the commit's id. A file without text is deleted.
+    pub fn push(&mut self, branch: &str, files: Files) -> Result<String, String> {
+        if !is_branch_name(branch) {
+            return Err(format!("`{branch}` is not a branch's name, which has letters, digits and any of ._-/"));
+        }
+        if let Some(path) = files.keys().find(|path| !is_path(path)) {
+            return Err(format!("`{path}` is not a path from the repository's root."));
+        }
+        let change = |(path, text): (String, Option<String>)| {
+            (path, text.map_or(Change::Delete, |text| Change::Write(Some(text))))
+        };
+        let commit =
+            self.edit_repository(|repository| repository.push(branch, files.into_iter().map(change).collect()));
+        Ok(self.state.repository().sha(commit).to_owned())
+    }
+
+    /// Whatever reaches the default branch governs the next request.
+    pub(crate) fn edit_repository<T>(&mut self, edit: impl FnOnce(&mut Repository) -> T) -> T {
+        let repository = self.state.repository_mut();
+        let before = repository.main();
+        let result = edit(repository);
+        if repository.main() != before {
+            self.governance.set_files(repository.files(repository.main()));
+        }
+        result
     }
 
     pub fn inspect(&self) -> HostInspection {
@@ -166,6 +200,13 @@ impl Host {
             Some(session) => self.governance.session_can(session, user, permission),
             None => self.governance.person_can(user, permission),
         }
+    }
+
+    pub(crate) fn writer(&self, caller: Caller) -> Reply<Writer<'_>> {
+        Ok(Writer {
+            person: &self.user(caller)?.settings,
+            session: caller.session.and_then(|id| self.state.session(id)),
+        })
     }
 
     /// The agent that runs when the caller creates, starts or prompts a session, provided that they may run it.

@@ -1,4 +1,4 @@
-//! A local stand-in for a Kortix host: one project, its members, their sessions, and human messaging between them.
+//! A local stand-in for a Kortix host: one project with its repository, its members, their sessions and messages.
 //!
 //! A [`Host`] takes a request and the time, and gives a response. What else must happen comes out of
 //! [`Host::take_effects`]: records to store, then events to act on. It runs no agent and does no I/O.
@@ -8,7 +8,9 @@
 #![recursion_limit = "256"]
 
 mod body;
+mod change_request;
 mod events;
+mod git;
 mod governance;
 mod host;
 mod http;
@@ -27,7 +29,8 @@ mod views;
 mod world;
 
 pub use events::{HostEvent, HostPermissionRequest, HostToolCall, HostTurnEnd};
-pub use governance::{Files, HostInspection};
+pub use git::Files;
+pub use governance::HostInspection;
 pub use host::{Host, HostEffects};
 pub use http::{HostRequest, HostResponse};
 pub use notifications::HostNotification;

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use uuid::Uuid;
 
-/// The newest format that this release reads, and the one that it writes.
-pub(crate) const FORMAT: u32 = 1;
+/// The newest format that this release reads, and the one that it writes. Format 1 is format 2 without the records of
+/// the repository and of change requests.
+pub(crate) const FORMAT: u32 = 2;
 
 /// One piece of a host's data. Both strings are opaque to a store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -36,6 +37,10 @@ pub(crate) enum Key {
     Session(Uuid),
     Prompt(Uuid, usize),
     Notification(usize),
+    Blob(usize),
+    Commit(usize),
+    Refs,
+    ChangeRequest(usize),
 }
 
 impl Key {
@@ -45,6 +50,10 @@ impl Key {
             ["session", id] => Some(Self::Session(id.parse().ok()?)),
             ["prompt", id, position] => Some(Self::Prompt(id.parse().ok()?, position.parse().ok()?)),
             ["notification", position] => Some(Self::Notification(position.parse().ok()?)),
+            ["blob", position] => Some(Self::Blob(position.parse().ok()?)),
+            ["commit", position] => Some(Self::Commit(position.parse().ok()?)),
+            ["refs"] => Some(Self::Refs),
+            ["change-request", position] => Some(Self::ChangeRequest(position.parse().ok()?)),
             _ => None,
         }
     }
@@ -57,6 +66,10 @@ impl fmt::Display for Key {
             Self::Session(id) => write!(f, "session/{id}"),
             Self::Prompt(session, position) => write!(f, "prompt/{session}/{position}"),
             Self::Notification(position) => write!(f, "notification/{position}"),
+            Self::Blob(position) => write!(f, "blob/{position}"),
+            Self::Commit(position) => write!(f, "commit/{position}"),
+            Self::Refs => write!(f, "refs"),
+            Self::ChangeRequest(position) => write!(f, "change-request/{position}"),
         }
     }
 }

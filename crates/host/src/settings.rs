@@ -11,7 +11,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use tsify::Tsify;
 
-use crate::governance::check_permission;
+use crate::permission::check_permission;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, Tsify)]
 #[serde(default, deny_unknown_fields, expecting = "a map with members, features and ceilings")]

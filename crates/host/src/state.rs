@@ -6,6 +6,8 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::change_request::ChangeRequest;
+use crate::git::Repository;
 use crate::index::Index;
 use crate::notifications::HostNotification;
 use crate::records::{FORMAT, HostRecord, Key, StoreError};
@@ -41,6 +43,8 @@ pub(crate) struct State {
     sessions: HashMap<Uuid, Session>,
     threads: HashMap<Uuid, Thread>,
     notifications: Vec<HostNotification>,
+    repository: Repository,
+    change_requests: Vec<ChangeRequest>,
     index: Index,
     by_token: HashMap<String, Uuid>,
     by_sandbox: HashMap<String, Uuid>,
@@ -67,10 +71,20 @@ impl State {
                 Some(Key::Notification(position)) if position == state.notifications.len() => {
                     state.add_notification(record.read()?);
                 }
+                Some(key @ (Key::Blob(_) | Key::Commit(_) | Key::Refs)) => state.repository.load(key, &record)?,
+                Some(Key::ChangeRequest(position)) if position == state.change_requests.len() => {
+                    state.change_requests.push(record.read()?);
+                }
                 _ => return Err(record.damaged("its key is unknown, or the record before it is missing")),
             }
         }
+        if state.repository.lacks_refs() {
+            return Err(StoreError::Damaged { key: Key::Refs.to_string(), problem: "it is missing".to_owned() });
+        }
         state.unsaved.clear();
+        if state.project.format < FORMAT {
+            state.project_mut().format = FORMAT;
+        }
         Ok(state)
     }
 
@@ -80,6 +94,8 @@ impl State {
             sessions: HashMap::new(),
             threads: HashMap::new(),
             notifications: Vec::new(),
+            repository: Repository::default(),
+            change_requests: Vec::new(),
             index: Index::default(),
             by_token: HashMap::new(),
             by_sandbox: HashMap::new(),
@@ -90,6 +106,7 @@ impl State {
 
     /// The records that have changed since the last call.
     pub(crate) fn take_writes(&mut self) -> serde_json::Result<Vec<HostRecord>> {
+        self.unsaved.extend(self.repository.take_unsaved());
         let write = |key: Key| {
             let value = match key {
                 Key::Project => serde_json::to_string(&self.project),
@@ -98,6 +115,8 @@ impl State {
                     serde_json::to_string(&self.threads.get(&id).and_then(|thread| thread.prompts().get(position)))
                 }
                 Key::Notification(position) => serde_json::to_string(&self.notifications.get(position)),
+                Key::Blob(_) | Key::Commit(_) | Key::Refs => self.repository.record(key),
+                Key::ChangeRequest(position) => serde_json::to_string(&self.change_requests.get(position)),
             };
             Ok(HostRecord { key: key.to_string(), value: value? })
         };
@@ -183,6 +202,30 @@ impl State {
     pub(crate) fn add_notification(&mut self, notification: HostNotification) {
         self.unsaved.insert(Key::Notification(self.notifications.len()));
         self.notifications.push(notification);
+    }
+
+    pub(crate) fn repository(&self) -> &Repository {
+        &self.repository
+    }
+
+    /// It notes its own records.
+    pub(crate) fn repository_mut(&mut self) -> &mut Repository {
+        &mut self.repository
+    }
+
+    /// In the order of their numbers.
+    pub(crate) fn change_requests(&self) -> &[ChangeRequest] {
+        &self.change_requests
+    }
+
+    /// Adds the next one, or replaces the one that has its number.
+    pub(crate) fn put_change_request(&mut self, request: ChangeRequest) {
+        let position = request.number.saturating_sub(1);
+        self.unsaved.insert(Key::ChangeRequest(position));
+        match self.change_requests.get_mut(position) {
+            Some(earlier) => *earlier = request,
+            None => self.change_requests.push(request),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-import { checkFile, checkRecord } from '../core/arguments.js';
+import { checkFile, checkRecord, checkString } from '../core/arguments.js';
 import { RemitError } from '../error.js';
 import type { Glue, HostCore, HostEvent, HostRecord, HostSettings } from '../generated/host.js';
 import { describeThrown } from '../to-text.js';
@@ -46,10 +46,17 @@ export class Engine {
     return result;
   }
 
-  setFiles(files: Files): void {
+  /** `followFiles` keeps what was saved to a file that is given unchanged. */
+  giveFiles(files: Files, how: 'setFiles' | 'followFiles'): void {
     const copy = copyFiles(files);
-    this.run((core) => core.setFiles(copy));
+    this.run((core) => core[how](copy));
     this.#options.files = copy;
+  }
+
+  push(branch: string, changes: Files): string {
+    checkString(branch, 'branch');
+    const copy = copyFiles(changes);
+    return this.run((core) => core.push(branch, copy));
   }
 
   close(): void {

@@ -30,6 +30,11 @@ export interface Host {
   notifications(): HostNotification[];
   /** Replaces the project's files. Sessions that exist get the new grants at once. */
   setFiles(files: Files): void;
+  /**
+   * What `git push` would do: one commit, in which `null` deletes a file. A new branch starts from `main`, and a
+   * session's is named by its id. It gives the commit's id.
+   */
+  push(branch: string, changes: Files): string;
   /** Calls `listener` after each change, until the function that it returns is called. */
   subscribe(listener: () => void): () => void;
   /** Resolves when no agent is at work and no prompt waits for one. */
@@ -77,9 +82,10 @@ export function openHost(options: HostOptions, onEvent?: (event: HostEvent) => v
       engine.run((core) => core.sessionToken(String(id))) ?? refuse('unknown-session', `There is no session ${id}.`),
     notifications: () => engine.run((core) => core.notifications()),
     setFiles(files) {
-      engine.setFiles(files);
+      engine.giveFiles(files, 'setFiles');
       announce();
     },
+    push: (branch, changes) => engine.push(branch, changes),
     subscribe(listener) {
       const subscription = () => listener();
       listeners.add(subscription);

@@ -171,7 +171,8 @@ test("the project's files and configuration go only to those who may read them",
     files: { ...FILES, 'skills/refund/SKILL.md': skill, 'logo.png': null },
   });
   const project = owner.kortix.project(host.projectId);
-  assert.deepEqual(await project.files.read('kortix.yaml'), { path: 'kortix.yaml', ref: 'main', content: MANIFEST });
+  const { revision: _, ...file } = await project.files.read('kortix.yaml');
+  assert.deepEqual(file, { path: 'kortix.yaml', ref: 'main', content: MANIFEST });
   assert.equal((await project.files.list({ path: 'agents' })).length, 3);
   assert.deepEqual([await project.files.list({ path: 'agent' }), await project.files.list({ ref: 'other' })], [[], []]);
   for (const path of ['/kortix.yaml', 'agents/../kortix.yaml', 'missing', 'logo.png']) {

@@ -37,7 +37,7 @@ test('a host on a SQLite file carries on where the last one was closed', async (
   second.host.close();
 });
 
-test('a file in format 1 opens', async () => {
+test('a file in format 1 opens, and then keeps change requests too', async () => {
   const path = join(folder, 'format-1.db');
   new Sqlite(path).exec(readFileSync(new URL('format-1.sql', import.meta.url), 'utf8')).close();
   const { host, owner, person } = await start({ store: openHostStore(path) });
@@ -49,7 +49,15 @@ test('a file in format 1 opens', async () => {
   ]);
   assert.equal((await owner.list('scope=project')).length, 3);
   assert.equal(host.notifications().length, 4);
+
+  host.push('draft', { 'notes.md': 'Hello' });
+  const opened = await owner.expect(201, 'POST', '/change-requests', { title: 'Notes', head_ref: 'draft' });
   host.close();
+  const later = await start({ store: openHostStore(path) });
+  assert.deepEqual((await later.owner.read('/change-requests')).change_requests, [opened]);
+  assert.equal((await later.owner.read('/files/content?path=notes.md&ref=draft')).content, 'Hello');
+  assert.equal((await later.owner.list('scope=project')).length, 3);
+  later.host.close();
 });
 
 test('data that is newer or damaged is refused and left alone', async () => {
@@ -58,14 +66,14 @@ test('data that is newer or damaged is refused and left alone', async () => {
   await owner.say(await owner.create({ initial_prompt: 'one' }), 'two');
   const records = [...store.load()];
   const open = (edit) => start({ store: { load: () => records.flatMap(edit), write: assert.fail } });
-  const newer = (record) => ({ ...record, value: record.value.replace('"format":1', '"format":2') });
+  const newer = (record) => ({ ...record, value: record.value.replace(/"format":\d+/, '"format":99') });
   await open((record) => record);
   await assert.rejects(open(newer), { code: 'store-too-new' });
   for (const damage of [
     (record) => ({ ...record, value: record.value.slice(1) }),
     (record) => ({ ...record, value: JSON.parse(record.value) }),
     (record) => (record.key === 'project' ? [] : record),
-    (record) => (record.key.endsWith('/0') ? [] : record),
+    ...['/0', 'blob/0', 'commit/0', 'refs'].map((end) => (record) => (record.key.endsWith(end) ? [] : record)),
   ]) {
     await assert.rejects(open(damage), { code: 'store-damaged' });
   }

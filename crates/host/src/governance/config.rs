@@ -15,17 +15,6 @@ impl Governance {
         self.workspace.documents().manifest_path()
     }
 
-    /// The file at `path`, or those at any depth below it. The root is the empty path.
-    pub(crate) fn paths(&self, path: &str) -> impl Iterator<Item = &str> {
-        let files = self.workspace.documents().files();
-        files.get(path).into_iter().chain(files.below(path)).map(|file| &*file.path)
-    }
-
-    /// `Some(None)` for a file whose text was not loaded.
-    pub(crate) fn file(&self, path: &str) -> Option<Option<&str>> {
-        self.workspace.documents().files().get(path).map(|file| file.text())
-    }
-
     /// The parts that `may` refuses are empty.
     pub(crate) fn config(&self, sees_manifest: bool, may: impl Fn(&str) -> bool) -> Value {
         summary(&self.workspace, sees_manifest, may)

@@ -1,32 +1,30 @@
-//! The project's files and the account's settings, put to the policy crate. No other module uses that crate.
+//! The project's files and the account's settings, put to the crates that hold the rules.
 
 mod config;
+mod editing;
 mod inspection;
-mod permission_name;
+mod writing;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use remit_manifest::Documents;
 use remit_model::{Catalog, Harness, ManifestState, Permission, Platform, Project, Workspace};
+use remit_policy::authority::permissions::NEED_REPOSITORY;
 use remit_policy::authority::{
     self, Assignment, Authority, Caller, Ceiling, Person, Role, SessionFacts, Sessions, Verdict,
 };
-
 use serde_json::json;
 use uuid::Uuid;
 
+use crate::git::Files;
 use crate::http::{HostResponse, Reply, coded, envelope};
 use crate::session::Session;
 use crate::settings::{AssignedAgents, BoundRole, HostMember, HostMemberRole, HostSettings, PermissionName};
 
+pub(crate) use editing::AgentEdit;
 pub use inspection::HostInspection;
-pub(crate) use permission_name::check_permission;
-
-/// Each path from the project's root, with its text if that was loaded.
-pub type Files = BTreeMap<String, Option<String>>;
-
-pub(crate) const FILE_READ: &str = "project.file.read";
+pub(crate) use writing::Writer;
 
 pub(crate) struct Governance {
     platform: Rc<dyn Platform>,
@@ -51,10 +49,7 @@ impl Governance {
     }
 
     pub(crate) fn set_files(&mut self, files: Files) {
-        self.workspace = Workspace::new(Documents::new(Rc::clone(&self.platform)));
-        for (path, text) in files {
-            self.workspace.documents_mut().set(&path, text);
-        }
+        self.workspace = Workspace::new(editing::documents(&self.platform, files));
         self.stand_in = self.stand_in();
 
         let declared = self.agent_names();
@@ -128,12 +123,12 @@ impl Governance {
     pub(crate) fn session_can(&self, session: &Session, owner: &HostMember, permission: &str) -> Reply<()> {
         let owner = person(owner);
         let agent = self.authority(session.acting_agent.as_deref(), &owner);
-        // Of the permissions that need repository access, routes ask only this one. The session keeps the access
-        // that it started with, whatever the manifest says now.
-        match (permission, session.sandbox.repository_access) {
-            (FILE_READ, false) => Err(envelope(403, "This session was started without repository access.")),
-            (FILE_READ, true) if agent.effective().has(FILE_READ) => Ok(()),
-            _ => self.enforce(agent.can(permission).unwrap_or_default()).map(drop),
+        let verdict = || self.enforce(agent.can(permission).unwrap_or_default()).map(drop);
+        // The session keeps the repository access that it started with, whatever the manifest says now.
+        match (NEED_REPOSITORY.contains(&permission), session.sandbox.repository_access) {
+            (true, false) => verdict().and(Err(envelope(403, "This session was started without repository access."))),
+            (true, true) if agent.effective().has(permission) => Ok(()),
+            _ => verdict(),
         }
     }
 

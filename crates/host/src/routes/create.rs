@@ -6,9 +6,10 @@ use uuid::{Uuid, Version};
 
 use super::ask::{self, Ask, Asking};
 use super::call::Call;
-use super::{project, prompts};
+use super::prompts;
 use crate::body::{Fields, Object, refuse_server_keys};
 use crate::events::HostEvent;
+use crate::git::DEFAULT_BRANCH;
 use crate::governance::AgentChoice;
 use crate::host::Host;
 use crate::http::{HostResponse, Reply, coded, invalid, plain};
@@ -206,7 +207,7 @@ fn new_session(
         custom_name: None,
         labels: body.labels,
         metadata: body.metadata,
-        base_ref: body.base_ref.unwrap_or_else(|| project::DEFAULT_BRANCH.to_owned()),
+        base_ref: body.base_ref.unwrap_or_else(|| DEFAULT_BRANCH.to_owned()),
         model: body.model,
         participants: people.clone().unwrap_or_default(),
         awaiting: people.clone().unwrap_or_default(),

@@ -1,20 +1,16 @@
-//! The project, its flags and its files.
+//! The project and its flags.
 
 use serde_json::{Value, json};
 
-use super::account;
 use super::call::Call;
+use super::{account, files};
 use crate::body::{Fields, Object};
-use crate::governance::FILE_READ;
+use crate::git::DEFAULT_BRANCH;
 use crate::host::Host;
 use crate::http::{Reply, ok, plain};
-use crate::permission::PROJECT_READ;
+use crate::permission::{FILE_READ, PROJECT_READ};
 use crate::settings::Flag;
 use crate::world::iso_time;
-
-/// The one branch there is. It holds the files that the host was given.
-pub(super) const DEFAULT_BRANCH: &str = "main";
-const MAX_LISTED_FILES: usize = 1000;
 
 pub(super) fn list(host: &Host, call: Call<'_>) -> Reply {
     let readable = host.authorize(call.caller, PROJECT_READ).ok().map(|()| view(host, call)).transpose()?;
@@ -49,42 +45,15 @@ pub(super) fn detail(host: &Host, call: Call<'_>, project: &str) -> Reply {
     let may = |permission: &str| host.authorize(call.caller, permission).is_ok();
     let session = call.caller.session.and_then(|id| host.state.session(id));
     let config = host.governance.config(session.is_none_or(|session| session.sandbox.repository_access), may);
-    let files: Vec<Value> = if may(FILE_READ) { files_under(host, "").collect() } else { Vec::new() };
+    let repository = host.state.repository();
+    let tree = if may(FILE_READ) { repository.tree(repository.main()) } else { Default::default() };
     ok(&json!({
         "project": view(host, call)?,
         "config": config,
         "git_connection": null,
-        "file_count": files.len(),
-        "files": files.into_iter().take(MAX_LISTED_FILES).collect::<Value>(),
+        "file_count": tree.len(),
+        "files": tree.into_keys().take(files::MAX_LISTED).map(|path| files::entry(path, "file")).collect::<Value>(),
     }))
-}
-
-pub(super) fn list_files(host: &Host, call: Call<'_>, project: &str) -> Reply {
-    call.enter_project(host, project, FILE_READ)?;
-    let folder = call.request.param("path").unwrap_or_default().trim_end_matches('/');
-    ok(&files_under(host, folder).take(if git_ref(call).is_some() { MAX_LISTED_FILES } else { 0 }).collect())
-}
-
-pub(super) fn read_file(host: &Host, call: Call<'_>, project: &str) -> Reply {
-    call.enter_project(host, project, FILE_READ)?;
-    let path = call.request.param("path").filter(|path| !path.is_empty());
-    let path = path.ok_or_else(|| plain(400, "`path` is required."))?;
-    let is_inside = !path.starts_with('/') && !path.contains("..");
-    match (git_ref(call), host.governance.file(path).filter(|_| is_inside)) {
-        (Some(git_ref), Some(Some(content))) => ok(&json!({ "path": path, "ref": git_ref, "content": content })),
-        (Some(_), Some(None)) => Err(plain(404, "The local host was given this file's name, but not its text.")),
-        _ => Err(plain(404, "There is no such file.")),
-    }
-}
-
-/// The ref that was asked for, if it is the one that exists.
-fn git_ref(call: Call<'_>) -> Option<&str> {
-    let git_ref = call.request.param("ref").filter(|git_ref| !git_ref.is_empty()).unwrap_or(DEFAULT_BRANCH);
-    [DEFAULT_BRANCH, "HEAD"].contains(&git_ref).then_some(git_ref)
-}
-
-fn files_under(host: &Host, folder: &str) -> impl Iterator<Item = Value> {
-    host.governance.paths(folder).map(|path| json!({ "path": path, "type": "file", "size": null }))
 }
 
 fn view(host: &Host, call: Call<'_>) -> Reply<Value> {

@@ -3,6 +3,7 @@
 use remit_messages::message_text;
 use remit_messages::text::{length, trim, truncate_utf16};
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 use super::call::{Call, Target, no_such_session};
 use crate::body::{Fields, Object};
@@ -73,9 +74,16 @@ pub(super) fn create(host: &mut Host, call: Call<'_>, target: Target<'_>) -> Rep
         client_sent_at_ms: body.client_sent_at_ms.filter(is_believable).map(|sent| sent as u64),
         ..from_host(host, PromptKind::Message, body.parts, Some(author))
     };
-    let (id, response) = (session.id, receipt(host, &prompt, "queued", false));
+    let response = receipt(host, &prompt, "queued", false);
+    deliver(host, caller, session.id, prompt);
+    Ok(response)
+}
+
+/// Queues a prompt from `caller`. It answers for a person who was asked, and may leave nobody behind the session.
+pub(super) fn deliver(host: &mut Host, caller: Caller, id: Uuid, prompt: Prompt) {
+    let now = host.world.now;
     host.state.edit_session(id, |session| {
-        if from_session.is_none() {
+        if caller.session.is_none_or(|sender| sender == id) {
             session.awaiting.retain(|person| *person != caller.user);
         }
         if caller.session.is_none() && session.behind.is_some_and(|person| !stays_behind(person, caller.user)) {
@@ -83,7 +91,6 @@ pub(super) fn create(host: &mut Host, call: Call<'_>, target: Target<'_>) -> Rep
         }
     });
     host.enqueue(id, prompt);
-    Ok(response)
 }
 
 pub(super) fn list(host: &Host, call: Call<'_>, target: Target<'_>) -> Reply {

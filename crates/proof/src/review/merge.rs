@@ -6,7 +6,7 @@ use remit_model::{ManifestState, Project, Workspace};
 use remit_policy::{
     Sure,
     authority::{
-        Caller, Standing, Verdict,
+        Authority, Caller, Standing, Verdict,
         permissions::*,
         verdict::{MANIFEST_INVALID, NOT_GRANTED, SELF_MERGE, UNVERIFIED},
     },
@@ -144,6 +144,12 @@ pub fn merge_verdict(base: &Workspace, head: &Workspace, actor: Caller) -> Verdi
         Verdict::allow("Everything that the merge needs is held.".into())
     });
     verdict.resting_on(&sure)
+}
+
+/// The refusal, if any, of a change that `writer` saves without a merge: a governed agent grants only what it holds.
+pub fn escalation_verdict(writer: &Authority, base: &Project, head: &Project) -> Option<Verdict> {
+    let writer = Some(writer).filter(|writer| writer.standing == Standing::Governed)?;
+    escalation::first(writer, [base, head], &mut Sure::default())
 }
 
 fn first_refusal(base: &Project, head: &Project, actor: Caller, required: &[&str], sure: &mut Sure) -> Option<Verdict> {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Files } from '../../host/engine.js';
-import { readProject } from '../../node/index.js';
 import { describeThrown } from '../../to-text.js';
+import { readServedFiles } from './served-files.js';
 
 const SHORTEST_PAUSE_MS = 300;
 /** Keeps the reading of a large project to a twentieth of the time. */
@@ -25,7 +25,7 @@ export async function followProject(
     await sleep(pause, undefined, { ref: false });
     const started = performance.now();
     try {
-      const latest = await readProject(dir);
+      const latest = await readServedFiles(dir);
       pause = Math.max(SHORTEST_PAUSE_MS, (performance.now() - started) * PAUSE_PER_READ);
       if (!isDeepStrictEqual(latest, known) && (await staysSo(dir, latest))) {
         onChange(latest);
@@ -42,5 +42,5 @@ export async function followProject(
 /** A manifest that is caught empty, in the middle of being saved, would lift every agent's limits. */
 async function staysSo(dir: string, files: Files): Promise<boolean> {
   await sleep(SETTLING_MS, undefined, { ref: false });
-  return isDeepStrictEqual(await readProject(dir), files);
+  return isDeepStrictEqual(await readServedFiles(dir), files);
 }

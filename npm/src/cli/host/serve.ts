@@ -7,13 +7,14 @@ import { createKortix } from '../../client/index.js';
 import { RemitError } from '../../error.js';
 import type { HostEvent, HostMember, HostSettings } from '../../generated/host.js';
 import { type Host, openHost } from '../../host/host.js';
-import { openHostStore, readProject } from '../../node/index.js';
+import { openHostStore } from '../../node/index.js';
 import { describeThrown } from '../../to-text.js';
 import { hostModule } from '../../wasm/host.js';
 import { print, printable, type Text } from '../project/terminal.js';
 import { allowLocalPages } from './cors.js';
 import { followProject } from './follow.js';
 import { describeSession, describeStart, type SessionLogin } from './serve-report.js';
+import { readServedFiles } from './served-files.js';
 
 export interface ServeOptions {
   port: number;
@@ -34,7 +35,7 @@ const FIRST_SESSION_LABEL = 'remit-serve';
 export async function serve(dir: string, options: ServeOptions): Promise<void> {
   const settings = options.settings ? await readSettings(options.settings) : { features: { human_messaging: true } };
   const members = settings.members?.length ? settings.members : EXAMPLE_MEMBERS;
-  const files = await readProject(dir);
+  const files = await readServedFiles(dir);
   const store = options.data ? openHostStore(options.data) : undefined;
 
   const http = createServer();
@@ -69,7 +70,7 @@ export async function serve(dir: string, options: ServeOptions): Promise<void> {
   }
 
   const reload = (latest: typeof files) => {
-    host.setFiles(latest);
+    engine.giveFiles(latest, 'followFiles');
     console.error("remit: Reloaded the project's files.");
     inspect();
   };
