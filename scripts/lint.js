@@ -6,5 +6,5 @@ ensureToolchain();
 run('cargo', 'fmt', '--all', '--check');
 run('cargo', 'clippy', '--quiet', '--workspace', '--all-targets', '--', '--deny', 'warnings');
 runInstalled('@biomejs/biome/bin/biome', 'check', '--error-on-warnings');
-for (const project of ['npm', 'scripts', 'web-demo'])
+for (const project of ['npm', 'scripts', 'web-demo', 'examples/dashboard'])
   runInstalled('typescript/bin/tsc', '--project', project, '--noEmit');
