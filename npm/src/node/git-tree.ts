@@ -10,7 +10,7 @@ export async function gitTree(dir: string, ref: string): Promise<Tree> {
     gitLine(dir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{tree}`]),
   ]);
   if (!tree) {
-    const message = `git knows no \`${ref}\`. If this is a shallow clone or has only one branch, fetch it first.`;
+    const message = `git knows no \`${ref}\`. A shallow clone must fetch it first: in GitHub Actions, give \`actions/checkout\` \`fetch-depth: 0\`.`;
     throw new RemitError('unknown-ref', message);
   }
   let entries = new Map<string, GitEntry>();

@@ -1,7 +1,16 @@
 'use client';
 
 import { review } from '../core/review.js';
-import type { Access, AgentOptions, CallOptions, Explanation, Review, ReviewOptions } from '../core/types.js';
+import type {
+  Access,
+  AgentOptions,
+  CallOptions,
+  Explanation,
+  Review,
+  ReviewOptions,
+  TeamCheck,
+  TeamOptions,
+} from '../core/types.js';
 import type { Live } from './live.js';
 import { useAnswer } from './use-answer.js';
 import { type ProjectSource, useSource } from './use-source.js';
@@ -57,5 +66,15 @@ export function useReview(base: ProjectSource, head: ProjectSource, options?: Re
     key: JSON.stringify([options]),
     ask: (base, head) => review(base, head, options),
     isGood: (_, ...projects) => projects.every((project) => project.readable),
+  });
+}
+
+/** Whether the rules of `remit.yaml` hold of the present text. */
+export function useCheck(project: ProjectSource, options?: TeamOptions): Live<TeamCheck> {
+  return useAnswer({
+    sources: [useSource(project)],
+    key: JSON.stringify([options]),
+    ask: (project) => project.check(options),
+    isGood: ({ rules }) => rules.every(({ status }) => status !== 'unknown'),
   });
 }

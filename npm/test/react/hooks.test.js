@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { afterEach, test } from 'node:test';
 import { act, cleanup, render, renderHook, waitFor } from '@testing-library/react';
 import { openProject, review } from 'agent-remit';
-import { useAgentAccess, useProject, useReview, useToolDecision, useValidation } from 'agent-remit/react';
+import { useAgentAccess, useCheck, useProject, useReview, useToolDecision, useValidation } from 'agent-remit/react';
 import { createElement, StrictMode } from 'react';
 import { renderToString } from 'react-dom/server';
 import { transformWithOxc } from 'vite';
@@ -181,6 +181,20 @@ test('useReview follows both sides, and a broken one never passes for harmless',
   assert.deepEqual(seen(), [true, undefined]);
   act(() => base.set('kortix.yaml', widened));
   assert.deepEqual(seen(), [false, undefined]);
+});
+
+test('useCheck follows the text, and a broken manifest never holds', async () => {
+  const ruled = (text) => ({
+    ...withManifest(text),
+    'remit.yaml': 'rules: { r: { agents: [billing], secret: STRIPE_KEY } }',
+  });
+  const { result, rerender } = await mount((files) => useCheck(useProject(files)), ruled(MANIFEST));
+  const seen = () => [result.current.value.rules[0].status, result.current.lastGood?.holds];
+  assert.deepEqual(seen(), ['holds', undefined]);
+  rerender(ruled(BROKEN_MANIFEST));
+  assert.deepEqual(seen(), ['unknown', true]);
+  rerender(ruled(MANIFEST.replace('billing: {}', 'billing: { secrets: all }')));
+  assert.deepEqual(seen(), ['broken', undefined]);
 });
 
 test("the component on the hooks' page works", async () => {

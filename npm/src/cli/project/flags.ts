@@ -28,6 +28,25 @@ export function harnessOption(): Option {
   return new Option('--harness <harness>', 'the harness that runs the session').choices(HARNESSES).default('pi');
 }
 
+/** For a proof, which covers every harness unless one is named. */
+export function oneHarnessOption(): Option {
+  return new Option('--harness <harness>', 'this one alone, and not each that the project can run on').choices(
+    HARNESSES,
+  );
+}
+
+export function ceilingsOption(): Option {
+  return new Option('--ceilings <json>', 'the bound roles, by agent: { "support": "member" }').argParser(jsonValue);
+}
+
+export function withProofFlags(command: Command): Command {
+  return command.addOption(oneHarnessOption()).addOption(ceilingsOption());
+}
+
+export function formatOption(...formats: string[]): Option {
+  return new Option('--format <format>', 'how to print').choices(['text', 'json', ...formats]).default('text');
+}
+
 export function kortixOption(): Option {
   const help = "for a manifest with a kortix_version: answer as that version does, or as today's Kortix does";
   return new Option('--kortix <reading>', help).choices(READINGS);
@@ -55,7 +74,7 @@ export function roleOption(help: string): Option {
   return new Option('--role <role>', help).choices(['owner', 'admin', 'manager', 'member'] satisfies Role[]);
 }
 
-function commaList(value: string): string[] {
+export function commaList(value: string): string[] {
   return value
     .split(',')
     .map((name) => name.trim())

@@ -3,13 +3,13 @@ import type { AgentReach, Gains, Reach, ReachOptions, ReachRoute } from '../../i
 import { namesIn } from './agent-card.js';
 import { notesText, printAnswer } from './answers.js';
 import { Checkout } from './checkout.js';
-import { harnessOption, jsonValue, type ProjectFlags, projectCommand } from './flags.js';
+import { ceilingsOption, harnessOption, type ProjectFlags, projectCommand } from './flags.js';
 import { bold, dim, indent, labelled, paragraphs, prose, type Row, type Text } from './terminal.js';
 
 export function addReach(agents: Command): void {
   projectCommand(agents, 'reach', "show the ways in which one agent's work can run with another's grants")
     .addOption(harnessOption())
-    .option('--ceilings <json>', 'the bound roles, by agent: { "support": "member" }', jsonValue)
+    .addOption(ceilingsOption())
     .action(async (flags: ProjectFlags & ReachOptions) => {
       const checkout = await Checkout.open(flags);
       const reach = checkout.project.reach({ harness: flags.harness, ceilings: flags.ceilings });

@@ -1,13 +1,14 @@
 // A validation report, in each form that `remit validate` prints.
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Diagnostic, Report, Severity } from '../../index.js';
+import { annotations } from './annotations.js';
 import type { Checkout } from './checkout.js';
+import { diagnosticFindings } from './findings.js';
 import { frame } from './frame.js';
 import { bold, count, dim, paragraphs, prose, styled, type Text } from './terminal.js';
 
 const COLOURS = { error: 'red', warning: 'yellow', risk: 'magenta', hint: 'blue' } as const;
-const ANNOTATIONS = { error: 'error', warning: 'warning', risk: 'warning', hint: 'notice' } as const;
 
 export function reportText(checkout: Checkout, report: Report): Text[] {
   const blocks = report.diagnostics.map((diagnostic) => diagnosticText(checkout, diagnostic));
@@ -73,19 +74,7 @@ export function reportJson(checkout: Checkout, { valid, diagnostics }: Report): 
   };
 }
 
-/** GitHub Actions workflow commands. Their paths start at the workspace, whatever the working directory is. */
 export function reportAnnotations(checkout: Checkout, report: Report): Text[] {
-  const encode = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
-  const annotations = report.diagnostics.map(({ severity, code, message, file, range: { start, end } }) => {
-    const properties = Object.entries({
-      file: relative(process.env.GITHUB_WORKSPACE ?? '.', join(checkout.root, file)).replaceAll(sep, '/'),
-      line: start.line,
-      endLine: end.line,
-      // GitHub takes columns only for a range on one line.
-      ...(start.line === end.line && { col: start.column, endColumn: end.column }),
-      title: `${code} (${severity})`,
-    }).map(([key, value]) => `${key}=${encode(String(value), /[%\r\n:,]/g)}`);
-    return `::${ANNOTATIONS[severity]} ${properties.join(',')}::${encode(message, /[%\r\n]/g)}`;
-  });
-  return [...annotations, ...leftOutText(checkout, report), verdictText(checkout, report)];
+  const marks = annotations(checkout, diagnosticFindings(checkout, report.diagnostics));
+  return [...marks, ...leftOutText(checkout, report), verdictText(checkout, report)];
 }

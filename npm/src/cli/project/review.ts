@@ -1,75 +1,87 @@
-import { type Command, Option } from 'commander';
-import { HARNESSES } from '../../core/agent.js';
-import { type Actor, type Ceiling, type Harness, RemitError, type Role, review } from '../../index.js';
-import { git, gitLine } from '../../node/git.js';
+import type { Command } from 'commander';
+import { type Actor, type Ceiling, type Harness, type Project, type Role, review } from '../../index.js';
 import { listProject } from '../../node/read-project.js';
+import { accept } from './accept.js';
+import { annotations } from './annotations.js';
+import { mergeBase } from './base-ref.js';
 import { Checkout } from './checkout.js';
-import { ceilingOption, type ProjectFlags, projectCommand, roleOption } from './flags.js';
-import { reviewMarkdown, reviewText } from './review-text.js';
-import { print, printJson } from './terminal.js';
+import { fail } from './failure.js';
+import { reviewFindings } from './findings.js';
+import {
+  ceilingOption,
+  formatOption,
+  oneHarnessOption,
+  type ProjectFlags,
+  projectCommand,
+  roleOption,
+} from './flags.js';
+import { reviewMarkdown } from './review-markdown.js';
+import { reviewText } from './review-text.js';
+import { type Compared, headline, nextStep } from './review-words.js';
+import { printSarif } from './sarif.js';
+import { editing } from './save.js';
+import { paragraphs, print, printJson } from './terminal.js';
 
 interface Flags extends ProjectFlags {
-  format: 'text' | 'json' | 'markdown';
+  format: 'text' | 'json' | 'markdown' | 'github' | 'sarif';
   harness?: Harness;
   as?: string;
   ceiling?: Ceiling;
   role?: Role;
   failOnWider?: boolean;
+  accept?: boolean;
 }
 
 export function addReview(program: Command): void {
   const description =
     'say what the working tree newly allows, against a git ref or the merge base with the default branch';
   projectCommand(program, 'review [base-ref]', description)
-    .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'markdown']).default('text'))
-    .addOption(
-      new Option(
-        '--harness <harness>',
-        'compare on this one alone, and not on each that the project can run on',
-      ).choices(HARNESSES),
-    )
+    .addOption(formatOption('markdown', 'github', 'sarif'))
+    .addOption(oneHarnessOption())
     .option('--as <agent>', 'also say whether this agent may merge it')
     .addOption(ceilingOption())
     .addOption(roleOption('also say whether a person with this role may merge it'))
-    .option('--fail-on-wider', 'exit 1 unless it is proved that no agent gains anything')
+    .option(
+      '--fail-on-wider',
+      "exit 1 unless no agent gains anything and the team's rules hold, or the change is accepted",
+    )
+    .option('--accept', 'write the file that accepts this widening, to commit with it')
     .action(reviewChange);
 }
 
 async function reviewChange(ref: string | undefined, flags: Flags): Promise<void> {
   // Deleting the manifest lifts every limit, so that too is a change to review.
-  const head = await Checkout.openForReview(flags);
+  const open = () => Checkout.openForReview(flags);
+  if (flags.accept) await editing(open, async (head) => accept(head, ...(await compare(head, ref, flags))));
+  const head = await open();
+  const [, answer] = await compare(head, ref, flags);
+
+  const [format, findings] = [flags.json ? 'json' : flags.format, reviewFindings(head, answer)];
+  if (format === 'json') printJson(answer);
+  else if (format === 'sarif') await printSarif(head, 'review', findings);
+  else if (format === 'markdown') print(reviewMarkdown(head, answer));
+  else print(paragraphs([format === 'github' ? annotations(head, findings) : [], reviewText(head, answer)]));
+  if ((flags.failOnWider || flags.accept) && !answer.passes) {
+    fail(
+      head,
+      findings,
+      [headline(answer), ...nextStep(head, answer)].join(' '),
+      format !== 'text' && format !== 'github',
+    );
+  }
+}
+
+async function compare(head: Checkout, ref: string | undefined, flags: Flags): Promise<[base: Project, Compared]> {
   const compared = ref === undefined ? await mergeBase(head.root) : { base: ref };
   const manifest = flags.manifest === undefined ? undefined : head.project.manifestPath;
   const { project: base, load } = await listProject(head.root, { ref: compared.base, manifest, withIds: true });
   await load({ review: true });
   if (base.get(base.manifestPath) === undefined) head.requireManifest();
-
   const { harness } = flags;
-  const answer = { ...compared, harness, ...review(base, head.project, { harness, actor: actorOf(flags) }) };
-  if (flags.json || flags.format === 'json') printJson(answer);
-  else print((flags.format === 'markdown' ? reviewMarkdown : reviewText)(head, answer));
-  if (flags.failOnWider && answer.wider) process.exitCode = 1;
+  return [base, { ...compared, harness, ...review(base, head.project, { harness, actor: actorOf(flags) }) }];
 }
 
 function actorOf({ as, ceiling, role }: Flags): Actor | undefined {
   const person = role && { role };
   return as === undefined ? person : { agent: as, ceiling, person };
-}
-
-async function mergeBase(dir: string): Promise<{ base: string; defaultBranch: string }> {
-  await git(dir, ['rev-parse', '--git-dir']);
-  const branch = await defaultBranch(dir);
-  const commit = await gitLine(dir, ['merge-base', 'HEAD', branch]);
-  if (commit) return { base: commit, defaultBranch: branch };
-  const advice = 'In a shallow clone, fetch more history; or name the ref to compare with.';
-  throw new RemitError('no-merge-base', `HEAD and \`${branch}\` have no commit in common. ${advice}`);
-}
-
-async function defaultBranch(dir: string): Promise<string> {
-  const target = process.env.GITHUB_BASE_REF;
-  const named = await gitLine(dir, ['symbolic-ref', '--short', 'refs/remotes/origin/HEAD']);
-  for (const branch of target ? [`origin/${target}`] : [named, 'origin/main', 'origin/master', 'main', 'master']) {
-    if (branch && (await gitLine(dir, ['rev-parse', '--verify', '--quiet', `${branch}^{commit}`]))) return branch;
-  }
-  throw new RemitError('unknown-ref', 'The default branch was not found. Fetch it, or name the ref to compare with.');
 }

@@ -11,9 +11,12 @@ import {
   validate,
 } from '../../index.js';
 import { Checkout, MissingManifest } from './checkout.js';
-import { DIR_HELP, FILE_HELP, type ProjectFlags } from './flags.js';
+import { fail } from './failure.js';
+import { diagnosticFindings } from './findings.js';
+import { DIR_HELP, FILE_HELP, formatOption, type ProjectFlags } from './flags.js';
 import { reportAnnotations, reportJson, reportText } from './report.js';
 import { repositorySize } from './repository-size.js';
+import { printSarif } from './sarif.js';
 import { editing, save } from './save.js';
 import { dim, paragraphs, print, printJson, type Text, table } from './terminal.js';
 
@@ -25,7 +28,7 @@ const FAILING = {
 
 interface Flags extends ProjectFlags {
   file?: string;
-  format: 'text' | 'json' | 'github';
+  format: 'text' | 'json' | 'github' | 'sarif';
   failOn: keyof typeof FAILING;
   strict?: boolean;
   scopes?: boolean;
@@ -42,7 +45,7 @@ export function addValidate(program: Command): void {
     .option('-C, --dir <dir>', 'the same, as the other commands take it')
     .option('--file <path>', FILE_HELP)
     .addOption(new Option('--manifest <path>', 'the same as --file').conflicts('file'))
-    .addOption(new Option('--format <format>', 'how to print').choices(['text', 'json', 'github']).default('text'))
+    .addOption(formatOption('github', 'sarif'))
     .addOption(new Option('--json', "print Kortix's JSON report, as --format json does").implies({ format: 'json' }))
     .addOption(new Option('--fail-on <level>', 'what exits 1').choices(Object.keys(FAILING)).default('error'))
     .option('--fix', "apply the fixes that change no agent's access")
@@ -67,12 +70,18 @@ async function check(place: ProjectFlags, flags: Flags): Promise<void> {
   const checkout = await open();
   const report = await reportOn(checkout, options);
   if (flags.format === 'json') printJson({ ...reportJson(checkout, report), fixed });
+  else if (flags.format === 'sarif')
+    await printSarif(checkout, 'validate', diagnosticFindings(checkout, report.diagnostics));
   else {
     const text = (flags.format === 'github' ? reportAnnotations : reportText)(checkout, report);
     print(paragraphs([fixed ? [fixedText(checkout, fixed)] : [], text]));
   }
   const failing: Severity[] = FAILING[flags.failOn];
-  if (report.diagnostics.some(({ severity }) => failing.includes(severity))) process.exitCode = 1;
+  const reasons = diagnosticFindings(
+    checkout,
+    report.diagnostics.filter(({ severity }) => failing.includes(severity)),
+  );
+  if (reasons.length > 0) fail(checkout, reasons, 'The project fails validation.', flags.format === 'sarif');
 }
 
 async function reportOn({ root, project, loneText }: Checkout, options: CheckOptions): Promise<Report> {
