@@ -116,6 +116,15 @@ test('where sessions run code, a changed file counts without being read, and an 
   }
 });
 
+test('changed code has the digest that it has in git', async () => {
+  const files = { 'kortix.yaml': `${MANIFEST}  job:\n    run: node main.js\n`, 'main.js': 'old()' };
+  const { load, project } = await propose({ 'main.js': 'run()' }, { files });
+  const head = openProject(files);
+  head.set('main.js', 'run()', { id: (await project.files.read('main.js', 'draft')).revision });
+  const { wider, digest } = await load();
+  assert.deepEqual([wider, digest], [true, review(openProject(files), head).digest]);
+});
+
 test('the host answers a merge as the review predicts', async () => {
   const codes = new Set();
   for (const text of [

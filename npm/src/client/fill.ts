@@ -14,7 +14,7 @@ export async function fill(calls: ProjectCalls, target: Fillable, options: FillO
 }
 
 export function sourceAt(repository: Repository, ref: string | undefined): Source {
-  return { list: (folders) => repository.list(ref, folders), read: (path) => repository.readText(path, ref) };
+  return { list: (folders) => repository.list(ref, folders), read: (path) => repository.read(path, ref) };
 }
 
 function defaultBranch(repository: Repository, ref: string | undefined): Source {

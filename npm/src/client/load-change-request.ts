@@ -3,7 +3,7 @@ import { RemitError } from '../error.js';
 import { sourceAt } from './fill.js';
 import { checkProject, Loader, type Source } from './loader.js';
 import type { ProjectCalls } from './project-calls.js';
-import { Repository, unexpected, type Withheld } from './repository.js';
+import { Repository, unexpected } from './repository.js';
 import type { ChangeRequestDiff, ChangeRequestId, LoadedChangeRequest } from './types/change-requests.js';
 import type { CallOptions } from './types/client.js';
 import type { Fillable } from './types/projects.js';
@@ -73,6 +73,8 @@ class Merge {
   readonly #removed = new Set<string>();
   /** The changed files that were there before, which a cut listing may lack. */
   readonly #earlier = new Set<string>();
+  /** Git's ids of the changed files that were read, so that a review's `digest` is the one that the command gives. */
+  readonly #revisions = new Map<string, string | undefined>();
 
   constructor(repository: Repository, diff: ChangeRequestDiff, at: (commit: string) => Source) {
     this.#diff = diff;
@@ -104,11 +106,13 @@ class Merge {
       },
     };
     const after: Source = {
-      read: (path) => {
-        if (this.#written.has(path)) return this.#merged(path, commit);
-        return this.#removed.has(path) ? Promise.resolve(404) : plain.read(path);
+      read: async (path) => {
+        if (!this.#written.has(path)) return this.#removed.has(path) ? 404 : plain.read(path);
+        const file = await this.#merged(path, commit);
+        if (typeof file !== 'number') this.#revisions.set(path, file.revision);
+        return file;
       },
-      idOf: (path) => `${this.#written.has(path) ? this.#diff.head_sha : commit}:${path}`,
+      idOf: (path) => this.#revisions.get(path) ?? `${this.#written.has(path) ? this.#diff.head_sha : commit}:${path}`,
       list: async (folders) => {
         const listing = await plain.list(folders);
         for (const path of this.#removed) listing.paths.delete(path);
@@ -119,17 +123,18 @@ class Merge {
     return [before, after];
   }
 
-  async #merged(path: string, commit: string): Promise<string | Withheld> {
+  async #merged(path: string, commit: string): ReturnType<Source['read']> {
     const { merge_base, head_sha } = this.#diff;
     const read = (commit: string) => this.#at(commit).read(path);
     if (commit === merge_base) return read(head_sha);
-    const [ancestor, ours, theirs] = await Promise.all([read(String(merge_base)), read(commit), read(head_sha)]);
-    if (ours === theirs || (ours === ancestor && ours !== 413)) return theirs;
-    const merged =
+    const versions = await Promise.all([read(String(merge_base)), read(commit), read(head_sha)]);
+    const [ancestor, ours, theirs] = versions.map((file) => (typeof file === 'number' ? file : file.content));
+    if (ours === theirs || (ours === ancestor && ours !== 413)) return versions[2];
+    const content =
       typeof ancestor === 'string' && typeof ours === 'string' && typeof theirs === 'string'
         ? wasm.call((glue) => glue.mergeTexts(ancestor, ours, theirs))
         : undefined;
-    if (merged === undefined) this.conflicts = true;
-    return merged ?? theirs;
+    if (content === undefined) this.conflicts = true;
+    return content === undefined ? versions[2] : { content };
   }
 }

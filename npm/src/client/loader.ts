@@ -8,7 +8,7 @@ import type { Fillable, FillResult } from './types/projects.js';
 /** One version of a project's files. */
 export interface Source {
   list(folders?: string[]): Promise<Listing>;
-  read(path: string): Promise<string | Withheld>;
+  read(path: string): Promise<{ content: string; revision?: string } | Withheld>;
   /** Stands for a file's content, so that a review need not read it. */
   idOf?(path: string): string;
   /** The host's own reading of the project, for a viewer who cannot list it all. */
@@ -72,7 +72,7 @@ export class Loader {
         return { path, outcome: await source.read(path) };
       });
       for (const { path, outcome } of await this.#stillMine(Promise.all(reads))) {
-        if (typeof outcome === 'string') this.#set(path, outcome, source.idOf?.(path));
+        if (typeof outcome !== 'number') this.#set(path, outcome.content, source.idOf?.(path));
         else if (outcome === 404 && seesAll && !listed.has(path)) this.#remove(path);
       }
     }
