@@ -2,13 +2,18 @@
 
 use remit_manifest::{Change, Code, Finding, Fixer, Severity};
 use remit_model::{
-    ConnectorPattern as Pattern, ConnectorRule, PLATFORM_CONNECTORS, Project, RuleList, Suggester, Workspace,
+    Action, ConnectorPattern as Pattern, ConnectorRule, PLATFORM_CONNECTORS, Project, RuleList, Suggester, Workspace,
 };
 use remit_policy::authority::connector::pattern::{for_connector, glob_matches, plain_glob};
 use remit_syntax::{Node, Style, TextEdit};
 
 const UNMATCHABLE_RULE: Code = Code("unmatchable-connector-rule");
 const SHADOWED_RULE: Code = Code("shadowed-connector-rule");
+const OVERRIDDEN_BLOCK: Code = Code("overridden-block");
+
+/// A tool whose name starts so is taken not to be what a `block` was written for.
+const READING_VERBS: &[&str] = &["get", "list", "read", "search", "find", "fetch", "describe", "query", "view"];
+const MOST_CONNECTORS_TRIED: usize = 20;
 
 /// How many pairs of patterns are compared in all. Past that no more advice is given, so time stays linear.
 const MOST_COMPARISONS: usize = 50_000;
@@ -94,8 +99,14 @@ impl<'a> Adviser<'a> {
                 let glob = glob.as_deref().unwrap_or("*");
                 let outer = slug.and_then(|slug| self.hider(above, &format!("{slug}.{glob}"), false));
                 let hider = outer.or_else(|| self.hider(&covers, glob, is_on_api))?;
-                Some(self.shadowed(step, hider, holder.get("policies")?, outer.is_some()))
+                Some(self.shadowed(step, hider, (list, holder.get("policies")?), outer.is_some()))
             });
+            let overridden = glob
+                .as_deref()
+                .filter(|_| finding.is_none() && rule.action == Action::Deny)
+                .and_then(|glob| self.overridden(step, glob, slug, [above, &covers], holder));
+            self.findings
+                .extend(overridden.map(|finding| Finding { path: format!("{prefix}policies[{at}].match"), ..finding }));
             match (finding, glob) {
                 (Some(finding), _) => {
                     self.findings.push(Finding { path: format!("{prefix}policies[{at}].match"), ..finding });
@@ -119,7 +130,74 @@ impl<'a> Adviser<'a> {
         None
     }
 
-    fn shadowed(&self, step: &Step, hider: &Cover, list: &Node, is_outer: bool) -> Finding {
+    /// A `block` that an earlier, more lenient rule beats for some of its calls, without being an exception to it.
+    fn overridden(
+        &mut self,
+        step: &Step,
+        glob: &str,
+        own_slug: Option<&str>,
+        [outer, inner]: [&[Cover<'a>]; 2],
+        holder: &Node,
+    ) -> Option<Finding> {
+        let slugs: Vec<&str> = own_slug
+            .map_or_else(|| self.slugs.iter().copied().take(MOST_CONNECTORS_TRIED).collect(), |slug| vec![slug]);
+        let earlier =
+            || outer.iter().map(|cover| (cover, true)).chain(inner.iter().map(|cover| (cover, own_slug.is_none())));
+        for slug in slugs {
+            // The most specific of the globs on a tool's path that a top-level one amounts to.
+            let on_tool = |glob: &'_ str, sees_slug| -> Option<String> {
+                Some(if sees_slug { for_connector(glob, slug).pop()? } else { glob }.into())
+            };
+            let Some(blocked) = on_tool(glob, own_slug.is_none()) else { continue };
+            for (cover, sees_slug) in earlier().filter(|(cover, _)| cover.rule.action != Action::Deny) {
+                self.compare()?;
+                let Some(lenient) = on_tool(&cover.glob, sees_slug).filter(|lenient| !glob_matches(&blocked, lenient))
+                else {
+                    continue;
+                };
+                let joined = lenient
+                    .strip_suffix('*')
+                    .zip(blocked.strip_prefix('*'))
+                    .map(|(start, end)| [start, end.trim_start_matches(['_', '.'])].concat());
+                let tool = if glob_matches(&lenient, &blocked) {
+                    Some(blocked.clone())
+                } else {
+                    joined.filter(|_| !READING_VERBS.iter().any(|verb| lenient.starts_with(verb)))
+                };
+                let Some(tool) = tool.map(|tool| tool.replace('*', "item")).filter(|tool| glob_matches(&blocked, tool))
+                else {
+                    continue;
+                };
+                let call = [slug, ".", &tool].concat();
+                let winner = earlier()
+                    .find(|(other, sees_slug)| glob_matches(&other.glob, if *sees_slug { &call } else { &tool }));
+                if winner.is_some_and(|(winner, _)| std::ptr::eq(winner, cover)) {
+                    let message = format!(
+                        "`{call}` is not blocked: the first rule that matches wins, and `{}` comes first. Put this rule ahead of it.",
+                        cover.rule.text
+                    );
+                    let mut finding = at_match(step, Severity::Risk, OVERRIDDEN_BLOCK, message);
+                    let is_in_same_list = sees_slug == own_slug.is_none();
+                    finding
+                        .see(cover.node.span, "This rule wins.")
+                        .offer(self.move_ahead(step, cover, holder.get("policies")?).filter(|_| is_in_same_list));
+                    return Some(finding);
+                }
+            }
+        }
+        None
+    }
+
+    fn removal(&self, step: &Step, list: &Node) -> Option<TextEdit> {
+        self.fixer.remove_item(list, step.node.span).filter(|_| !list.anchored && !step.node.anchored)
+    }
+
+    fn move_ahead(&self, step: &Step, earlier: &Cover, list: &Node) -> Option<Change> {
+        let edits = vec![self.copy_ahead(step.node, earlier.node, list)?, self.removal(step, list)?];
+        Some(Change::needs_review("Move it ahead of that rule", edits))
+    }
+
+    fn shadowed(&self, step: &Step, hider: &Cover, (rules, list): (&RuleList, &Node), is_outer: bool) -> Finding {
         let is_repeat = step.rule.action == hider.rule.action;
         // A project's stricter rule over a connector's is how an owner overrules it.
         let is_meant = is_repeat || (is_outer && hider.rule.action as u8 > step.rule.action as u8);
@@ -131,15 +209,12 @@ impl<'a> Adviser<'a> {
         let mut finding =
             at_match(step, if is_meant { Severity::Hint } else { Severity::Risk }, SHADOWED_RULE, message);
         finding.see(hider.node.span, "This rule wins.");
-        let removal = self.fixer.remove_item(list, step.node.span).filter(|_| !list.anchored && !step.node.anchored);
-        if let Some((copy, removal)) = self.copy_ahead(step.node, hider.node, list).zip(removal.clone())
-            && !is_repeat
-            && !is_outer
-        {
-            finding.offer(Some(Change::needs_review("Move it ahead of that rule", vec![copy, removal])));
-        }
+        finding.offer(self.move_ahead(step, hider, list).filter(|_| !is_repeat && !is_outer));
+        let removal = self.removal(step, list);
         // A rule that says something else than the one that hides it is its author's work, which a person must give up.
-        finding.offer(removal.map(|removal| Change::new("Remove it", is_repeat, vec![removal])));
+        // So is one with keys besides `match` and `action`, and in a malformed list nothing is certain.
+        let is_safe = is_repeat && step.node.entries().len() == 2 && rules.rules.len() == list.items().len();
+        finding.offer(removal.map(|removal| Change::new("Remove it", is_safe, vec![removal])));
         finding
     }
 

@@ -6,12 +6,15 @@
 mod connector_rules;
 pub mod grant_edits;
 mod grants;
+mod misplaced;
 pub mod team;
 mod tools;
 mod version;
+mod widening;
 
 use remit_manifest::{CheckOptions, Finding, Fixed, Report};
 use remit_model::Workspace;
+pub use widening::mark_widening_fixes;
 
 /// Kortix's own verdict, and all advice.
 pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
@@ -21,13 +24,21 @@ pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
     if workspace.project().unreadable().is_none() {
         grants::advise(workspace, &mut findings);
         connector_rules::advise(workspace, &mut findings);
+        misplaced::advise(workspace, &mut findings);
     }
     team::advise(workspace, &mut findings);
     findings
 }
 
-pub fn validate(workspace: &Workspace, options: &CheckOptions) -> Report {
+/// The report on one file alone, where no review can tell what a fix does.
+pub fn validate_file(workspace: &Workspace, options: &CheckOptions) -> Report {
     workspace.documents().report(findings(workspace, options))
+}
+
+pub fn validate(workspace: &Workspace, options: &CheckOptions) -> Report {
+    let mut findings = findings(workspace, options);
+    mark_widening_fixes(workspace, &mut findings);
+    workspace.documents().report(findings)
 }
 
 /// The edits that apply every safe fix or, without `safe_only`, every fix.

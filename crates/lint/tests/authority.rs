@@ -123,3 +123,31 @@ fn a_hidden_rule_can_be_moved_ahead() {
         edited(&with_rules(&[rules[2], rules[0], rules[1]], &[]), &[])
     );
 }
+
+#[test]
+fn a_block_that_an_earlier_rule_beats_in_part_is_a_risk() {
+    let rules = |first, second| {
+        project(&format!(
+            "default_agent: a\nagents: {{a: {{tools: all}}}}\nconnectors: [{{slug: repo, provider: mcp, url: u}}]\npolicies:\n  - {{match: '{first}', action: always_run}}\n  - {{match: '{second}', action: block}}\n"
+        ))
+    };
+    let codes = |first, second| {
+        Vec::from_iter(
+            remit_lint::findings(&rules(first, second), &CheckOptions::default()).iter().map(|found| found.code.0),
+        )
+    };
+    assert_eq!(codes("repo.*", "*.delete_*"), ["overridden-block"]);
+    assert_eq!(codes("repo.issues_*", "*_delete"), ["overridden-block"]);
+    for (first, second) in
+        [("repo.delete_draft", "*.delete_*"), ("*.list_*", "*.delete_*"), ("repo.get_*", "*delete*"), ("repo.*", "*")]
+    {
+        assert!(!codes(first, second).contains(&"overridden-block"), "{first} above {second}");
+    }
+}
+
+#[test]
+fn a_safe_fix_removes_a_hidden_rule_only_if_it_repeats_the_one_that_hides_it() {
+    let workspace = with_rules(&[("*", "block"), ("gmail.send", "always_run"), ("gmail.delete", "block")], &[]);
+    let fixed = edited(&workspace, &remit_lint::fix_all(&workspace, &CheckOptions::default(), true).edits);
+    assert!(fixed.contains("mail.send") && !fixed.contains("mail.delete"), "{fixed}");
+}

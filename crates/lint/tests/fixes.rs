@@ -127,7 +127,7 @@ fn mistaken_project(rng: &mut Rng) -> String {
 }
 
 fn diagnostics(project: &Documents) -> Vec<Diagnostic> {
-    remit_lint::validate(&Workspace::new(project.clone()), &CheckOptions::default()).diagnostics
+    remit_lint::validate_file(&Workspace::new(project.clone()), &CheckOptions::default()).diagnostics
 }
 
 fn errors(project: &Documents) -> Vec<String> {

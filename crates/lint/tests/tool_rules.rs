@@ -24,8 +24,8 @@ fn advice(workspace: &Workspace) -> Vec<Diagnostic> {
 fn ordinary_rules_get_no_advice() {
     for permission in [
         "allow",
-        "{ bash: { '*': ask, 'git *': allow, 'git push *': deny, 'git push --dry-run *': allow, 'npm run test:*': allow } }",
-        "{ bash: { '*': deny, 'git status': allow, 'git diff *': allow }, edit: deny, webfetch: deny }",
+        "{ bash: { '*': ask, 'git log *': allow, 'git push *': deny, 'git push --dry-run *': allow, 'npm run test:*': allow } }",
+        "{ bash: { '*': deny, 'git status': allow, 'git diff': allow }, edit: deny, webfetch: deny }",
         "{ edit: { '*': deny, 'app/[id]/*': allow, 'docs/**': allow }, external_directory: { '/tmp/*': allow } }",
         "{ bash: ask, grep: ask, read: { '*.env.*': deny, '*.env.example': allow }, 'crm_*': ask, crm_export: deny }",
     ] {
@@ -50,10 +50,26 @@ fn a_fix_makes_the_rule_do_what_it_seemed_to() {
         ),
         ("", "{ edit: { '*.env': deny, 'config/*': allow } }", "overridden-deny", "edit", "config/.env"),
         ("", "{ bash: { '*': ask, 'rm *': deny, '* --help': allow } }", "overridden-deny", "bash", "rm a --help"),
+        ("", "{ edit: { 'lib/**/*': deny } }", "partial-path", "edit", "lib/index.ts"),
+        ("", "{ edit: { .git: deny } }", "partial-path", "edit", ".git/config"),
+        ("", "{ bash: { 'git push:*release': deny } }", "foreign-pattern", "bash", "git push origin release"),
+        ("", "{ bash: { 'rm\u{a0}*': deny } }", "unmatchable-pattern", "bash", "rm x"),
+        ("", "{ bash: { 'git push \u{2013}force*': deny } }", "unmatchable-pattern", "bash", "git push --force"),
+        ("", "{ 'bash\u{200b}': deny }", "unknown-rule-key", "bash", "ls"),
+        ("", "\n  'pip*': deny", "unknown-rule-key", "bash", "pip install a"),
+        ("", "\n  bash:\n    'ls *': ask\n  curl: deny", "unknown-rule-key", "bash", "curl a"),
+        ("", "{ 'mcp__tracker__*': deny }", "unknown-rule-key", "tracker_close", ""),
+        (
+            "",
+            "\n  edit: deny\n  bash:\n    '*': deny\n    'ls *': allow\n    'git status *': allow",
+            "leaking-allow",
+            "bash",
+            "git status > a",
+        ),
         ("", "{ bash: { pnpm: deny } }", "bare-command", "bash", "pnpm add left-pad"),
         ("", "{ bash: { '*': ask, 'npm publish:*': deny } }", "foreign-pattern", "bash", "npm publish"),
         ("", "{ bash: { '*': ask, “rm *”: deny } }", "foreign-pattern", "bash", "rm a"),
-        ("", "{ read: { '**/id_rsa': deny } }", "foreign-pattern", "read", "id_rsa"),
+        ("", "{ read: { '**/id_rsa': deny } }", "partial-path", "read", "id_rsa"),
         ("", "{ read: { '/workspace/src/*': deny } }", "unmatchable-pattern", "read", "src/a.ts"),
         ("", "{ read: { './src/': deny } }", "unmatchable-pattern", "read", "src/a.ts"),
         ("", "{ external_directory: { /etc: deny } }", "unmatchable-pattern", "read", "/etc/hosts"),
@@ -111,4 +127,72 @@ fn an_agent_file_alone_is_advised_on() {
 fn advice_on_one_agent_is_bounded() {
     let rules: String = (0..3000).map(|at| format!("\n    '*{at}*x': {}", ["allow", "deny"][at % 2])).collect();
     assert!((1..=100).contains(&advice(&open(&fixture("", &format!("\n  bash:{rules}")))).len()));
+}
+
+#[test]
+fn a_leak_is_shown_by_a_command_that_gets_through() {
+    for (permission, expected) in [
+        ("{ bash: { '*': ask, 'find *': allow } }", Some("find . -exec id")),
+        ("{ bash: { '*': ask, 'xargs *': allow, 'rm *': deny } }", Some("`xargs rm`")),
+        ("{ bash: { '*': deny, 'python3 *': allow } }", Some("python3 -c")),
+        ("{ read: { '*.env': deny }, bash: { '*': ask, 'cat *': allow } }", Some("`cat .env`")),
+        ("{ edit: { 'infra/*': deny }, memory: allow, bash: { '*': ask, 'tee *': allow } }", Some("`tee infra/x`")),
+        ("{ bash: { '*': ask, 'cat *': allow, 'npm test *': allow, 'git fetch *': allow } }", None),
+        ("{ bash: { '*': allow, 'find *': allow, 'rm *': deny }, edit: deny }", None),
+        ("{ bash: { '*': ask, 'find *': allow, 'find *-exec*': ask } }", None),
+    ] {
+        let mut risks = advice(&open(&fixture("", permission)));
+        risks.retain(|found| found.severity == Severity::Risk);
+        assert_eq!(
+            Vec::from_iter(risks.iter().map(|found| found.code)),
+            Vec::from_iter(expected.map(|_| "leaking-allow")),
+            "{permission}"
+        );
+        assert!(risks.iter().zip(expected).all(|(found, call)| found.message.contains(call)), "{risks:?}");
+    }
+}
+
+#[test]
+fn rules_in_another_layout_are_converted() {
+    for (frontmatter, expected) in [
+        (
+            "permission:\n  allow: ['Bash(ls:*)', Read]\n  deny: ['Bash(rm:*)']",
+            [Action::Allow, Action::Deny, Action::Ask],
+        ),
+        ("permissions:\n  deny: ['Bash(rm:*)']", [Action::Allow, Action::Deny, Action::Allow]),
+        ("permissions:\n  - { action: shell, resource: '*', effect: deny }", [Action::Deny; 3]),
+        ("tools: { bash: true, write: false }", [Action::Allow; 3]),
+    ] {
+        let mut workspace = open(&fixture("", "RULES").replace("permission: RULES", frontmatter));
+        for edit in remit_lint::fix_all(&workspace, &CheckOptions::default(), false).edits {
+            let mut text = workspace.documents().files().get(&edit.file).unwrap().text().unwrap().to_owned();
+            text.replace_range(edit.start..edit.end, &edit.text);
+            assert!(!text.contains("kortix_permissions") && !text.contains("bash: allow"), "{text}");
+            workspace.documents_mut().set(&edit.file, Some(text));
+        }
+        let tools = AgentTools::of(workspace.project(), "scout", &ToolOptions::default());
+        assert_eq!(["ls a", "rm a", "curl a"].map(|line| tools.decide("bash", line)), expected, "{frontmatter}");
+    }
+}
+
+#[test]
+fn a_fix_that_widens_access_says_so() {
+    let titles = |block, permission| {
+        let report = remit_lint::validate(&open(&fixture(block, permission)), &CheckOptions::default());
+        Vec::from_iter(
+            report
+                .diagnostics
+                .into_iter()
+                .flat_map(|found| found.fixes)
+                .filter(|fix| fix.title.starts_with("Write"))
+                .map(|fix| fix.title),
+        )
+    };
+    assert_eq!(
+        titles("kortix_permissions: [project.secret.raed]", "ask"),
+        ["Write `project.secret.read` (widens access)"]
+    );
+    assert_eq!(titles("", "{ bsah: deny }"), ["Write `bash`"]);
+    assert_eq!(titles("", "{ bash: { 'npm publish:*': deny } }"), ["Write `npm publish *`"]);
+    assert_eq!(titles("", "{ bash: { '*': ask, 'git log:*': allow } }"), ["Write `git log *` (widens access)"]);
 }

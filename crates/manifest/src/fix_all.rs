@@ -86,6 +86,13 @@ fn as_sibling(edit: &TextEdit) -> Option<(&str, &str)> {
     Some((separator, added.split(':').next()?))
 }
 
+impl Documents {
+    /// A copy with one fix applied, unless that breaks a file that parsed.
+    pub fn after(&self, change: &Change) -> Option<Self> {
+        apply(self, &[change], &mut 1)
+    }
+}
+
 /// The project after these changes, unless they break a file that parsed or `budget` is spent.
 fn apply(project: &Documents, changes: &[&Change], budget: &mut usize) -> Option<Documents> {
     if *budget == 0 {

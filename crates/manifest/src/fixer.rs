@@ -119,7 +119,7 @@ impl<'a> Fixer<'a> {
 }
 
 /// The edits in order, with those that touch joined into one. Nothing if two overlap.
-pub(crate) fn disjoint(mut edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
+pub fn disjoint(mut edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
     edits.sort_by_key(|edit| edit.span);
     let mut joined: Vec<TextEdit> = Vec::new();
     for edit in edits {

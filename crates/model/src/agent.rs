@@ -201,6 +201,11 @@ impl Agent {
         !matches!(self.runs, Runs::No(Stop::Disabled, _))
     }
 
+    /// What `subagents: all` takes in. It is all that one agent's rules read of another agent.
+    pub fn can_be_subagent(&self) -> bool {
+        self.is_enabled() && self.mode() != Some(Mode::Primary)
+    }
+
     pub fn mode(&self) -> Option<Mode> {
         self.behavior.roles.mode.value
     }

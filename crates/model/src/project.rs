@@ -85,8 +85,16 @@ fn read(documents: &Documents, reading: Reading, earlier: Option<Parts>) -> Part
     for (at, entry) in source.documents.agents().iter().chain(&undeclared).enumerate() {
         let revision =
             entry.file.as_ref().and_then(|path| documents.files().find(path)).map_or(0, |file| file.revision);
-        let kept = earlier.as_ref().and_then(|parts| parts.agents.get(at)).filter(|(_, read_at)| *read_at == revision);
-        agents.add(entry.name.clone(), kept.cloned().unwrap_or_else(|| (Rc::new(reader.read(entry)), revision)));
+        let before = earlier.as_ref().and_then(|parts| parts.agents.get(at));
+        let agent = match before {
+            Some((kept, read_at)) if *read_at == revision => kept.clone(),
+            _ => Rc::new(reader.read(entry)),
+        };
+        // `subagents: all` means those that can be one, so what was worked out for the others no longer holds.
+        if before.is_some_and(|(before, _)| before.can_be_subagent() != agent.can_be_subagent()) {
+            return read(documents, reading, None);
+        }
+        agents.add(entry.name.clone(), (agent, revision));
     }
     Parts { structure_revision, conventions: source.conventions, agents: Rc::new(agents), declarations }
 }

@@ -9,7 +9,7 @@ mod convert;
 pub mod editor;
 mod handles;
 pub mod migrate;
-mod project;
+pub mod project;
 pub mod review;
 pub mod team;
 mod tickets;

@@ -18,7 +18,7 @@ pub fn max_file_bytes() -> usize {
 #[wasm_bindgen(js_name = validateFile, unchecked_return_type = "Report")]
 pub fn validate_file(path: &str, text: String, strict: bool) -> Answer {
     let workspace = Workspace::new(Documents::of_one_file(engine(), path, text));
-    to_js(&remit_lint::validate(&workspace, &CheckOptions { strict, ..CheckOptions::default() }))
+    to_js(&remit_lint::validate_file(&workspace, &CheckOptions { strict, ..CheckOptions::default() }))
 }
 
 #[wasm_bindgen]

@@ -12,7 +12,10 @@ use remit_policy::{
 };
 use remit_syntax::Node;
 
-use super::advisor::{Advisor, outcome};
+use super::{
+    advisor::{Advisor, outcome},
+    leaks::LEAKING_ALLOW,
+};
 
 const BARE_ACTION_GAP: Code = Code("bare-action-gap");
 const DENY_LIST: Code = Code("deny-list");
@@ -22,9 +25,6 @@ const OUTSIDE_CHECK: Code = Code("outside-check");
 const HALF_OF_EDITING: Code = Code("half-of-editing");
 pub(super) const CLOSES_RELATED_TOOL: Code = Code("closes-related-tool");
 pub(super) const TOOLS_LIST_GAP: Code = Code("tools-list-gap");
-
-/// Commands that print whatever they are given.
-const PRINTERS: [&str; 3] = ["echo", "printf", "cat"];
 
 impl Advisor<'_> {
     pub(super) fn check_gaps(&mut self) {
@@ -74,17 +74,18 @@ impl Advisor<'_> {
     }
 
     fn check_shell_writes(&mut self) -> Option<()> {
-        let key = self.key("edit").filter(|key| key.is_bare(Deny))?;
-        self.key("bash")?;
-        let mut lines = PRINTERS.iter().map(|command| [command, " x > notes.txt"].concat());
-        let line = lines.find(|line| self.decide("bash", line) == Allow)?;
-        let message = format!("`edit` does not govern the shell, so `{line}` still writes a file without asking.");
+        let key = self.key("edit").filter(|_| self.key("bash").is_some() && !self.limits_shell())?;
+        let line = ["echo x > ", self.denied_files("edit").first()?].concat();
+        (self.decide("bash", &line) == Allow).then_some(())?;
+        let message =
+            format!("`edit` does not govern the shell, so `{line}` still writes that file. Limit `bash` too.");
         self.add_at(Severity::Hint, SHELL_WRITES_FILES, key, None, message);
         Some(())
     }
 
     fn check_secrets(&mut self) -> Option<()> {
-        let key = self.key("read").filter(|key| key.is_map)?;
+        let has_leak = self.findings.iter().any(|finding| finding.code == LEAKING_ALLOW);
+        let key = self.key("read").filter(|key| key.is_map && !has_leak)?;
         let is_secret = |rule: &&Rule| {
             rule.action == Deny
                 && [".env", "secret", "credential", ".pem", ".key"]

@@ -1,12 +1,13 @@
 //! Keys that name no tool, or that something else overrules.
 
-use remit_manifest::{Code, Scope, Severity};
-use remit_model::{Grant, GrantKind, HARNESS_TOOLS, NEWER_HARNESS_TOOLS, Suggester, ToolKey};
+use remit_manifest::{Change, Code, Scope, Severity, disjoint};
+use remit_model::{Grant, GrantKind, HARNESS_TOOLS, NEWER_HARNESS_TOOLS, Suggester, ToolKey, double_quoted};
 use remit_policy::{
     Action,
     tools::{
         block::{Key, Origin, Rule},
         compile::TERMINAL_TOOLS,
+        knowledge::Operation,
         profile::{MCP_RESOURCE_TOOLS, OUTSIDE},
     },
 };
@@ -15,7 +16,7 @@ use remit_syntax::{Entry, Node};
 use super::{
     advisor::{Advisor, severity_of_failed},
     ranking::RULE_NEVER_WINS,
-    spelling::CURLY_QUOTES,
+    spelling::{CURLY_QUOTES, retyped},
 };
 
 const UNKNOWN_RULE_KEY: Code = Code("unknown-rule-key");
@@ -54,7 +55,19 @@ impl Advisor<'_> {
         let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-*?".contains(&byte));
         let own_tools = self.rules.project_tool_names().take(200);
         let known = built_in.into_iter().flatten().copied().chain(own_tools);
-        let (message, instead, is_slip) = if name.starts_with(CURLY_QUOTES) {
+        let respelt = retyped(name).map(|plain| plain.trim().to_owned()).or_else(|| self.mcp_spelling(name));
+        let is_command = Operation::of(name.trim_end_matches([' ', '*'])).is_some()
+            && !known.clone().any(|tool| key.name.matches(tool));
+        let (message, instead, is_slip) = if let Some(respelt) = &respelt {
+            let problem = if name.is_ascii() {
+                "The tools of an MCP server are named `<server>_<tool>`"
+            } else {
+                "This holds an invisible character"
+            };
+            (format!("{problem}, so this key names no tool and its rule does nothing."), Some(respelt.as_str()), true)
+        } else if is_command && !key.is_map {
+            return self.report_command(permission, entry, &key);
+        } else if name.starts_with(CURLY_QUOTES) {
             (
                 "The curly quotes are part of this key, so it names no tool.".into(),
                 Some(name.trim_matches(CURLY_QUOTES)),
@@ -86,6 +99,54 @@ impl Advisor<'_> {
             let title = format!("Write `{instead}`");
             finding.fix(&title, edit).add(&(title + "."));
         }
+        Some(())
+    }
+
+    /// The key for the tools of an MCP server that this one was meant as, in another program's spelling.
+    fn mcp_spelling(&self, name: &str) -> Option<String> {
+        let servers = self.project.declarations().opencode.iter().flat_map(|settings| &settings.mcp_servers).take(50);
+        let bare = ["mcp__", "mcp_", "mcp.", "mcp:"].iter().find_map(|start| name.strip_prefix(start));
+        let of_server = |server: &std::rc::Rc<str>| {
+            let rest = [name].into_iter().chain(bare).find_map(|text| text.strip_prefix(&**server))?;
+            let tool = ["__", "_", ".", "/", ":"]
+                .iter()
+                .find_map(|mark| rest.strip_prefix(mark))
+                .or(rest.is_empty().then_some("*"))?;
+            Some([&*server.replace(['.', ' '], "_"), "_", tool].concat())
+        };
+        let of_any = || {
+            name.strip_prefix("mcp__").map(|rest| {
+                if rest.contains("__") || rest.contains('*') {
+                    rest.replacen("__", "_", 1)
+                } else {
+                    [rest, "_*"].concat()
+                }
+            })
+        };
+        let spellings: Vec<String> = servers.filter_map(of_server).collect();
+        (!spellings.iter().any(|spelling| spelling == name))
+            .then(|| spellings.into_iter().next().or_else(of_any))?
+            .filter(|spelling| spelling != "*")
+    }
+
+    /// A command that is written where a tool's name belongs.
+    fn report_command(&mut self, permission: &Node, entry: &Entry, key: &Key) -> Option<()> {
+        let (name, action, fixer) = (&*entry.key, key.rules.first()?.action, self.documents.fixer());
+        let pattern = if key.name.is_literal() { [name, " *"].concat() } else { name.into() };
+        let edits = match permission.get("bash") {
+            None => fixer.nest(permission, name, "bash", &double_quoted(&pattern)).map(|edit| vec![edit]),
+            Some(shell) if shell.is_map() => [fixer.remove(permission, name), self.set(&["bash", &pattern], action)]
+                .into_iter()
+                .collect::<Option<_>>()
+                .and_then(disjoint),
+            Some(_) => None,
+        };
+        let message = format!(
+            "`{name}` is a command, and a key here names a tool, so this rule does nothing. Put `\"{pattern}\"` under `bash`."
+        );
+        let path = self.entry.field_path(&["permission.", name].concat());
+        self.add(severity_of_failed(action), UNKNOWN_RULE_KEY, path, Some(entry.key_span), message)
+            .offer(edits.map(|edits| Change::needs_review("Put it under `bash`", edits)));
         Some(())
     }
 

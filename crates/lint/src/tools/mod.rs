@@ -6,9 +6,12 @@
 mod advisor;
 mod gaps;
 mod keys;
+mod leaks;
+mod misses;
 mod opencode;
 mod ranking;
 mod spelling;
+mod subagents;
 
 use std::cell::OnceCell;
 
@@ -55,6 +58,7 @@ pub(crate) fn advise(workspace: &Workspace, findings: &mut Vec<Finding>) {
             }
         }
     }
+    subagents::advise(workspace, findings);
     findings.extend(opencode::unread_by_pi(workspace));
 }
 
@@ -76,6 +80,8 @@ fn advise_agent(workspace: &Workspace, entry: &AgentEntry, agent: &Agent) -> Vec
         advisor.check_spelling(key);
         advisor.check_ranking(key);
     }
+    advisor.check_only_allows();
+    advisor.check_leaks();
     advisor.check_gaps();
     advisor.check_opencode();
     advisor.findings.truncate(MOST_FINDINGS);

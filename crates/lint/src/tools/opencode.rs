@@ -1,7 +1,7 @@
 //! Rules that work on pi and not on OpenCode, and the reverse.
 
 use remit_manifest::{Code, Finding, Severity};
-use remit_model::{Harness, Mode, Workspace};
+use remit_model::{Harness, Workspace};
 use remit_policy::{
     Action::{self, Allow, Ask, Deny},
     tools::{
@@ -22,7 +22,7 @@ use super::{
 };
 
 const PROJECT_RULES_UNUSED: Code = Code("project-rules-unused");
-const SUBAGENT_ESCAPES: Code = Code("subagent-escapes");
+
 const OPENCODE_REJECTS_RULES: Code = Code("opencode-rejects-rules");
 
 fn decide(rules: &Rules, tool: &str, input: &str) -> Action {
@@ -63,7 +63,7 @@ impl Advisor<'_> {
             return;
         }
         self.check_cancelled_project_rule(rules);
-        self.check_subagent(rules);
+
         self.check_write_key(rules);
         self.check_terminal(rules);
         self.check_list(rules);
@@ -116,19 +116,6 @@ impl Advisor<'_> {
         let path = self.entry.field_path("permission");
         let finding = self.add(Severity::Hint, PROJECT_RULES_UNUSED, path, Some(everything.span), message);
         finding.related.extend(rule.source.span.map(|span| (span, "The project's rule.".into())));
-        Some(())
-    }
-
-    fn check_subagent(&mut self, rules: &Rules) -> Option<()> {
-        let key = ["edit", "bash"].into_iter().find_map(|name| self.key(name).filter(|key| key.is_bare(Deny)))?;
-        let is_child = self.agent.mode() == Some(Mode::Subagent);
-        (!is_child && self.project.agent("general").is_none() && decide(rules, "task", "general") == Allow)
-            .then_some(())?;
-        let general = Rules::compile(self.project, "general", None, Setup { is_subagent: true, ..rules.setup.clone() });
-        (general.obstacle.is_none() && decide(&general, key.name.text(), "make") == Allow).then_some(())?;
-        let message = "On OpenCode a subagent does not inherit this `deny`, and the agent may start `general`. Restrict `task` too.";
-        let edit = self.set(&["task"], Deny);
-        self.add_at(Severity::Hint, SUBAGENT_ESCAPES, key, None, message.into()).fix("Deny `task`", edit);
         Some(())
     }
 

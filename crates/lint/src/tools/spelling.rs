@@ -3,7 +3,6 @@
 use remit_manifest::{Code, Severity};
 use remit_policy::{
     Action,
-    pattern::Pattern,
     tools::{
         block::{Key, Rule},
         evaluate::strictness,
@@ -47,11 +46,35 @@ fn foreign_syntax(pattern: &str, kind: Kind) -> Option<Fault> {
     {
         return fault("the braces match only themselves. Write one pattern for each choice", None);
     }
-    let command = pattern.strip_suffix(":*").filter(|_| kind == Kind::PiCommand)?;
+    let (command, rest) = pattern.split_once(":*").filter(|_| kind == Kind::PiCommand)?;
     let mut words = command.rsplit(' ');
     let is_word = words.next()?.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
     let is_script = words.any(|word| TASK_RUNNERS.contains(&word));
-    fault("`:*` asks for a colon after the command", Some([command, " *"].concat())).filter(|_| is_word && !is_script)
+    // In `git push origin main:*` and `docker run app:*` the colon is an argument's.
+    let is_argument = !rest.is_empty() && (command.contains('*') || command.split(' ').count() > 2);
+    fault("`:*` asks for a colon after the command", Some([command, " *", rest].concat()))
+        .filter(|_| is_word && !is_script && !is_argument)
+}
+
+/// A text without the characters that a web page or a word processor slips in, if it has any.
+pub(super) fn retyped(text: &str) -> Option<String> {
+    let plain = |letter: char| match letter {
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => Some(""),
+        '\u{2010}' | '\u{2011}' | '\u{2212}' => Some("-"),
+        '\u{2013}' | '\u{2014}' if text.contains(" \u{2013}") || text.contains(" \u{2014}") || text.contains(['*']) => {
+            Some("--")
+        }
+        '\u{ff0a}' | '\u{2217}' => Some("*"),
+        _ => (letter.is_whitespace() && !matches!(letter, ' ' | '\n')).then_some(" "),
+    };
+    let retype = |letter: char| plain(letter).map_or_else(|| letter.to_string(), String::from);
+    text.chars().any(|letter| plain(letter).is_some()).then(|| text.chars().map(retype).collect())
+}
+
+fn stray_character(pattern: &str) -> Option<Fault> {
+    let message =
+        "This holds a character that is invisible or only looks like a plain one, so it misses what people type.";
+    retyped(pattern).map(|instead| (UNMATCHABLE_PATTERN, message.into(), Some(instead)))
 }
 
 fn unmatchable_path(pattern: &str) -> Option<Fault> {
@@ -101,29 +124,28 @@ impl<'a> Advisor<'a> {
                 return;
             }
             let pattern = rule.pattern.text();
-            let fault = foreign_syntax(pattern, kind).or_else(|| match kind {
+            let fault = stray_character(pattern).or_else(|| foreign_syntax(pattern, kind)).or_else(|| match kind {
                 _ if !key.name.is_literal() => None,
                 Kind::Folder => unmatchable_folder(pattern),
                 Kind::PiCommand => self.split_command(key, rule).or_else(|| self.bare_command(key, rule)),
                 // On OpenCode the patterns of `glob` and `grep` see the search text, which may be anything.
-                _ if matches!(tool, "read" | "edit" | "write") => {
-                    unmatchable_path(pattern).or_else(|| self.missed_root(key, rule))
-                }
+                _ if matches!(tool, "read" | "edit" | "write") => unmatchable_path(pattern),
                 _ => None,
             });
-            let Some((code, message, instead)) = fault else { continue };
+            let Some((code, message, instead)) = fault else {
+                if matches!(key.name.text(), "read" | "edit" | "write") {
+                    self.check_path(key, rule);
+                }
+                continue;
+            };
             // A call that still asks is not lost.
             let is_mild =
                 matches!(code, BARE_COMMAND | SPLIT_PATTERN) && self.decide(tool, &sample(code, rule)) != Action::Allow;
             let severity = if is_mild { Severity::Hint } else { severity_of_failed(rule.action) };
-            let adds = pattern.starts_with("**/");
-            let edit = instead.as_ref().and_then(|instead| match adds {
-                true => self.set(&[key.name.text(), instead], rule.action),
-                false => self.rewrite_pattern(key, rule, instead),
-            });
+            let edit = instead.as_ref().and_then(|instead| self.rewrite_pattern(key, rule, instead));
             let finding = self.add_at(severity, code, key, Some(rule), message);
             if let Some(instead) = instead {
-                let title = format!("{} `{instead}`", if adds { "Add" } else { "Write" });
+                let title = format!("Write `{instead}`");
                 finding.fix(&title, edit).add(&(title + "."));
             }
         }
@@ -161,16 +183,6 @@ impl<'a> Advisor<'a> {
             pieces.join("` and `"),
         );
         (!is_harmless).then_some((SPLIT_PATTERN, message, None))
-    }
-
-    fn missed_root(&self, key: &'a Key, rule: &Rule) -> Option<Fault> {
-        let at_root = rule.pattern.text().strip_prefix("**/").filter(|_| rule.action != Action::Allow)?;
-        let (input, action) = self.slips_past(key, rule, &Pattern::of(at_root).filled("x").replace("xx", "x"))?;
-        let message = format!(
-            "`**/` needs a folder in the path, so it misses `{input}` at the root, where the call {}.",
-            outcome(action)
-        );
-        Some((FOREIGN_PATTERN, message, Some(at_root.into())))
     }
 }
 

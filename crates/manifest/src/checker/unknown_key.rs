@@ -1,12 +1,12 @@
 //! A key that the schema does not have: whether that matters, and what its author meant.
 
-use remit_syntax::ecma;
+use remit_syntax::{Entry, Node, ecma};
 
 use super::{
     Checker, Place, mend,
     shape::{Object, Others},
 };
-use crate::{Code, Format, Part, Severity, codes::IGNORED_KEY, finding::Guess};
+use crate::{Change, Code, Format, Part, Severity, codes::IGNORED_KEY, finding::Guess, foreign_rules};
 
 const UNKNOWN_KEY: Code = Code("unknown-key");
 const MISSPELT_KEY: Code = Code("misspelt-key");
@@ -45,7 +45,13 @@ impl Checker<'_> {
             Others::Warned => Some(Severity::Warning),
             _ => None,
         };
-        let advice = advise(&place, object, self.format);
+        let conversion = self.convert_foreign_rules(&place, object);
+        let foreign = conversion.as_ref().map(|_| Advice {
+            text: "These are rules in another program's layout. Kortix reads them as patterns under `permission`."
+                .into(),
+            is_risk: true,
+        });
+        let advice = foreign.or_else(|| advise(&place, object, self.format));
         let guess = advice.is_none().then(|| self.guess_key(&place, object)).flatten();
         let is_for_other_readers = name.starts_with("x-") || place.node.anchored;
         let (severity, code) = match (severity, &advice) {
@@ -63,14 +69,21 @@ impl Checker<'_> {
         let is_overlooked = self.format == Format::Current && severity == Severity::Error && is_overlooked(&place);
         let finding = self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun));
         finding.is_overlooked = is_overlooked;
-        finding.add(&advice).suggest(guess).offer(spacing);
+        finding.add(&advice).suggest(guess).offer(spacing).offer(conversion);
+    }
+
+    fn convert_foreign_rules(&self, place: &Place, object: &Object) -> Option<Change> {
+        object.offered(self.format).find(|key| key.name == "permission" && place.name() == "permissions")?;
+        let converted = Entry::made("permission", foreign_rules::as_permission(place.node)?);
+        let edits = self.fixer.replace_entry(place.holder(), "permissions", &converted)?;
+        Some(Change::needs_review("Write them as `permission`", edits))
     }
 
     fn guess_key(&self, place: &Place, object: &Object) -> Option<Guess> {
         let (name, mut offered) = (place.name(), object.offered(self.format).map(|key| key.name));
         let synonym = match name {
             "version" if matches!(place.node.as_integer(), Some(2.0 | 3.0)) => "kortix_version",
-            "permissions" if !place.node.is_map() => "kortix_permissions",
+            "permissions" if lists_permissions(place.node) => "kortix_permissions",
             "default" | "mode" => "default_mode",
             "policy" | "rules" if place.node.is_list() => "policies",
             _ => "",
@@ -88,6 +101,14 @@ impl Checker<'_> {
         }
         self.guess(place, name, &mut offered)
     }
+}
+
+/// Whether a value is written as `kortix_permissions` is, and not as tool rules.
+fn lists_permissions(value: &Node) -> bool {
+    let is_name = |item: &Node| {
+        item.trimmed().is_some_and(|name| name == "*" || (name.contains('.') && !name.contains(['(', ' '])))
+    };
+    value.folds_to(&["all", "none", "*"]) || is_name(value) || (value.is_list() && value.items().iter().all(is_name))
 }
 
 /// Kortix ignores an unknown key of the root, an agent, a command, an extension or a space.

@@ -29,8 +29,9 @@ pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {
         match files.find(path) {
             Some(file) if checked.insert(&file.path) => check(checker, file),
             None if !files.exists(path) => {
-                let stub =
-                    names::is_markdown_path(path).then(|| Change::new_file(path, format!("You are {}.\n", agent.name)));
+                let stub = names::is_markdown_path(path).then(|| {
+                    Change::new_file(path, format!("---\npermission:\n  \"*\": ask\n---\nYou are {}.\n", agent.name))
+                });
                 report_missing(checker, &entry.key("file"), path, "")
                     .add("It holds the agent's prompt and tool rules.")
                     .offer(stub);

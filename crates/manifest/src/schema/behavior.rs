@@ -12,10 +12,12 @@ use crate::{
         Checker, Place,
         shape::{Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key},
     },
+    foreign_rules,
 };
 
 const OLD_TOOLS_MAP: Code = Code("old-tools-map");
 const GRANT_IN_AGENT_FILE: Code = Code("grant-in-agent-file");
+const FOREIGN_RULES: Code = Code("foreign-rules");
 const STRAY_RULE: Code = Code("stray-rule");
 const RULE_NEEDS_GRANT: Code = Code("rule-needs-grant");
 
@@ -112,7 +114,7 @@ const RULE_WITH_GRANT: Shape = Shape::Custom(&RULE, check_rule_with_grant);
 
 const PERMISSION: Object = Object {
     noun: "`permission`",
-    others: Others::Checked(&RULE),
+    others: Others::Checked(&Shape::Custom(&RULE, check_other_rule)),
     keys: &[&[
         key("*", RULE, "Every tool that no longer key decides."),
         key("bash", RULE, "Shell commands. Each command of a line is matched by itself."),
@@ -191,6 +193,22 @@ fn refuse_tools(checker: &mut Checker, place: &Place) {
                    or use the agent's `tools` grant in the manifest.";
     let fix = convert_tools_map(checker.fixer, place.holder(), place.node);
     checker.error(OLD_TOOLS_MAP, &place.on_key(), message.into()).offer(fix);
+}
+
+fn check_other_rule(checker: &mut Checker, place: &Place) {
+    if !(foreign_rules::ACTIONS.contains(&place.name()) && place.node.is_list()) {
+        checker.check(place, &RULE);
+        return;
+    }
+    let converted = foreign_rules::as_permission(place.holder());
+    let edit = converted
+        .zip(place.parent())
+        .and_then(|(rules, permission)| checker.fixer.set(permission.holder(), &["permission"], &rules));
+    let message = format!(
+        "A list under `{}` is Claude Code's layout, which Kortix refuses. Put each pattern under its tool, as in `bash: {{ \"rm *\": deny }}`.",
+        place.name()
+    );
+    checker.error(FOREIGN_RULES, place, message).fix("Convert the lists", edit);
 }
 
 fn check_rule_with_grant(checker: &mut Checker, place: &Place) {

@@ -13,10 +13,15 @@ pub(super) fn convert_tools_map(fixer: Fixer, fields: &Node, tools: &Node) -> Op
         return None;
     }
     let edits = match fields.get("permission") {
+        None if needed(tools).count() < tools.entries().len() => convert_the_needed(fixer, fields, tools),
         None => convert_in_place(fixer, fields, tools, true).or_else(|| convert_in_place(fixer, fields, tools, false)),
         Some(permission) => merge_into(fixer, fields, permission, tools),
     };
     Some(Change::needs_review(TITLE, edits?))
+}
+
+fn is_editing(name: &str) -> bool {
+    matches!(name, "edit" | "write" | "patch" | "apply_patch" | "multiedit")
 }
 
 fn action(tool: &Entry) -> Node {
@@ -26,12 +31,31 @@ fn action(tool: &Entry) -> Node {
 /// The key of `permission` for a tool, or nothing if another entry says the same. Every way of changing a file
 /// answers to `edit`, and a tool keeps its own key only to differ from that.
 fn rule_key<'a>(tools: &Node, tool: &'a Entry) -> Option<&'a str> {
-    let is_editing = |name: &str| matches!(name, "edit" | "write" | "patch" | "apply_patch" | "multiedit");
     if !is_editing(&tool.key) {
         return Some(&tool.key);
     }
     let leader = tools.entry("edit").or_else(|| tools.entries().iter().find(|other| is_editing(&other.key)))?;
     if leader.key == tool.key { Some("edit") } else { (!leader.value.same_value(&tool.value)).then_some(&tool.key) }
+}
+
+/// `true` only offers a tool, while `allow` would also cancel the project's own rules for it. So such an entry becomes a
+/// rule only where another turns it off.
+fn needed(tools: &Node) -> impl Iterator<Item = &Entry> {
+    let is_off = |tool: &Entry| tool.value.as_bool() == Some(false);
+    let closes_the_rest = tools.entries().iter().any(|tool| tool.key.contains('*') && is_off(tool));
+    let closes_editing = tools.entries().iter().any(|tool| is_editing(&tool.key) && is_off(tool));
+    tools
+        .entries()
+        .iter()
+        .filter(move |tool| closes_the_rest || is_off(tool) || (closes_editing && is_editing(&tool.key)))
+}
+
+fn convert_the_needed(fixer: Fixer, fields: &Node, tools: &Node) -> Option<Vec<TextEdit>> {
+    let rules: Map = needed(tools).filter_map(|tool| Some(Entry::made(rule_key(tools, tool)?, action(tool)))).collect();
+    if rules.entries().is_empty() && fields.entries().len() > 1 {
+        return Some(vec![fixer.remove(fields, "tools")?]);
+    }
+    fixer.replace_entry(fields, "tools", &Entry::made("permission", Node::map(rules)))
 }
 
 /// With `drops_repeats`, fails where removing them would make edits meet.
@@ -51,12 +75,9 @@ fn convert_in_place(fixer: Fixer, fields: &Node, tools: &Node, drops_repeats: bo
     disjoint(edits)
 }
 
-/// A rule that `permission` already has stays, and a tool that was merely left on needs none.
+/// A rule that `permission` already has stays.
 fn merge_into(fixer: Fixer, fields: &Node, permission: &Node, tools: &Node) -> Option<Vec<TextEdit>> {
-    let closes_the_rest =
-        tools.entries().iter().any(|tool| tool.key.contains('*') && tool.value.as_bool() == Some(false));
-    let needed = tools.entries().iter().filter(|tool| closes_the_rest || tool.value.as_bool() == Some(false));
-    let rules = needed
+    let rules = needed(tools)
         .filter_map(|tool| Some(Entry::made(rule_key(tools, tool).filter(|key| !permission.has(key))?, action(tool))));
     let mut edits = vec![fixer.remove(fields, "tools")?];
     if permission.entries().is_empty() {

@@ -103,8 +103,7 @@ pub fn resources(project: &Project) -> Resources {
     };
     let section = |entries: &[Declared]| names(&mut entries.iter().map(|entry| &entry.name), &[]);
     let skills = declared.skills.iter().map(|skill| &skill.name);
-    let can_be_started =
-        |agent: &&Agent| conventions.registers && agent.is_enabled() && agent.mode() != Some(Mode::Primary);
+    let can_be_started = |agent: &&Agent| conventions.registers && agent.can_be_subagent();
     let own_tools = declared.tools.iter().filter_map(|tool| Some((&*tool.name, tool.declared_at?)));
     let mut tools = [HARNESS_TOOLS, NEWER_HARNESS_TOOLS].concat();
     tools.retain(|name| !matches!(*name, "list" | "invalid" | "execute" | "plan_exit"));

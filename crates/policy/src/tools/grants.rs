@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use remit_model::{Agent, Grant, GrantKind, Mode, Name, Project, Span};
+use remit_model::{Agent, Grant, GrantKind, Name, Project, Span};
 
 use super::block::{Key, Origin, Rule};
 use crate::{Action, pattern::Pattern};
@@ -77,8 +77,7 @@ pub(super) fn task_key(project: &Project, agent: &Agent, is_rough: bool) -> Opti
             let excluded: Vec<Pattern> = grant.names().iter().map(|name| Pattern::new(name.text.clone())).collect();
             let qualifies = |other: &&Agent| {
                 other.name.text != agent.name.text
-                    && other.is_enabled()
-                    && other.mode() != Some(Mode::Primary)
+                    && other.can_be_subagent()
                     && !excluded.iter().any(|pattern| pattern.matches(&other.name))
             };
             let names = project.agents().filter(qualifies).map(|other| Name { span, ..other.name.clone() });

@@ -100,7 +100,7 @@ impl Rules {
     }
 
     /// The names in the manifest's `tools`.
-    pub fn project_tool_names(&self) -> impl Iterator<Item = &str> {
+    pub fn project_tool_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.project_tools.iter().filter(|tool| tool.declared_at.is_some()).map(|tool| &*tool.name)
     }
 }

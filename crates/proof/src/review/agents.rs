@@ -11,7 +11,7 @@ use remit_policy::tools::compile::BUILT_IN_SUBAGENTS;
 use super::{
     change::What,
     comparison::{Comparison, same_text},
-    words::worst_first,
+    words::{describe, worst_first},
 };
 use crate::{
     Sides,
@@ -93,11 +93,24 @@ impl<'a> Comparison<'a> {
     fn compare_stopped(&mut self, before: Option<&'a Agent>, after: &'a Agent) {
         let what = match before {
             _ if !after.is_enabled() || before.is_some_and(|before| before.is_written_like(after)) => return,
-            _ if self.head.project.conventions().drops_faulty_entries => What::ChangesWhileStopped,
+            _ if self.head.project.conventions().drops_faulty_entries => {
+                if before.is_some_and(|before| !before.is_running() && !self.would_gain([before, after])) {
+                    return;
+                }
+                What::ChangesWhileStopped
+            }
             Some(before) if before.is_enabled() => return self.compare_behavior([before, after]),
             Some(_) | None => What::StillCompiled,
         };
         self.add(Some(&after.name), what, Some(after.name.span));
+    }
+
+    /// Whether it might gain anything if it ran on both sides.
+    fn would_gain(&mut self, agents: Sides<&'a Agent>) -> bool {
+        let first = self.changes.len();
+        self.compare_grants(agents);
+        self.compare_behavior(agents);
+        self.changes.split_off(first).iter().any(|change| describe(change).direction.counts_as_wider())
     }
 
     /// Each field of an agent is named here, so a new one does not compile until it is compared.

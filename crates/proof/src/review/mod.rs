@@ -25,6 +25,6 @@ pub mod words;
 
 pub use files::needs;
 pub use merge::{escalation_verdict, merge_verdict, required_permissions};
-pub use passes::{as_declared, by_todays_kortix, changes};
+pub use passes::{as_declared, by_todays_kortix, changes, model_changes};
 pub use report::{Review, ReviewChange, ReviewOptions, review};
 pub use words::{ChangeKind, Direction};

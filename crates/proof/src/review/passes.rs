@@ -87,6 +87,17 @@ impl<'a> Comparison<'a> {
     }
 }
 
+/// What differs between two models under their declared versions, whatever their other files do.
+pub fn model_changes(workspaces: Sides<&Workspace>) -> Vec<Change> {
+    let harnesses = workspaces[1].project().conventions().harnesses;
+    let sides = workspaces.map(|side| Side::new(side, Reading::Declared, harnesses));
+    let mut comparison = Comparison::new(sides.each_ref(), harnesses);
+    if comparison.is_possible() {
+        comparison.compare_models();
+    }
+    comparison.changes
+}
+
 /// The one harness that was asked for, or each that the head can run on.
 pub(super) fn harnesses(workspaces: Sides<&Workspace>, asked: Option<Harness>) -> Vec<Harness> {
     let [base, head] = workspaces.map(Workspace::project);
@@ -209,6 +220,10 @@ fn adds_to(gain: &mut What, told: &What) -> bool {
         (What::Calls(Difference::Moved(Moved { example: Some(call), .. })), What::Names { kind, names, .. }) => {
             (*kind, &*call.tool) != (GrantKind::Skills, "skill") || !names.covers(*kind, &call.input)
         }
+        (
+            What::Calls(Difference::Moved(Moved { example: Some(call), is_remote: true, .. })),
+            What::Calls(Difference::Moved(known)),
+        ) if known.tools.contains(&call.tool) => false,
         (What::Calls(difference), What::Calls(known)) => !known.clone().absorbs(difference),
         (What::Unread { holder, settings }, What::Unread { holder: other, settings: known }) => {
             holder != other || settings.iter().zip(known).any(|(own, known)| own.path != known.path)

@@ -32,11 +32,17 @@ pub(crate) fn widened(projects: Sides<&Project>, agent: Sides<&str>, harness: Ha
 
 fn run(comparison: &mut Comparison) -> Vec<Difference> {
     let Comparison { projects, agent, harness, .. } = *comparison;
-    let [before, after] = comparison.rules(agent, &Setup::default());
+    let [old, new] = [(projects[0], agent[0]), (projects[1], agent[1])].map(|(project, name)| project.agent(name));
     let faults = projects.map(Project::fault_for_all);
+    // A copy of a project shares the model of each agent that no edit has touched.
+    let is_shared = old.zip(new).is_some_and(|(old, new)| std::ptr::eq(old, new) && new.file.state.is_at_hand());
+    if is_shared && faults[0] == faults[1] && harness[0] == harness[1] && projects[1].unreadable().is_none() {
+        return Vec::new();
+    }
+    let [before, after] = comparison.rules(agent, &Setup::default());
     match (&before.obstacle, &after.obstacle) {
         (Some(Obstacle::Unreadable(_)), Some(Obstacle::Unreadable(_)))
-            if faults[0] == faults[1] && comparison.has_same_sources(after.is_pi()) =>
+            if faults[0].is_some() == faults[1].is_some() && comparison.has_same_sources(after.is_pi()) =>
         {
             return Vec::new();
         }

@@ -17,5 +17,5 @@ mod tool_names;
 pub use agent::compare;
 pub(crate) use agent::widened;
 pub(crate) use difference::HARMFUL;
-pub use difference::{CallExample, Difference, Moved};
+pub use difference::{CallExample, CauseId, Difference, Moved};
 pub(crate) use lanes::{Rung, ladder};

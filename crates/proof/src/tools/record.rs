@@ -1,5 +1,6 @@
 //! Confirming a difference with the evaluator, and merging those that have one cause.
 
+use remit_model::Span;
 use remit_policy::{
     Action,
     tools::{
@@ -35,6 +36,18 @@ impl Cause<'_> {
         let Some(Found { key, rule, action: _ }) = self.found else { return self.source.origin != Origin::ToolsGrant };
         let mut same_keys = rules.list.keys.iter().filter(|other| other.name == key.name);
         same_keys.any(|other| other.rules.iter().any(|other| other.acts_as(rule)))
+    }
+
+    /// Where these rules have the same key and pattern, with another action.
+    fn successor(&self, rules: &Rules) -> Option<Span> {
+        let Found { key, rule, action: _ } = self.found?;
+        let same_keys =
+            rules.list.keys.iter().filter(|other| other.name == key.name && other.source.origin == key.source.origin);
+        same_keys
+            .flat_map(|other| &other.rules)
+            .find(|other| other.pattern == rule.pattern && other.action != rule.action)?
+            .source
+            .span
     }
 
     fn words(&self) -> String {
@@ -155,7 +168,11 @@ impl Comparison<'_> {
                 let key = rules.list.keys.iter().find(|key| is_grant && key.source.origin == source.origin)?;
                 Some(id(key.source.span?))
             });
-        let cause = if new.is_in(before) { gone.or(come) } else { come.or(gone) };
+        let cause = if new.is_in(before) || come.is_none() {
+            old.successor(after).map(CauseId::New).or(gone).or(come)
+        } else {
+            come
+        };
         let moved = Moved {
             is_wider,
             cause: grant.or(cause).unwrap_or_else(|| CauseId::Unwritten(rules.clone())),

@@ -135,7 +135,7 @@ fn agents_and_governance() {
         ("kortix_version: 1\n«|agents: [{name: a}]»\n".into(), "a wider agent; narrower project"),
         ("«default_agent: a|»\nagents: {a: {}}\n".into(), "unknown project"),
     ]);
-    assert!(!review_on(None, &v3("mode: primary", ""), &current("mode: primary", "")).wider);
+    assert!(!review_on(None, &v3("tools: [read], mode: primary", ""), &current("tools: [read], mode: primary", "")).wider);
     assert!(summary(&review_on(Harness::Pi, &v3("", ""), "=== README.md\n")).starts_with("wider project"));
 }
 
@@ -351,4 +351,16 @@ fn where_code_runs_only_prose_that_it_does_not_name_and_inert_files_are_harmless
             (v2("", "=== harnesses/opencode/commands/c.md\nSum up.«| !`id`»"), "unknown commands"),
         ],
     );
+}
+
+#[test]
+fn an_edit_that_makes_one_agent_a_subagent_is_a_change_to_those_that_may_start_all() {
+    let fixture = "kortix_version: 2\nagents: {a: {}, b: {subagents: all}}\n=== agents/a.md\n---\nmode: primary\n---\n=== agents/b.md\nGo.";
+    let base = project(fixture);
+    let mut head = base.clone();
+    assert_eq!(summary(&review(&base, &head, &ReviewOptions::default())), "");
+    head.documents_mut().set("agents/a.md", "Go.".to_owned().into());
+    let edited = summary(&review(&base, &head, &ReviewOptions::default()));
+    assert!(edited.contains("b unknown toolrules"), "{edited}");
+    assert_eq!(edited, summary(&review_on(None, fixture, &fixture.replace("---\nmode: primary\n---", "Go."))));
 }
