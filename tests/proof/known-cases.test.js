@@ -1,5 +1,7 @@
 // Changes and previews that are easy to get wrong, each with its right answer.
 import assert from 'node:assert/strict';
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { applyEdits, openProject, review } from 'agent-remit';
 import { readProject } from 'agent-remit/node';
@@ -126,6 +128,20 @@ describe('in a git repository', () => {
     const dir = repository(t, { ...BASE, ...versions, 'kortix.yaml': v2('{}', 'tools: { t: t.ts }\n') });
     link(dir, { 't.ts': 'v1/t.ts' });
     assert.ok(await isWider(dir, () => link(dir, { 't.ts': 'v2/t.ts' })));
+  });
+
+  test('an imported folder has no links, as in Kortix, so a file that replaces one is new', async (t) => {
+    const limits = 'agents:\n  b: {}\n';
+    const files = {
+      'kortix.yaml': v2('{}', 'imports: [parts]\n'),
+      'parts/a.yaml': '',
+      'agents/b.md': '',
+      'b.yaml': limits,
+    };
+    const dir = repository(t, { ...BASE, ...files });
+    link(dir, { 'parts/b.yaml': '../b.yaml' });
+    assert.deepEqual(remit(dir, ['agents', 'default', '--json']).json.agents, ['a']);
+    assert.ok(await isWider(dir, () => renameSync(join(dir, 'b.yaml'), join(dir, 'parts/b.yaml'))));
   });
 
   test('`run: ./job` is wider only when a file changes', async (t) => {

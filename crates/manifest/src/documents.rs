@@ -77,6 +77,12 @@ impl Documents {
         Rc::make_mut(&mut self.source.files).set(path, text.map(Rc::from), id.map(Box::from), self.revision);
     }
 
+    /// Says that a file is reached through the symbolic link at `link`, until the file is set again.
+    pub fn mark_link(&mut self, path: &str, link: &str) {
+        self.changed(true);
+        Rc::make_mut(&mut self.source.files).mark_link(path, link);
+    }
+
     pub fn delete(&mut self, path: &str) {
         if Rc::make_mut(&mut self.source.files).remove(path).is_some() {
             self.changed(true);

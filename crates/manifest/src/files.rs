@@ -13,6 +13,8 @@ pub struct File {
     pub path: Rc<str>,
     /// The project's revision when this text was set.
     pub revision: u64,
+    /// The last symbolic link on its path, which may be the path itself.
+    pub link: Option<Box<str>>,
     text: Option<Rc<str>>,
     content_id: Option<Box<str>>,
     tree: OnceCell<Parsed>,
@@ -91,6 +93,7 @@ impl Files {
             id,
             path,
             revision,
+            link: None,
             text,
             content_id,
             tree: OnceCell::new(),
@@ -99,6 +102,12 @@ impl Files {
         };
         if let Some(place) = self.slots.get_mut(slot) {
             *place = Some(file);
+        }
+    }
+
+    pub(crate) fn mark_link(&mut self, path: &str, link: &str) {
+        if let Some(Some(file)) = self.ids.get(path).and_then(|slot| self.slots.get_mut(*slot)) {
+            file.link = Some(link.into());
         }
     }
 

@@ -39,6 +39,11 @@ pub fn set_file(project: usize, path: &str, text: Option<String>, id: Option<Str
     handles::change(project, |project| project.set_identified(path, text, id));
 }
 
+#[wasm_bindgen(js_name = markLink)]
+pub fn mark_link(project: usize, path: &str, link: &str) {
+    handles::change(project, |project| project.mark_link(path, link));
+}
+
 #[wasm_bindgen(js_name = deleteFile)]
 pub fn delete_file(project: usize, path: &str) {
     handles::change(project, |project| project.delete(path));

@@ -10,7 +10,9 @@ import type { Edit, Files } from './types.js';
 export function applyEdits(files: Readonly<Files>, edits: readonly Edit[]): Files {
   checkRecord(files, 'files');
   const contents = contentsOf(files);
-  for (const [path, text] of editedTexts((path) => contents.get(path)?.text, edits)) contents.set(path, { text });
+  for (const [path, text] of editedTexts((path) => contents.get(path)?.text, edits)) {
+    contents.set(path, { text, link: contents.get(path)?.link });
+  }
   return filesOf(contents);
 }
 

@@ -7,6 +7,8 @@ const IDS = Symbol.for('agent-remit.content-ids');
 export interface Content {
   text: string | null;
   id?: string;
+  /** The last symbolic link on its path, which may be the path itself. Editing the file does not change that. */
+  link?: string;
 }
 
 type Contents = ReadonlyMap<string, Content>;
@@ -17,13 +19,13 @@ export function contentsOf(files: Readonly<Files>): Map<string, Content> {
   const contents = new Map<string, Content>();
   for (const [path, text] of Object.entries(files)) {
     const content = known?.get(path);
-    contents.set(path, content && content.text === text ? content : { text });
+    contents.set(path, content && content.text === text ? content : { text, link: content?.link });
   }
   return contents;
 }
 
 export function filesOf(contents: Contents): Files {
   const files = Object.fromEntries(Array.from(contents, ([path, { text }]) => [path, text]));
-  const identified = new Map([...contents].filter(([, { id }]) => id !== undefined));
+  const identified = new Map([...contents].filter(([, { id, link }]) => id !== undefined || link !== undefined));
   return identified.size > 0 ? Object.defineProperty(files, IDS, { value: identified }) : files;
 }

@@ -16,8 +16,9 @@ function close({ core, glue, id }: Opened): void {
   if (core.isLive(glue)) core.call(() => glue.close(id));
 }
 
-function setFile(glue: Glue, project: number, path: string, { text, id }: Content): void {
+function setFile(glue: Glue, project: number, path: string, { text, id, link }: Content): void {
   glue.setFile(project, path, text, id);
+  if (link !== undefined) glue.markLink(project, path, link);
 }
 
 const unreachable = new FinalizationRegistry(close);
@@ -68,7 +69,8 @@ export class Handle {
     return id;
   }
 
-  set(path: string, content: Content): void {
+  set(path: string, { text, id, link = this.#contents.get(path)?.link }: Content): void {
+    const content = { text, id, link };
     this.call((glue, id) => setFile(glue, id, path, content));
     this.#contents.set(path, content);
   }

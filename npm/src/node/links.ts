@@ -11,6 +11,8 @@ export interface Found {
   contents: string[];
   /** For a path that is a link or lies behind one, where that leads. */
   route?: string;
+  /** The last link on the path, from the project's root. */
+  link?: string;
 }
 
 /** As in Linux. */
@@ -65,13 +67,13 @@ class Finder {
     }
   }
 
-  /** Lists what the repository has at `path` as `name`. `via` has the links that led there. */
-  add(name: string, path: string, via: string[]): void {
+  /** Lists what the repository has at `path` as `name`. `via` has the links that led there, of which `link` is the last. */
+  add(name: string, path: string, via: string[], link?: string): void {
     if (via.length > 0) this.#count(1, name);
     const kind = this.kinds.get(path);
     if (kind !== 'link') {
       const route = via.length > 0 ? path : undefined;
-      this.found.set(name, { file: kind === 'file' ? path : undefined, contents: [path], route });
+      this.found.set(name, { file: kind === 'file' ? path : undefined, contents: [path], route, link });
       return;
     }
     const { path: end, isSound, hops } = this.#follow(path);
@@ -79,14 +81,15 @@ class Finder {
     const reached = end === undefined ? [] : (this.#folders.get(end) ?? [end]);
     const isFollowed = end !== undefined && isSound && links.length <= MOST_HOPS;
     // A folder that holds one of the links would go on for ever.
-    if (isFollowed && (this.kinds.has(end) || !links.some((link) => link.startsWith(end)))) {
-      for (const inner of reached) this.add(inner === end ? name : `${name}/${inner.slice(end.length)}`, inner, links);
+    if (isFollowed && (this.kinds.has(end) || !links.some((other) => other.startsWith(end)))) {
+      for (const inner of reached)
+        this.add(inner === end ? name : `${name}/${inner.slice(end.length)}`, inner, links, name);
       return;
     }
     this.#count(reached.length, name);
     const sorted = reached.toSorted();
     const route = JSON.stringify([hops, sorted.map((inner) => [inner, this.targets.get(inner)])]);
-    this.found.set(name, { contents: sorted.filter((inner) => !this.targets.has(inner)), route });
+    this.found.set(name, { contents: sorted.filter((inner) => !this.targets.has(inner)), route, link: name });
   }
 
   #count(files: number, name: string): void {

@@ -50,7 +50,9 @@ export async function listProject(dir: string, options: ReadOptions & { withIds?
     const project = openProject({}, { manifest });
     // These paths need no checking, and there may be a great many.
     const handle = handleOf(project, 'project');
-    for (const path of [...found.keys()].sort()) handle.set(path, { text: null, id: ids?.get(path) });
+    for (const path of [...found.keys()].sort()) {
+      handle.set(path, { text: null, id: ids?.get(path), link: found.get(path)?.link });
+    }
     return { project, load: ({ review } = {}) => loadNeeded({ project, tree, found, ids }, review) };
   } catch (cause) {
     throw asReadFailure(cause);

@@ -113,7 +113,8 @@ impl<'a> Resolver<'a> {
     fn yaml_files(&self, path: &str) -> Vec<&'a File> {
         let is_skipped = |file: &File| {
             let inside = file.path.get(path.len()..).unwrap_or_default();
-            inside.contains("/.git/") || inside.contains("/node_modules/")
+            let is_behind_link = file.link.as_ref().is_some_and(|link| link.len() > path.len());
+            is_behind_link || inside.contains("/.git/") || inside.contains("/node_modules/")
         };
         let all = &self.source.files;
         let mut files: Vec<_> = all
