@@ -180,7 +180,13 @@ impl AgentTools {
         let visible = !binding.iter().flatten().any(is_closed);
         // No pattern that anyone writes holds this character.
         let action = self.decide(name, "\u{e000}");
-        let mut varies = false;
+        // pi asks about a call with no subject if any pattern restricts, even where `*` denies.
+        let subjectless = match name {
+            "read" | "write" | "edit" | "task" | "agent" => None,
+            "bash" => Some("\""),
+            _ => Some(""),
+        };
+        let mut varies = self.own.is_pi() && subjectless.is_some_and(|input| self.decide(name, input) != action);
         for rules in
             binding.iter().flatten().filter(|_| visible && !matches!(profile.input, Input::Ignored | Input::Unchecked))
         {
