@@ -20,11 +20,9 @@ test('no safe fix, alone or with the others, makes a review wider', () => {
     const alone = base
       .validate()
       .diagnostics.flatMap(({ code, fixes }) => fixes.filter(({ safe }) => safe).map(({ edits }) => ({ code, edits })));
-    // A review proves nothing of a project that cannot be read, nor of agents that an error stops.
-    const isStopped = base.agents().some(({ enabled, stopped }) => enabled && stopped);
-    const fixes =
-      alone.length === 0 || isStopped || review(base, base).wider ? [] : [...alone, { code: 'all', ...base.fixAll() }];
-    for (const { code, edits } of fixes) {
+    // A review proves nothing of a project that cannot be read.
+    const fixes = alone.length === 0 || review(base, base).wider ? [] : [...alone, { code: 'all', ...base.fixAll() }];
+for (const { code, edits } of fixes) {
       const head = openProject(applyEdits(files, edits));
       const gain = review(base, head).changes.find(({ direction }) => ['wider', 'unknown'].includes(direction));
       if (gain) return `${format}, fixing ${code}: ${gain.message} ${difference(files, head.files())}`;

@@ -213,7 +213,7 @@ impl<'a> Adviser<'a> {
         let removal = self.removal(step, list);
         // A rule that says something else than the one that hides it is its author's work, which a person must give up.
         // So is one with keys besides `match` and `action`, and in a malformed list nothing is certain.
-        let is_safe = is_repeat && step.node.entries().len() == 2 && rules.rules.len() == list.items().len();
+        let is_safe = is_repeat && step.node.entries().len() == 2 && rules.malformed.is_none();
         finding.offer(removal.map(|removal| Change::new("Remove it", is_safe, vec![removal])));
         finding
     }

@@ -164,7 +164,9 @@ fn rules_in_another_layout_are_converted() {
         ("tools: { bash: true, write: false }", [Action::Allow; 3]),
     ] {
         let mut workspace = open(&fixture("", "RULES").replace("permission: RULES", frontmatter));
-        for edit in remit_lint::fix_all(&workspace, &CheckOptions::default(), false).edits {
+        let found = remit_lint::validate(&workspace, &CheckOptions::default()).diagnostics;
+        let slip = found.into_iter().find(|found| found.path.starts_with("agents/scout.md")).unwrap();
+        for edit in slip.fixes[0].edits.iter().rev() {
             let mut text = workspace.documents().files().get(&edit.file).unwrap().text().unwrap().to_owned();
             text.replace_range(edit.start..edit.end, &edit.text);
             assert!(!text.contains("kortix_permissions") && !text.contains("bash: allow"), "{text}");

@@ -85,10 +85,11 @@ impl<'a> Advisor<'a> {
             }
         }
         let keys = self.written_keys();
-        let only_looks = !keys.is_empty() && keys.iter().all(|key| {
-            matches!(key.value, KeyValue::Bare(Allow))
-                && matches!(&*key.name, "read" | "glob" | "grep" | "list" | "lsp" | "webfetch" | "websearch")
-        });
+        let only_looks = !keys.is_empty()
+            && keys.iter().all(|key| {
+                matches!(key.value, KeyValue::Bare(Allow))
+                    && matches!(&*key.name, "read" | "glob" | "grep" | "list" | "lsp" | "webfetch" | "websearch")
+            });
         if let Some(key) = self.key("read").filter(|_| only_looks && *self.agent.grant(GrantKind::Tools) == Grant::All)
         {
             let message = "These rules only allow, and a tool with no rule runs too, so the agent can edit files and use the shell. Add `\"*\": ask` to make them a limit.";

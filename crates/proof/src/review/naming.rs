@@ -63,7 +63,7 @@ impl<'a> Naming<'a> {
             .collect();
         let mut pending: Vec<(&str, &str)> = loaded.commands.iter().map(|command| ("", *command)).collect();
         this.folders.extend(loaded.commands.iter().flat_map(|command| command.split(|letter| !is_in_word(letter))));
-        while !(reached.is_empty() && pending.is_empty()) && !this.is_too_large {
+        while !(this.is_too_large || reached.is_empty() && pending.is_empty()) {
             for file in reached
                 .drain(..)
                 .filter(|file| seen.insert(&file.path) && (file.is_markdown() || !Loaded::is_prose(&file.path)))

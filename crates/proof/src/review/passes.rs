@@ -62,6 +62,7 @@ impl<'a> Comparison<'a> {
     pub fn compare_models(&mut self) {
         self.compare_declarations();
         self.compare_agents();
+        self.compare_halted();
     }
 
     /// A move to or from the current format takes OpenCode away, or brings it back.

@@ -1,14 +1,15 @@
 //! How all that a manifest declares besides its agents differs.
 
 use remit_model::{
-    Agent, BUILT_IN_AGENT, Declarations, Declared, Grant, GrantKind, Harness, Name, OpenCodeSettings, Registry, Tool,
-    Trigger,
+    Agent, BUILT_IN_AGENT, Declarations, Declared, Grant, GrantKind, Harness, Name, OpenCodeSettings, Project,
+    Registry, Tool, Trigger,
 };
 use remit_policy::authority::{Authority, Ceiling, SERVER_GRANTS, permissions::APP_READ};
 
 use super::{
     change::{Edit, TriggerChange, Uncompared, What},
     comparison::Comparison,
+    words::describe,
 };
 
 /// Each entry of the head with the base's of its name, and then those that the head lacks.
@@ -28,7 +29,8 @@ impl<'a> Comparison<'a> {
         let before = base.declarations();
         let Declarations {
             is_ungoverned,
-            halted_at,
+            // `compare_halted`
+            halted_at: _,
             default_agent,
             has_built_in_agent,
             // `compare_connectors`
@@ -47,14 +49,11 @@ impl<'a> Comparison<'a> {
             // It selects nothing.
             names_opencode: _,
             unread,
-            written,
+            written: _,
         } = head.declarations();
 
         if is_ungoverned.value != before.is_ungoverned.value {
             self.add(None, What::Governed(!is_ungoverned.value), is_ungoverned.span);
-        }
-        if halted_at.is_some() && *written != before.written {
-            self.add(None, What::Uncompared(Uncompared::Halted), *halted_at);
         }
         if has_built_in_agent.value != before.has_built_in_agent.value {
             self.add(Some(BUILT_IN_AGENT), What::BuiltInAgent(has_built_in_agent.value), has_built_in_agent.span);
@@ -84,6 +83,15 @@ impl<'a> Comparison<'a> {
         // A blank head is already reported as ungoverned.
         if !head.is_blank() || base.is_ungoverned() {
             self.compare_unread(None, None, &before.unread, unread);
+        }
+    }
+
+    /// Comes last. A project that was halted already, and would gain nothing if it ran, is no news.
+    pub(super) fn compare_halted(&mut self) {
+        let [before, after] = self.projects().map(Project::declarations);
+        let may_gain = self.changes.iter().any(|change| describe(change).direction.counts_as_wider());
+        if after.halted_at.is_some() && after.written != before.written && (before.halted_at.is_none() || may_gain) {
+            self.add(None, What::Uncompared(Uncompared::Halted), after.halted_at);
         }
     }
 

@@ -42,7 +42,7 @@ fn run(comparison: &mut Comparison) -> Vec<Difference> {
     let [before, after] = comparison.rules(agent, &Setup::default());
     match (&before.obstacle, &after.obstacle) {
         (Some(Obstacle::Unreadable(_)), Some(Obstacle::Unreadable(_)))
-            if faults[0].is_some() == faults[1].is_some() && comparison.has_same_sources(after.is_pi()) =>
+            if (faults[0].is_some() || faults[1].is_none()) && comparison.has_same_sources(after.is_pi()) =>
         {
             return Vec::new();
         }

@@ -38,9 +38,15 @@ impl Cause<'_> {
         same_keys.any(|other| other.rules.iter().any(|other| other.acts_as(rule)))
     }
 
-    /// Where these rules have the same key and pattern, with another action.
-    fn successor(&self, rules: &Rules) -> Option<Span> {
+    /// Where the head has the same key and pattern with another action. A derived rule stands for the one it comes from.
+    fn successor(&self, [before, rules]: Sides<&Rules>) -> Option<Span> {
         let Found { key, rule, action: _ } = self.found?;
+        let mut written = before.list.keys.iter().filter(|key| key.source.origin != Origin::Derived);
+        let (key, rule) = match self.source.origin {
+            Origin::Derived => written
+                .find_map(|key| Some((key, key.rules.iter().find(|other| other.source.span == rule.source.span)?)))?,
+            _ => (key, rule),
+        };
         let same_keys =
             rules.list.keys.iter().filter(|other| other.name == key.name && other.source.origin == key.source.origin);
         same_keys
@@ -169,7 +175,7 @@ impl Comparison<'_> {
                 Some(id(key.source.span?))
             });
         let cause = if new.is_in(before) || come.is_none() {
-            old.successor(after).map(CauseId::New).or(gone).or(come)
+            old.successor(role.rules).map(CauseId::New).or(gone).or(come)
         } else {
             come
         };

@@ -135,7 +135,9 @@ fn agents_and_governance() {
         ("kortix_version: 1\n«|agents: [{name: a}]»\n".into(), "a wider agent; narrower project"),
         ("«default_agent: a|»\nagents: {a: {}}\n".into(), "unknown project"),
     ]);
-    assert!(!review_on(None, &v3("tools: [read], mode: primary", ""), &current("tools: [read], mode: primary", "")).wider);
+    assert!(
+        !review_on(None, &v3("tools: [read], mode: primary", ""), &current("tools: [read], mode: primary", "")).wider
+    );
     assert!(summary(&review_on(Harness::Pi, &v3("", ""), "=== README.md\n")).starts_with("wider project"));
 }
 
