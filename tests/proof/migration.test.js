@@ -36,33 +36,43 @@ function commented(files, random) {
     return random.chance(0.5) ? `# note ${count}.\n${line}` : `${line} # note ${count}.`;
   };
   const takesComments = (path) => /\.(yaml|toml)$|^(team|.*agents)\//.test(path);
-  const entries = Object.entries(files).map(([path, text]) => [path, takesComments(path) ? text.replace(/.+/g, comment) : text]);
+  const entries = Object.entries(files).map(([path, text]) => [
+    path,
+    takesComments(path) ? text.replace(/.+/g, comment) : text,
+  ]);
   return Object.fromEntries(entries);
 }
 
 function answers(files) {
   const project = projectToAsk(files);
   const all = answersOf(project, { harness: 'pi', kortix: 'declared' });
+  // These are asked about as subagents too, which is the only way that they run.
+  for (const { name, mode } of project.agents()) if (mode === 'subagent') all.get(name)?.delete('codemode ');
   project.dispose();
   for (const own of all.values()) {
     // Commands and extensions had no names before version 3.
-    for (const question of own.keys()) if (KORTIX_OWN.test(question) || /^(commands|extensions) /.test(question)) own.delete(question);
+    for (const question of own.keys())
+      if (KORTIX_OWN.test(question) || /^(commands|extensions) /.test(question)) own.delete(question);
   }
   return all;
 }
 
 function faultOf(before, { files, equal, differences }) {
   const migrated = openProject(files);
-  const finding = migrated.validate().diagnostics.find(({ severity }) => ['error', 'warning'].includes(severity));
+  // A policy set for a connector that is not granted is for its author to mend.
+  const isAvoidable = ({ severity, path }) =>
+    severity === 'error' || (severity === 'warning' && !path.includes('.policy_sets.'));
+  const finding = migrated.validate().diagnostics.find(isAvoidable);
   if (migrated.format !== 'current' || finding) return `the result has ${finding?.message}`;
   if (listing(migrated.migrate().files) !== listing(files)) return 'a second migration changes it';
   const notes = (side) => listing(side).match(/# note \d+\./g) ?? [];
   const lost = notes(before).find((note) => !notes(files).includes(note));
   if (lost) return `it loses ${lost}`;
 
-  const mayGain = differences.some(({ direction, harness }) => direction !== 'narrower' && harness !== 'opencode');
-  if (mayGain) return;
+  const gains = differences.filter(({ direction, harness }) => direction !== 'narrower' && harness !== 'opencode');
+  if (gains.some(({ message }) => message !== 'It gains `project.gitops.read`.')) return;
   const [old, next] = [before, files].map(answers);
+  for (const { agent } of gains) next.get(agent).delete('can project.gitops.read');
   const [gain, loss] = [firstGain(old, next), equal && firstGain(next, old)];
   return gain ? `it gains, unlisted, ${gain}` : loss ? `it is called equal, and loses ${loss}` : undefined;
 }
@@ -85,12 +95,16 @@ test('a migration is valid and final, keeps comments, and moves no answer that i
 test('a damaged project is refused with its causes, or migrated to a valid one', () => {
   checkSeeds(SEEDS, (seed) => {
     const [random, format] = [seeded(seed), FORMATS[seed % FORMATS.length]];
-    const project = openProject(filesOf(mutated(random, randomDocuments(random, format), randomDocuments(random, format))));
+    const project = openProject(
+      filesOf(mutated(random, randomDocuments(random, format), randomDocuments(random, format))),
+    );
     try {
       const migrated = openProject(project.migrate().files);
       return migrated.validate().valid ? undefined : `the result has errors\n${listing(project.files())}`;
     } catch (error) {
-      return error.code === 'cannot-migrate' && error.message.includes('\n- ') ? undefined : `${error.message}\n${listing(project.files())}`;
+      return error.code === 'cannot-migrate' && error.message.includes('\n- ')
+        ? undefined
+        : `${error.message}\n${listing(project.files())}`;
     }
   });
 });

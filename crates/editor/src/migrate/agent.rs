@@ -1,7 +1,7 @@
 //! One agent's entry in the current format.
 
 use remit_manifest::{AgentEntry, Documents, Format, GrantKind, outline::is_behavior_field, suggest::Names};
-use remit_model::{Agent, Codemode, Project};
+use remit_model::{Agent, Codemode, Mode, Project};
 use remit_syntax::{Entry, Node};
 
 use super::{
@@ -69,6 +69,10 @@ impl Converter<'_> {
         before.write_skills(self.registries, &mut entry);
         let has_subagents = before.write_subagents(&mut entry);
         before.write_tools(has_subagents, &switched_off, &mut entry);
+        // pi gave no subagent this tool.
+        if agent.mode() == Some(Mode::Subagent) && agent.grant(GrantKind::Tools).covers(GrantKind::Tools, "codemode") {
+            entry.set("codemode", Node::string("off"));
+        }
         permissions::convert(agent, &mut entry);
         entry.finish()
     }

@@ -1,7 +1,7 @@
 //! An agent's tools, skills and subagents, written out from the verdicts that the old version gave.
 
 use remit_manifest::{Format, builtin, suggest::Names};
-use remit_model::{Action, Agent, Grant, GrantKind, Harness, NEWER_HARNESS_TOOLS, Project};
+use remit_model::{Action, Agent, Grant, GrantKind, Harness, Mode, NEWER_HARNESS_TOOLS, Project};
 use remit_policy::tools::{AgentTools, ToolOptions, evaluate::strictness, inventory::is_offered};
 use remit_syntax::Node;
 
@@ -15,6 +15,9 @@ use super::{
 const DELEGATION: [&str; 2] = ["agent", "task"];
 /// No skill has this name, so its verdict is that of one that is added later.
 const LATER_SKILL: &str = "\u{1}";
+
+/// An agent that could start all of more subagents than this gets `*`.
+const MOST_LISTED: usize = 5;
 
 /// What one agent could do.
 pub(super) struct Before<'a> {
@@ -36,6 +39,13 @@ impl<'a> Before<'a> {
         let known =
             self.verdicts.iter().map(|tools| tools.decide(tool, input)).filter(|action| *action != Action::Unknown);
         known.max_by_key(|action| strictness(*action)).unwrap_or(Action::Allow)
+    }
+
+    /// Whether it could start this subagent. One that runs only as a subagent never could on pi.
+    fn delegation_to(&self, name: &str) -> Action {
+        let is_grounded =
+            self.agent.mode() == Some(Mode::Subagent) && *self.agent.grant(GrantKind::Subagents) == Grant::Open;
+        if is_grounded { Action::Deny } else { self.decide("task", name) }
     }
 
     fn names(&self, kind: GrantKind) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -71,21 +81,23 @@ impl<'a> Before<'a> {
     pub(super) fn write_subagents(&self, entry: &mut Table) -> bool {
         let others = self.project.agents().filter(|other| other.name.text != self.agent.name.text);
         let offered = others.filter(|other| is_offered(self.project, other, Harness::Pi)).map(|other| &*other.name);
-        let open: Vec<&str> = offered.filter(|name| self.decide("task", name) == Action::Allow).collect();
+        let (open, closed): (Vec<&str>, Vec<&str>) =
+            offered.partition(|name| self.delegation_to(name) == Action::Allow);
         match self.agent.grant(GrantKind::Subagents) {
+            Grant::Open if open.len() > MOST_LISTED && closed.is_empty() => entry.set("subagents", Node::string("*")),
             Grant::Open if !open.is_empty() => entry.set("subagents", list_of(&open)),
             Grant::All if entry.get("subagents").is_some_and(|old| old.items().len() > 1) => {
                 entry.set("subagents", Node::string("*"))
             }
             _ => {}
         }
-        !open.is_empty() || self.names(GrantKind::Subagents).any(|name| self.decide("task", name) == Action::Allow)
+        !open.is_empty() || self.names(GrantKind::Subagents).any(|name| self.delegation_to(name) == Action::Allow)
     }
 
     /// `switched_off` are the tools that a version 1 agent's file turns off.
     pub(super) fn write_tools(&self, has_subagents: bool, switched_off: &[&str], entry: &mut Table) {
         // An agent that is described in the call needs no grant, and stands in for the built-in `general`.
-        let inline = [self.decide("task", "general"), self.decide("task", "")]
+        let inline = [self.delegation_to("general"), self.delegation_to("")]
             .into_iter()
             .max_by_key(|action| strictness(*action));
         let inline = inline.unwrap_or(Action::Deny);

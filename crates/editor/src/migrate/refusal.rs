@@ -4,6 +4,8 @@ use remit_manifest::{Behavior, Documents, File, Finding, Format};
 
 /// How many causes a refusal names.
 const MOST_NAMED: usize = 20;
+/// Each agent is asked about each agent and each skill.
+const MOST_PAIRS: usize = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Refusal {
@@ -39,6 +41,12 @@ pub(super) fn require_clear(documents: &Documents) -> Result<(), Refusal> {
     let agent_files = agent_files.filter_map(|agent| files.find(agent.file.as_ref()?));
     let manifests = documents.manifest().files.iter().filter_map(|id| files.by_id(*id));
     require_loaded(&mut manifests.chain(agent_files).chain(documents.opencode_config()))?;
+
+    let agents = documents.agents().len();
+    if agents.saturating_mul(agents + documents.skills().len()) > MOST_PAIRS {
+        let limit = "Its agents times its agents and skills come to more than 1 million, the most that Remit migrates.";
+        return Err(Refusal::because(limit.into()));
+    }
 
     // Today's Kortix drops version 1's Apps, takes the old spellings of a sandbox, and lets a trigger name `default`.
     let is_settled = |error: &Finding| {

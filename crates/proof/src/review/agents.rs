@@ -163,7 +163,10 @@ impl<'a> Comparison<'a> {
         }
 
         let [was_on, is_on] = [before.codemode, *codemode].map(|codemode| codemode.value != Codemode::Off);
-        if was_on != is_on && self.harnesses.contains(&Harness::Pi) {
+        // On the older pi no subagent had it.
+        let [older, newer] = self.projects().map(|side| side.conventions().has_newer_pi);
+        let never_had_it = !older && newer && !is_on && before.mode() == Some(Mode::Subagent);
+        if was_on != is_on && !never_had_it && self.harnesses.contains(&Harness::Pi) {
             self.add(Some(name), What::Codemode(is_on), codemode.span).harness = self.only_on(Some(Harness::Pi));
         }
         // With the switch on, a session had the whole repository cloned, which `workspace.repos` now asks for.

@@ -173,7 +173,7 @@ impl<'a> Digester<'a> {
             What::Reaches(_) => {}
             What::Calls(Difference::Moved(_)) => name.iter().for_each(|name| self.calls(name)),
             What::Calls(Difference::QuestionInSlack) => facts.add(&["question in Slack"]),
-            What::Calls(Difference::DelegatesAsSubagent(can)) => facts.add(&["delegates as a subagent", switch(*can)]),
+            What::Calls(Difference::AsSubagent(tool, can)) => facts.add(&["as a subagent", tool, switch(*can)]),
             What::Calls(Difference::LiftsCallersAsk(does)) => facts.add(&["lifts an ask", switch(*does)]),
             What::Calls(Difference::FaultForAll(_)) => self.needs_everything = true,
             What::Calls(Difference::Unreadable(_) | Difference::Program | Difference::TooIntricate) => {

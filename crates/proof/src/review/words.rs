@@ -478,9 +478,9 @@ fn calls(difference: &Difference) -> Words {
         Difference::TooIntricate => {
             return undecided("Its tool rules are too intricate to compare within 5 million steps.".into());
         }
-        Difference::DelegatesAsSubagent(can) => {
-            let message =
-                format!("As a subagent, it can {} start subagents of its own.", either(*can, "now", "no longer"));
+        Difference::AsSubagent(tool, can) => {
+            let deed = either(*tool == "codemode", "run scripts with `codemode`", "start subagents of its own");
+            let message = format!("As a subagent, it can {} {deed}.", either(*can, "now", "no longer"));
             return (Kind::Subagents, Direction::of(*can), message);
         }
         Difference::LiftsCallersAsk(does) => {

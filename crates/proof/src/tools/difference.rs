@@ -26,8 +26,8 @@ pub enum Difference {
     FaultForAll(String),
     TooIntricate,
     QuestionInSlack,
-    /// Whether it can now start subagents while it runs as one.
-    DelegatesAsSubagent(bool),
+    /// Whether it now has this tool while it runs as a subagent.
+    AsSubagent(&'static str, bool),
     /// Whether, as a subagent, its `allow` now lifts its caller's `ask`.
     LiftsCallersAsk(bool),
 }

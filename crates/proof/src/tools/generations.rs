@@ -1,7 +1,7 @@
 //! Between an older format and the current one, Kortix's own tools differ, and rules for any name give way to grants of
 //! the names that exist. A verdict on something that its side does not have is no access.
 
-use remit_model::{Harness, Names, Project};
+use remit_model::{Codemode, Harness, Names, Project};
 use remit_policy::{
     Action,
     tools::{
@@ -78,7 +78,7 @@ impl<'a> Comparison<'a> {
         Some(names)
     }
 
-    /// The two things that the newer pi changes for an agent that runs as a subagent.
+    /// What the newer pi changes for an agent that runs as a subagent.
     pub(super) fn compare_as_subagent_across(&mut self, own: Role) -> Result<Vec<Difference>, Spent> {
         let ([base, head], [before, after], mut found) = (self.projects, own.rules, Vec::new());
         if !own.spans_generations() || !before.is_pi() {
@@ -102,7 +102,12 @@ impl<'a> Comparison<'a> {
             }
         }
         let delegates = may_start(newer, "") || head.agents().any(|other| may_start(newer, &other.name));
-        found.extend((is_started && delegates).then_some(Difference::DelegatesAsSubagent(is_newer)));
+        let has_scripts = if is_newer { head } else { base }
+            .agent(&newer.agent)
+            .is_some_and(|agent| agent.codemode.value != Codemode::Off);
+        let scripts = has_scripts && verdict(newer, None, &Call::new("codemode", ""), None) != Action::Deny;
+        let tools = [("agent", delegates), ("codemode", scripts)].into_iter().filter(|(_, has)| is_started && *has);
+        found.extend(tools.map(|(tool, _)| Difference::AsSubagent(tool, is_newer)));
         found.extend(was_lifted.then_some(Difference::LiftsCallersAsk(!is_newer)));
         Ok(found)
     }
