@@ -31,11 +31,14 @@ pub(super) fn add_notes(old: &Workspace, new: &Workspace, notes: &mut Vec<String
             ". Only an agent with `all` can push the default branch.",
         ),
         (
-            "Nothing loads these any more, so delete them once you have what you need from them: ",
-            settings
-                .chain(strays.map(|(file, _)| &*file.path).filter(|path| new.documents().files().get(path).is_some()))
-                .collect(),
+            "OpenCode's settings are no longer read. Once you have what you need from them, delete ",
+            settings.collect(),
             ".",
+        ),
+        (
+            "No agent is declared for ",
+            strays.map(|(file, _)| &*file.path).filter(|path| new.documents().files().get(path).is_some()).collect(),
+            ". To keep one, add it under `agents`, with its file as `prompt_file`.",
         ),
     ];
     for (lead, names, rest) in lists.into_iter().filter(|(_, names, _)| !names.is_empty()) {

@@ -25,8 +25,19 @@ fn is_retirement(change: &Change, old: &Project) -> bool {
         && !old.agents().any(|agent| names_it(agent.grant(GrantKind::Tools)))
 }
 
+/// A file that is not loaded is never rewritten, so it is the same on both sides, and one id says so.
+fn identified(workspace: &Workspace) -> Workspace {
+    let mut copy = workspace.clone();
+    let files = workspace.documents().files().iter();
+    for file in files.filter(|file| file.text().is_none() && file.content_id().is_none()) {
+        copy.documents_mut().set_identified(&file.path, None, Some(String::new()));
+    }
+    copy
+}
+
 pub(super) fn prove(old: &Workspace, new: &Workspace, notes: &mut Vec<String>) -> Proof {
-    let [mut differences, mut unmigrated] = [review::as_declared([old, new]), review::by_todays_kortix(old)];
+    let [mut differences, mut unmigrated] =
+        [review::as_declared([old, new].map(identified).each_ref()), review::by_todays_kortix(old)];
     if differences.iter().any(|change| is_retirement(change, old.project())) {
         notes.push("Kortix has retired its `memory` tool for every project, migrated or not.".into());
     }

@@ -74,11 +74,9 @@ fn drop_unread_keys(old: &Documents, file: &File, root: &mut Table, draft: &mut 
     });
     if !dropped.is_empty() {
         let keys: Vec<&str> = dropped.iter().map(|key| &**key).collect();
-        draft.note(format!(
-            "Left out of `{}`, since today's Kortix does not read it there: {}.",
-            file.path,
-            quoted(&keys)
-        ));
+        let place =
+            if old.manifest().file == Some(file.id) { "the manifest".into() } else { format!("`{}`", file.path) };
+        draft.note(format!("Left out of {place}, where today's Kortix reads no such key: {}.", quoted(&keys)));
     }
 }
 

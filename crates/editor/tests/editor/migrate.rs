@@ -171,6 +171,7 @@ fn what_can_be_kept_is_proved_equal() {
         format!("{v3}  a: {{subagents: [b]}}\n  b: {{mode: subagent, permission: {{'*': deny, edit: allow}}}}\n"),
         v2("", "", skill),
         v2("skills: all", "edit: ask", skill),
+        v2("", "", "").replace("---\nperm", "---\nname: a\nperm"),
         v2("", "skill: {'*': deny, 'tri*': allow}", skill),
         v2("tools: {exclude: [mine]}", "", ""),
         v2("", "", "tools: {show: 'kortix:show'}\n"),
@@ -210,6 +211,13 @@ fn what_cannot_be_kept_is_listed() {
         assert!(!report.equal && report.differences.iter().any(|change| change.message.contains(part)), "{report:#?}");
         assert!(report.differences.iter().all(|change| change.direction != remit_proof::review::Direction::Wider));
     }
+}
+
+#[test]
+fn a_file_that_is_not_loaded_is_known_to_stay() {
+    let mut project = workspace(&v2("", "", "=== harnesses/pi/extensions/guard.ts\nexport {};\n"));
+    project.documents_mut().set("data.bin", None);
+    assert!(migrate(&project).unwrap().equal);
 }
 
 #[test]

@@ -148,7 +148,13 @@ impl<'a> Comparison<'a> {
         }
         if [before, after].iter().all(|agent| agent.file.state.is_at_hand()) {
             self.compare_roles(agents);
-            self.compare_unread(Some(name), None, &before.behavior.unread, unread_fields);
+            // A file that gives its agent's own name says nothing.
+            let [old, new] = [(before, &before.behavior.unread), (after, unread_fields)].map(|(agent, fields)| {
+                let is_own_name =
+                    |field: &&Setting| &*field.path == "name" && field.value.as_str() == Some(&agent.name);
+                fields.iter().filter(|field| !is_own_name(field)).cloned().collect::<Vec<_>>()
+            });
+            self.compare_unread(Some(name), None, &old, &new);
             self.compare_wording(agents);
         }
         match (&before.file.state, state) {
