@@ -39,6 +39,8 @@ export class Handle {
   readonly #manifest: string | undefined;
   #opened: Opened | undefined;
   #disposed = false;
+  /** The contents at the first snapshot, and each file that has changed since. */
+  #history: { first: Map<string, Content>; changed: Map<string, Content | undefined> } | undefined;
 
   constructor(core: Core, contents: Map<string, Content>, manifest: string | undefined) {
     this.core = core;
@@ -73,11 +75,27 @@ export class Handle {
     const content = { text, id, link };
     this.call((glue, id) => setFile(glue, id, path, content));
     this.#contents.set(path, content);
+    this.#history?.changed.set(path, content);
   }
 
   delete(path: string): void {
     this.call((glue, id) => glue.deleteFile(id, path));
     this.#contents.delete(path);
+    this.#history?.changed.set(path, undefined);
+  }
+
+  /** A way to get the present contents later. After the first, taking one costs only as much as has changed. */
+  snapshot(): () => Map<string, Content> {
+    this.#history ??= { first: new Map(this.contents), changed: new Map() };
+    const [first, changed] = [this.#history.first, [...this.#history.changed]];
+    return () => {
+      const contents = new Map(first);
+      for (const [path, content] of changed) {
+        if (content) contents.set(path, content);
+        else contents.delete(path);
+      }
+      return contents;
+    };
   }
 
   dispose(): void {
@@ -85,6 +103,7 @@ export class Handle {
     this.#disposed = true;
     this.#opened = undefined;
     this.#contents.clear();
+    this.#history = undefined;
     unreachable.unregister(this);
     if (opened) close(opened);
   }

@@ -29,14 +29,14 @@ export function isMigration(fix: Fix): boolean {
 export function offerMigration(handle: Handle, report: Report): Report {
   const finding = report.diagnostics.find(({ code }) => code === 'versioned-format');
   if (!finding || !report.valid || !handle.call((glue, id) => glue.mayMigrate(id))) return report;
-  const [contents, manifest] = [new Map(handle.contents), finding.file];
+  const [contents, manifest] = [handle.snapshot(), finding.file];
   let edits: Edit[] | undefined;
   const fix: Fix = {
     title: 'Migrate to the current format',
     safe: false,
     get edits() {
       if (edits) return edits;
-      const copy = new Handle(handle.core, contents, manifest);
+      const copy = new Handle(handle.core, contents(), manifest);
       edits = copy.call((glue, id) => glue.migrationEdits(id));
       copy.dispose();
       return edits;

@@ -18,7 +18,10 @@ test('a migration gives every file, and leaves the project as it is', () => {
 });
 
 test("the finding's fix is the migration of the files as they were reported on", () => {
-  const project = openProject(FILES);
+  const project = openProject({ ...FILES, 'agents/a.md': 'Earlier.\n', 'skills/old/SKILL.md': 'Old.\n' });
+  project.validate();
+  project.set('agents/a.md', FILES['agents/a.md']);
+  project.delete('skills/old/SKILL.md');
   const { files } = project.migrate();
   const [fix] = findingOf(project.validate()).fixes;
   project.set('agents/a.md', 'Changed.\n');

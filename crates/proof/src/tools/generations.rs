@@ -68,7 +68,10 @@ impl<'a> Comparison<'a> {
                 own.map(|skill| &*skill.name).chain(managed.map(|name| name as &str)).collect()
             }
             "task" => {
-                let declared = self.projects.iter().flat_map(|project| project.agents());
+                let sides = self.projects.into_iter().zip(self.harness);
+                let declared = sides.flat_map(|(project, harness)| {
+                    project.agents().filter(move |agent| is_offered(project, agent, harness))
+                });
                 declared.map(|agent| &*agent.name).chain(BUILT_IN_SUBAGENTS).chain([""]).collect()
             }
             _ => return None,
