@@ -27,7 +27,9 @@ export async function readScreen(page) {
         deciding: all(document, '.cm-line').findIndex((line) => line.matches('.deciding-rule')) + 1,
         holds: texts(panel('What this agent can do'), '.permissions li:has(.good) code').sort(),
         review: texts(changes, '[role=status] .mark'),
-        changes: texts(changes, '.changes > li > .mark').sort(),
+        changes: all(changes, '.changes > li')
+          .map((change) => texts(change, ':scope > .mark, p:first-child').join(' '))
+          .sort(),
         merge: texts(panel('May it be merged?'), '.outcome > .mark'),
       },
     };
@@ -66,6 +68,10 @@ function editPanels(project, { file, agent, choices }) {
   };
 }
 
+function describe({ direction, agent = 'The project', message, file, range }) {
+  return `${capitalised(direction)} ${agent}: ${plain(message)} ${range ? `${file}:${range.start.line}` : ''}`;
+}
+
 function reviewPanels(base, head, { isEdited }) {
   if (!isEdited) return {};
   const { wider, changes, merge } = review(base, head, { actor: { role: 'manager' } });
@@ -73,7 +79,7 @@ function reviewPanels(base, head, { isEdited }) {
   const widens = directions.includes('Wider') ? 'Access widens' : 'Access may widen';
   return {
     review: [wider ? widens : 'No agent gains anything'],
-    changes: directions,
+    changes: changes.map(describe).sort(),
     merge: [doubted(merge.allowed ? 'Yes' : 'No', merge.certain)],
   };
 }
