@@ -1,5 +1,6 @@
 import { useReview } from 'agent-remit/react';
 import { Editor } from '../editor/Editor';
+import { RuleResults } from '../rules/RuleList';
 import { useWorkspace } from '../state/workspace';
 import { Fault } from '../ui/Fault';
 import { Select } from '../ui/fields';
@@ -16,6 +17,7 @@ export function ReviewView() {
   const edited = workspace.changedPaths();
   const { value: review, error } = useReview(base, project, reviewOptions(workspace));
 
+  const failing = review?.rules.filter(({ status }) => status !== 'holds') ?? [];
   const filePicker = (
     <Select
       label="File"
@@ -34,6 +36,11 @@ export function ReviewView() {
         {edited.length > 0 && review && (
           <>
             <Changes review={review} unread={workspace.unread({ review: true })} />
+            {failing.length > 0 && (
+              <Panel title="Team rules that fail">
+                <RuleResults rules={failing} />
+              </Panel>
+            )}
             <Merge review={review} />
             <EditedLines paths={edited} />
           </>

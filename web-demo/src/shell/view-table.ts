@@ -4,6 +4,7 @@ import { AccessView } from '../access/AccessView';
 import { EditView } from '../edit/EditView';
 import { MigrateView } from '../migrate/MigrateView';
 import { ReviewView } from '../review/ReviewView';
+import { RulesView } from '../rules/RulesView';
 import type { Choices } from '../state/choices';
 
 interface View {
@@ -27,6 +28,12 @@ export const VIEWS: Record<Choices['view'], View> = {
     question: 'What may each agent do, and why?',
     lede: 'An agent holds what the manifest grants, as far as its role allows. It may reach more through other agents.',
     Body: AccessView,
+  },
+  rules: {
+    label: 'Rules',
+    question: 'Who can do this, and what must stay true?',
+    lede: 'Each answer is proved over every matching call, on every harness. A rule that is broken shows a call that breaks it.',
+    Body: RulesView,
   },
   review: {
     label: 'Review',

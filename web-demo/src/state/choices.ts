@@ -4,11 +4,12 @@ const MODES = ['allow', 'ask', 'never'] as const;
 
 /** The values of each choice that is not free text. */
 export const OPTIONS = {
-  view: ['edit', 'access', 'review', 'migrate', 'messages', 'actions'],
+  view: ['edit', 'access', 'rules', 'review', 'migrate', 'messages', 'actions'],
   ceiling: ['default', 'manager', 'member', 'unknown'],
   harness: ['pi', 'opencode'],
   reviewHarness: ['every', 'pi', 'opencode'],
   callKind: ['tool', 'connector'],
+  whoKind: ['bash', 'read', 'edit', 'connector', 'secret', 'permission'],
   risk: ['read', 'write', 'destructive'],
   nobody_else: MODES,
   others_affected: MODES,
@@ -17,7 +18,10 @@ export const OPTIONS = {
 } as const;
 
 type Listed = { -readonly [Name in keyof typeof OPTIONS]: (typeof OPTIONS)[Name][number] };
-type Typed = Record<'file' | 'agent' | 'tool' | 'input' | 'connector' | 'connectorTool' | 'args' | 'merger', string>;
+type Typed = Record<
+  'file' | 'agent' | 'tool' | 'input' | 'connector' | 'connectorTool' | 'args' | 'merger' | 'whoText',
+  string
+>;
 
 /** What a visitor has picked or typed outside the files. It is saved and shared with them. */
 export type Choices = Listed & Typed;
@@ -44,6 +48,8 @@ export const DEFAULT_CHOICES: Choices = {
   risk: 'write',
   args: '{}',
   merger: '',
+  whoKind: 'bash',
+  whoText: 'git *',
   nobody_else: 'allow',
   others_affected: 'ask',
   irreversible: 'ask',
