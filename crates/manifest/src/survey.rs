@@ -68,6 +68,12 @@ impl Documents {
             read.extend(self.skills().iter().filter_map(|skill| skill.file));
             read.extend(self.dockerfiles().map(|(_, file)| file));
             read.extend(self.opencode_config());
+            // Team rules also bind the agents that today's Kortix makes of files which no entry declares.
+            if self.team_rules_file().is_some() && !self.format().is_inline() {
+                read.extend(
+                    self.files().below(&[self.legacy_folder(), "/agents"].concat()).filter(|file| file.is_markdown()),
+                );
+            }
         }
         let needed: Names = read.into_iter().filter(|file| file.text().is_none()).map(|file| &*file.path).collect();
         needed.into_iter().collect()

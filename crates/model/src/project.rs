@@ -6,14 +6,15 @@ use std::{
 };
 
 use remit_manifest::{AgentEntry, Documents, Finding, Format, Location, ManifestState, Part, Platform, builtin, names};
-use remit_syntax::Span;
+use remit_syntax::{Entry, Node, Span};
 use serde::Deserialize;
 use tsify::Tsify;
 
 use crate::{
-    Agent, Conventions, Declarations, Registry, Trigger,
+    Agent, Conventions, Declarations, Harness, Loaded, Name, Registry, Role, Trigger,
     read::{
         agent::{self, Reader},
+        behavior::WORDING,
         declarations,
         source::{Source, schema_errors},
     },
@@ -227,6 +228,25 @@ impl Project {
                 .or_else(|| Some(self.documents.errors().find(|error| error.part == Part::Frontmatter)?.path.clone()))
         };
         self.fault_for_all.get_or_init(find).as_deref()
+    }
+
+    /// The agents that OpenCode knows from text which the model does not read: a file that no entry declares, or an
+    /// entry of its settings that does more than word one.
+    pub fn unread_opencode_agents(&self) -> Vec<Name> {
+        let loaded = Loaded::read(&self.documents, &[Harness::OpenCode]);
+        let strays = loaded.files().filter(|(_, role)| *role == Role::StrayAgent).filter_map(|(file, _)| {
+            let (name, _) = names::last_segment(&file.path).rsplit_once('.')?;
+            self.agent(name).is_none().then(|| Name::new(name, Span::new(file.id, 0..0)))
+        });
+        let settings = self.documents.opencode_config().and_then(|file| file.tree());
+        let entries =
+            settings.into_iter().flat_map(|parsed| ["agent", "mode"].map(|key| parsed.root.entries_of(key))).flatten();
+        let is_wording = |field: &Entry| WORDING.contains(&&*field.key) || matches!(&*field.key, "prompt" | "disable");
+        let unread = entries.filter(|entry| match self.agent(&entry.key) {
+            Some(_) => !entry.value.entries().iter().all(is_wording),
+            None => entry.value.get("disable").and_then(Node::as_bool) != Some(true),
+        });
+        strays.chain(unread.map(|entry| Name::new(&entry.key, entry.key_span))).collect()
     }
 
     pub fn manifest_path(&self) -> &str {

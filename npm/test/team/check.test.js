@@ -241,6 +241,25 @@ describe('a rule never passes by accident', () => {
     }
   });
 
+  test('so is a subagent that only OpenCode knows', () => {
+    const texts = files(
+      2,
+      {
+        a: {
+          mayDelegate: true,
+          permission: { bash: 'deny', task: { '*': 'allow', general: 'deny', explore: 'deny' } },
+        },
+      },
+      { r: NO_FORCE },
+    );
+    const on = (more) => summary(openProject({ ...texts, ...more }).check({ harness: 'opencode' }).rules[0]);
+    const settings = (agent) => ({ 'harnesses/opencode/opencode.jsonc': JSON.stringify({ agent }) });
+    assert.equal(on(settings({ a: { model: 'small' }, build: { disable: true } })), 'holds');
+    assert.equal(on(settings({ a: { permission: 'allow' } })), 'unknown, a unknown');
+    assert.equal(on(settings({ helper: {} })), 'unknown, a>helper unknown');
+    assert.equal(on({ '.opencode/agents/helper.md': null }), 'unknown, a>helper unknown');
+  });
+
   test('a search that runs out is unknown', () => {
     const tail = '?'.repeat(24);
     const bash = { '*': 'allow', [`*a${tail}`]: 'deny', [`*b${tail}`]: 'deny' };

@@ -12,7 +12,7 @@ use crate::{
 /// Keys and granted tools are compared pairwise while compiling.
 pub(super) const MOST_KEYS: usize = 1000;
 
-pub(super) const WORDING: &[&str] =
+pub(crate) const WORDING: &[&str] =
     &["description", "model", "variant", "temperature", "top_p", "steps", "maxSteps", "color", "hidden"];
 
 fn action(node: &Node, format: Format) -> Option<Action> {

@@ -1,7 +1,7 @@
 //! Documents to the model. This is the one place that asks which format they are in.
 
 pub(crate) mod agent;
-mod behavior;
+pub(crate) mod behavior;
 mod connectors;
 pub(crate) mod declarations;
 mod fields;

@@ -1,12 +1,12 @@
 //! One rule on one harness: what an agent does itself, through a subagent, or through an agent that it puts to work.
 
 use std::{
-    cell::{OnceCell, RefCell},
+    cell::{Cell, OnceCell},
     rc::Rc,
 };
 
 use remit_model::{
-    Action, Names,
+    Action, Harness, Name, Names,
     team::{Bound, Demand},
 };
 use remit_policy::{
@@ -26,17 +26,25 @@ use super::{
 };
 use crate::search::Budget;
 
-/// The ways between agents in one view, which every rule shares.
-pub(super) type Ways<'a> = OnceCell<Option<Vec<Unattended<'a>>>>;
+/// What one agent costs a rule besides its search, and what it costs to ask whether it can start another.
+const STEPS_PER_AGENT: usize = 1000;
+const STEPS_PER_START: usize = 20;
+
+/// What every rule shares in one view.
+#[derive(Default)]
+pub(super) struct Shared<'a> {
+    ways: OnceCell<Option<Vec<Unattended<'a>>>>,
+    unread: OnceCell<Vec<Name>>,
+}
 
 pub(super) struct Paths<'a, 'p> {
     view: View<'p>,
     demand: &'a Demand,
-    ways: &'a Ways<'p>,
+    shared: &'a Shared<'p>,
     /// Each subagent that breaks the bound, or starts one that does, with its rules.
     subagents: OnceCell<Vec<(Violation, Rc<Rules>)>>,
-    /// For all the searches of a subagent under a parent, which are not kept.
-    budget: RefCell<Budget>,
+    /// For all rules together. Once it is spent, nothing that is found here counts.
+    steps_left: &'a Cell<usize>,
 }
 
 fn may_start(parent: &Rules, child: &str) -> bool {
@@ -48,12 +56,30 @@ fn may_start(parent: &Rules, child: &str) -> bool {
 fn started(parent: &Rules, child: &Violation) -> Violation {
     let mut trace = Trace::default();
     verdict(parent, None, &Call::new("task", &child.agent), Some(&mut trace));
-    child.behind(&parent.agent, Way::Subagent, trace.steps.first().and_then(|step| step.source.span))
+    let unreadable = child.span.filter(|_| !child.lapse.is_shown());
+    child.behind(&parent.agent, Way::Subagent, unreadable.or(trace.steps.first().and_then(|step| step.source.span)))
 }
 
 impl<'a, 'p> Paths<'a, 'p> {
-    pub(super) fn new(view: View<'p>, demand: &'a Demand, ways: &'a Ways<'p>) -> Self {
-        Self { view, demand, ways, subagents: OnceCell::new(), budget: RefCell::new(Budget(5 * BUDGET)) }
+    pub(super) fn new(view: View<'p>, demand: &'a Demand, shared: &'a Shared<'p>, steps_left: &'a Cell<usize>) -> Self {
+        Self { view, demand, shared, subagents: OnceCell::new(), steps_left }
+    }
+
+    fn spend(&self, steps: usize) -> Option<()> {
+        self.steps_left.set(self.steps_left.get().saturating_sub(steps));
+        (self.steps_left.get() > 0).then_some(())
+    }
+
+    /// The agents whose tool rules on this harness are not all in the model.
+    fn unread(&self) -> &'a [Name] {
+        let View { project, harness, .. } = self.view;
+        match harness == Harness::OpenCode
+            && tool_calls(&self.demand.question).is_some()
+            && !project.conventions().registers
+        {
+            true => self.shared.unread.get_or_init(|| project.unread_opencode_agents()),
+            false => &[],
+        }
     }
 
     pub(super) fn violation(&self, agent: &'p str) -> Option<Violation> {
@@ -62,8 +88,14 @@ impl<'a, 'p> Paths<'a, 'p> {
         clearest(&mut in_session.into_iter().chain(reaches.flatten()))
     }
 
-    fn lapse(&self, agent: &str, aim: Aim) -> Option<Lapse> {
-        self.view.lapse(agent, &self.demand.question, aim)
+    pub(super) fn lapse(&self, agent: &str, aim: Aim) -> Option<Lapse> {
+        self.spend(STEPS_PER_AGENT + self.unread().len())?;
+        if let Some(name) = self.unread().iter().find(|name| ***name == *agent) {
+            let reason = "OpenCode has rules for it that Remit does not read. Declare it in the manifest, with its rules in its own file.";
+            return Some(Lapse::unknown(reason, Some(name.span)));
+        }
+        let (lapse, steps) = self.view.lapse(agent, &self.demand.question, aim);
+        self.spend(steps).and(lapse)
     }
 
     fn in_session(&self, agent: &str) -> Option<Violation> {
@@ -90,14 +122,16 @@ impl<'a, 'p> Paths<'a, 'p> {
             return None;
         }
         let children = self.subagents.get_or_init(|| self.offending_subagents());
+        self.spend(STEPS_PER_START * children.len())?;
         clearest(&mut children.iter().filter(|(child, _)| may_start(&parent, &child.agent)).filter_map(
             |(child, rules)| {
                 if !is_bound_by_parent || !child.lapse.is_shown() {
                     return Some(started(&parent, child));
                 }
-                let lapse =
-                    Calls { rules, parent: Some(&parent), tool, inputs, bound }.lapse(&mut self.budget.borrow_mut())?;
-                let found = started(&parent, &Violation::own(&child.agent, lapse));
+                self.spend(STEPS_PER_AGENT)?;
+                let mut budget = Budget(BUDGET);
+                let lapse = Calls { rules, parent: Some(&parent), tool, inputs, bound }.lapse(&mut budget);
+                let found = started(&parent, &Violation::own(&child.agent, self.spend(BUDGET - budget.0).and(lapse)?));
                 Some(Violation { span: found.lapse.span.or(found.span), ..found })
             },
         ))
@@ -110,7 +144,8 @@ impl<'a, 'p> Paths<'a, 'p> {
             .into_iter()
             .filter(|name| !project.conventions().registers && project.agent(name).is_none());
         let mut rest: Vec<(Option<Lapse>, Rc<Rules>)> = Vec::new();
-        for name in declared.chain(built_in.map(|name| name as &str)) {
+        let (unread, mut seen) = (self.unread().iter().map(|name| &**name), Names::new());
+        for name in declared.chain(built_in.map(|name| name as &str)).chain(unread).filter(|name| seen.insert(name)) {
             rest.push((self.lapse(name, Aim::AsSubagent(self.demand.bound)), self.view.rules(name, true)));
         }
         let mut found: Vec<(Violation, Rc<Rules>)> = Vec::new();
@@ -120,7 +155,7 @@ impl<'a, 'p> Paths<'a, 'p> {
                 let own = lapse.take_if(|lapse| lapse.is_shown() == is_shown);
                 own.map(|lapse| found.push((Violation::own(&rules.agent, lapse), rules.clone()))).is_none()
             });
-            while let Some((child, _)) = found.get(at).cloned() {
+            while let Some((child, _)) = self.spend(STEPS_PER_START * rest.len()).and(found.get(at).cloned()) {
                 rest.retain(|(_, rules)| {
                     may_start(rules, &child.agent)
                         .then(|| found.push((started(rules, &child), rules.clone())))
@@ -137,7 +172,7 @@ impl<'a, 'p> Paths<'a, 'p> {
         if authority.agent.is_none() || !may_reach_unattended(&authority) {
             return None;
         }
-        let Some(ways) = self.ways.get_or_init(|| unattended(project, harness, ceiling_of)) else {
+        let Some(ways) = self.shared.ways.get_or_init(|| unattended(project, harness, ceiling_of)) else {
             let reason =
                 "It may be able to put other agents to work, which Remit follows only among 128 agents or fewer.";
             return Some(Violation::own(agent, Lapse::unknown(reason, None)));

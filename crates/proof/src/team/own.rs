@@ -47,7 +47,10 @@ pub(super) enum Aim {
 type Key = (Aim, Harness, Ceiling, Rc<Question>);
 
 #[derive(Default)]
-struct Kept(RefCell<Vec<(Key, Option<Lapse>)>>);
+struct Kept(RefCell<Vec<(Key, Costed)>>);
+
+/// An answer, and the steps that it took.
+type Costed = (Option<Lapse>, usize);
 
 /// The tool and the inputs of a question that tool rules answer.
 pub(super) fn tool_calls(question: &Question) -> Option<(&str, &[Name])> {
@@ -67,29 +70,32 @@ impl<'a> View<'a> {
         cache::rules(self.project, name, Setup { harness: self.harness, is_subagent, ..Setup::default() })
     }
 
-    /// Nothing is a proof that the agent keeps within the bound.
-    pub(super) fn lapse(self, name: &str, question: &Rc<Question>, aim: Aim) -> Option<Lapse> {
-        let Some(agent) = self.project.agent(name) else { return self.find(name, question, aim) };
+    /// Nothing is a proof that the agent keeps within the bound. A kept answer costs what it first did, so that a limit
+    /// on all of them does not depend on what was asked before.
+    pub(super) fn lapse(self, name: &str, question: &Rc<Question>, aim: Aim) -> Costed {
+        let find = || {
+            let mut budget = Budget(BUDGET);
+            (self.find(name, question, aim, &mut budget), BUDGET - budget.0)
+        };
+        let Some(agent) = self.project.agent(name) else { return find() };
         // This one can lie in another agent's file.
         if let Some(path) = tool_calls(question).and_then(|_| self.project.compile_fault(name)) {
             let reason = format!("`{path}` has an error. {}", self.project.conventions().compile_failure);
-            return Some(Lapse::unknown(&reason, None));
+            return (Some(Lapse::unknown(&reason, None)), 0);
         }
         let harness = if tool_calls(question).is_some() { self.harness } else { Harness::Pi };
         let (key, kept) = ((aim, harness, (self.ceiling_of)(name), question.clone()), agent.memo.slot::<Kept>());
         let mut kept = kept.0.borrow_mut();
-        if let Some((_, lapse)) = kept.iter().find(|(other, _)| *other == key) {
-            return lapse.clone();
+        if let Some((_, answer)) = kept.iter().find(|(other, _)| *other == key) {
+            return answer.clone();
         }
-        let lapse = self.find(name, question, aim);
         if kept.len() == MOST_KEPT {
             kept.clear();
         }
-        kept.push((key, lapse.clone()));
-        lapse
+        kept.push_mut((key, find())).1.clone()
     }
 
-    fn find(self, name: &str, question: &Question, aim: Aim) -> Option<Lapse> {
+    fn find(self, name: &str, question: &Question, aim: Aim, budget: &mut Budget) -> Option<Lapse> {
         let bound = match aim {
             Aim::Own(bound) | Aim::AsSubagent(bound) => bound,
             Aim::OtherSpelling => Bound::AtMost(Action::Ask),
@@ -102,7 +108,7 @@ impl<'a> View<'a> {
                 false => Some(Lapse::unknown(&reason, span)),
             };
         }
-        let (authority, budget) = (Authority::new(self.project, name, (self.ceiling_of)(name)), &mut Budget(BUDGET));
+        let authority = Authority::new(self.project, name, (self.ceiling_of)(name));
         match (question, tool_calls(question)) {
             (_, Some(_)) if authority.acts_as_starter() => Some(Lapse::unknown(
                 "Its sessions act as the person who starts them, with tool rules that the manifest does not show.",

@@ -1,22 +1,24 @@
 //! Proves rules on each harness and reading that a project can run under.
 
-use std::cell::OnceCell;
+use std::cell::Cell;
 
 use remit_model::{
-    Action, BUILT_IN_AGENT, Harness, Names, Project,
+    Action, BUILT_IN_AGENT, Harness, Names, Project, Span,
     team::{Demand, Flaw, Question, TeamRule},
 };
 use remit_policy::authority::Ceiling;
 
 use super::{
     flaws::Flaws,
-    indirect::{Paths, Ways},
-    lapse::{Example, Violation, Way},
+    indirect::{Paths, Shared},
+    lapse::{Example, Lapse, Violation, Way},
     own::{Aim, View, tool_calls},
 };
 
 /// Kortix's name for the agent of a project that declares none.
 const UNNAMED: &str = "default";
+/// The most steps for all the rules of one check.
+const MOST_STEPS: usize = 400_000_000;
 
 #[derive(Clone, Copy)]
 pub struct TeamOptions<'a> {
@@ -42,9 +44,10 @@ pub struct Outcome {
 
 pub struct Prover<'a> {
     pub(super) project: &'a Project,
-    views: Vec<(View<'a>, Ways<'a>)>,
+    views: Vec<(View<'a>, Shared<'a>)>,
     /// Everything that a session can run as, in any view.
     sessions: Vec<&'a str>,
+    steps_left: Cell<usize>,
 }
 
 /// The name of the sessions that act as the person who starts them, if there are any.
@@ -59,24 +62,25 @@ impl<'a> Prover<'a> {
         let declared = project.conventions().harnesses.iter().map(|harness| (project, *harness, false));
         let all = declared.chain(project.today().map(|today| (today, Harness::Pi, true)));
         let view =
-            |(project, harness, is_converted)| (View { project, harness, is_converted, ceiling_of }, OnceCell::new());
-        let views: Vec<(View, Ways)> = all.filter(|(_, harness, _)| is_chosen(harness)).map(view).collect();
+            |(project, harness, is_converted)| (View { project, harness, is_converted, ceiling_of }, Shared::default());
+        let views: Vec<(View, Shared)> = all.filter(|(_, harness, _)| is_chosen(harness)).map(view).collect();
         let (mut sessions, mut seen) = (Vec::new(), Names::new());
         for project in [Some(project), project.today()].into_iter().flatten() {
             let names = project.agents().map(|agent| &*agent.name).chain(starter(project));
             sessions.extend(names.filter(|name| seen.insert(name)));
         }
-        Self { project, views, sessions }
+        Self { project, views, sessions, steps_left: Cell::new(MOST_STEPS) }
     }
 
     pub fn prove(&self, rule: &TeamRule) -> Outcome {
         match &rule.demand {
-            Ok(demand) => self.meet(demand),
+            Ok(demand) => self.meet(demand, rule.name.span),
             Err(flaw) => Outcome { flaws: vec![flaw.clone()], ..Outcome::default() },
         }
     }
 
-    pub(super) fn meet(&self, demand: &Demand) -> Outcome {
+    /// `place` is the demand's.
+    pub(super) fn meet(&self, demand: &Demand, place: Span) -> Outcome {
         if self.project.unreadable().is_some() {
             return Outcome::default();
         }
@@ -85,19 +89,32 @@ impl<'a> Prover<'a> {
             return Outcome { flaws, ..Outcome::default() };
         }
         let paths = self.paths(demand);
-        let bound = self.sessions.iter().filter(|name| demand.binds(name));
+        let bound = self.sessions.iter().take_while(|_| !self.is_spent()).filter(|name| demand.binds(name));
         let violations = bound.filter_map(|name| self.worst(&paths, demand, name)).collect();
-        notes.extend(tool_calls(&demand.question).and(self.project.conventions().rules_doubt).map(String::from));
+        if self.is_spent() {
+            let flaw = Flaw::at(place, "The rules and the agents are together more than Remit proves in one check.");
+            return Outcome { flaws: vec![flaw], ..Outcome::default() };
+        }
+        if tool_calls(&demand.question).is_some() {
+            let lists_none = self.project.running().any(|agent| agent.lists_no_tools() && demand.binds(&agent.name));
+            let unconfirmed = lists_none.then_some("`tools: []` is taken to mean `none`, which is unconfirmed.");
+            notes.extend(self.project.conventions().rules_doubt.into_iter().chain(unconfirmed).map(String::from));
+        }
         Outcome { flaws, violations, notes }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps_left.get() == 0
     }
 
     /// How one agent breaks a rule that has no flaw.
     pub fn violation(&self, demand: &Demand, agent: &str) -> Option<Violation> {
-        self.worst(&self.paths(demand), demand, self.sessions.iter().find(|name| **name == agent)?)
+        let found = self.worst(&self.paths(demand), demand, self.sessions.iter().find(|name| **name == agent)?);
+        found.or_else(|| self.is_spent().then(|| Violation::own(agent, Lapse::too_intricate())))
     }
 
     fn paths<'s>(&'s self, demand: &'s Demand) -> Vec<Paths<'s, 'a>> {
-        self.views.iter().map(|(view, ways)| Paths::new(*view, demand, ways)).collect()
+        self.views.iter().map(|(view, shared)| Paths::new(*view, demand, shared, &self.steps_left)).collect()
     }
 
     fn worst(&self, paths: &[Paths<'_, 'a>], demand: &Demand, name: &'a str) -> Option<Violation> {
@@ -130,11 +147,15 @@ impl<'a> Prover<'a> {
     pub(super) fn other_spelling(&self, demand: &Demand) -> Option<String> {
         let is_on_commands =
             matches!(&*demand.question, Question::Tool { tool, inputs } if **tool == *"bash" && !inputs.is_empty());
-        let views =
-            self.views.iter().filter(|(view, _)| is_on_commands && demand.bound.is_upper() && !view.is_converted);
-        let mut pairs = views.flat_map(|(view, _)| view.project.running().map(move |agent| (view, &agent.name)));
-        pairs.find_map(|(view, name)| {
-            let lapse = demand.binds(name).then(|| view.lapse(name, &demand.question, Aim::OtherSpelling))??;
+        (is_on_commands && demand.bound.is_upper()).then_some(())?;
+        // A note must not use up what later rules need.
+        let steps_left = Cell::new(MOST_STEPS / 100);
+        let views = self.views.iter().filter(|(view, _)| !view.is_converted);
+        let mut pairs = views.flat_map(|pair| self.project.running().map(move |agent| (pair, &agent.name)));
+        pairs.find_map(|((view, shared), name)| {
+            let lapse = demand
+                .binds(name)
+                .then(|| Paths::new(*view, demand, shared, &steps_left).lapse(name, Aim::OtherSpelling))??;
             let (Example::Tool { call, rule: _ }, Action::Allow) = (lapse.example, lapse.action) else { return None };
             Some(format!("Patterns see text and not meaning: `{name}` may still run `{}`.", call.input))
         })

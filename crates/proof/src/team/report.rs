@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use remit_model::{
-    Action, Fix, Harness, Project, Range,
+    Action, Fix, Harness, Project, Range, Span,
     team::{Demand, Flaw, Question, TeamRule, TeamRules},
 };
 use remit_policy::InvalidQuery;
@@ -167,7 +167,7 @@ pub fn who(
     if let Some(reason) = project.unreadable() {
         return Err(InvalidQuery { code: "unreadable-manifest", message: reason.into() });
     }
-    let Outcome { flaws, violations, notes: _ } = Prover::new(project, options).meet(&demand);
+    let Outcome { flaws, violations, notes: _ } = Prover::new(project, options).meet(&demand, Span::default());
     match flaws.into_iter().next() {
         Some(flaw) => Err(refuse(flaw)),
         None => Ok(violations.iter().map(|violation| Holder::of(violation, &demand.question, project)).collect()),

@@ -26,7 +26,12 @@ pub fn compare(projects: Sides<&Project>, agent: Sides<&str>, harness: Sides<Har
 pub(crate) fn widened(projects: Sides<&Project>, agent: Sides<&str>, harness: Harness) -> Option<Vec<String>> {
     let (harness, budget, regions) = ([harness; 2], Budget(4 * BUDGET), Some(Vec::new()));
     let mut comparison = Comparison { projects, agent, harness, budget, moved: Vec::new(), regions };
-    let is_known = |difference: &Difference| matches!(difference, Difference::Moved(_) | Difference::QuestionInSlack);
+    let is_known = |difference: &Difference| {
+        !matches!(
+            difference,
+            Difference::Unreadable(_) | Difference::Program | Difference::FaultForAll(_) | Difference::TooIntricate
+        )
+    };
     run(&mut comparison).iter().all(is_known).then_some(comparison.regions?)
 }
 

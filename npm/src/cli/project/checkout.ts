@@ -43,6 +43,13 @@ export class Checkout {
     return Checkout.#read(path, false);
   }
 
+  /** With the agent files that no entry declares, which are otherwise read only if there are team rules. */
+  static async openForProof(flags: ProjectFlags): Promise<Checkout> {
+    const checkout = await Checkout.openForReview(flags);
+    checkout.requireManifest();
+    return checkout;
+  }
+
   /** With the files that a review compares, and whether or not there is a manifest. */
   static async openForReview(flags: ProjectFlags): Promise<Checkout> {
     return Checkout.#read(await findManifest(flags), true);

@@ -35,7 +35,7 @@ export function addInit(program: Command): void {
       const checkout = await Checkout.open(flags);
       const repository = flags.workflow ? await placeInRepository(checkout.root) : undefined;
       await editing(
-        () => Checkout.open(flags),
+        () => Checkout.openForProof(flags),
         (checkout) => writeRules(checkout, started),
       );
       if (repository) {
@@ -79,7 +79,7 @@ function rulesFile(kept: Draft[], broken: Draft[]): string {
 /** Each rule is proved as it will be written. */
 function sortRules(checkout: Checkout) {
   const { project } = checkout;
-  if (!project.readable || checkout.loneText !== undefined) {
+  if (!project.readable) {
     throw new RemitError(
       'unreadable-manifest',
       'The manifest cannot be read, so no rule can be proved. Run `remit validate`.',

@@ -22,7 +22,7 @@ export function addWho(program: Command): void {
       const { connector, permission, secret, app, skill, harness, ceilings } = flags;
       const subjects = [connector ?? tool, permission, secret, app, skill].filter((subject) => subject !== undefined);
       if (subjects.length !== 1) throw new RemitError('usage', USAGE);
-      const checkout = await Checkout.open(flags);
+      const checkout = await Checkout.openForProof(flags);
       const query = {
         tool,
         input: patterns.length > 0 ? patterns : undefined,
