@@ -33,6 +33,8 @@ const STEPS_PER_START: usize = 20;
 /// What every rule shares in one view.
 #[derive(Default)]
 pub(super) struct Shared<'a> {
+    /// The agents that may have a way to others, and then the ways.
+    reaching: OnceCell<Names<'a>>,
     ways: OnceCell<Option<Vec<Unattended<'a>>>>,
     unread: OnceCell<Vec<Name>>,
 }
@@ -168,10 +170,13 @@ impl<'a, 'p> Paths<'a, 'p> {
     }
 
     fn through_reach(&self, agent: &'p str) -> Option<Violation> {
-        let (View { project, harness, ceiling_of, .. }, authority) = (self.view, self.view.authority(agent));
-        if authority.agent.is_none() || !may_reach_unattended(&authority) {
-            return None;
-        }
+        let View { project, harness, ceiling_of, .. } = self.view;
+        let may_reach = |name: &&'p str| may_reach_unattended(&self.view.authority(name));
+        self.shared
+            .reaching
+            .get_or_init(|| project.running().map(|agent| &*agent.name).filter(may_reach).collect())
+            .get(agent)?;
+        let authority = self.view.authority(agent);
         let Some(ways) = self.shared.ways.get_or_init(|| unattended(project, harness, ceiling_of)) else {
             let reason =
                 "It may be able to put other agents to work, which Remit follows only among 128 agents or fewer.";
