@@ -22,7 +22,7 @@ export default {
     await shows(rules.getByRole('listitem'), /^Brokenpeople-push.*support may run git push origin main --force/);
     await assertUsable(page);
     await button(page, 'kortix.yaml:23').last().click();
-    await shows(page.locator('.cm-activeLine'), /"git push\*": allow/);
+    await page.waitForFunction(() => String(getSelection()) === '"git push*": allow');
     await openView(page, 'Rules');
     await button(page, /^Write/).click();
     await shows(rules.getByRole('status'), 'Every rule holds');

@@ -57,7 +57,7 @@ export function WhoCan() {
 
   return (
     <Panel title="Who can…?">
-      <div className="fields call">
+      <div className="fields">
         <Select label="Question" labelOf={(kind) => KINDS[kind].label} {...useChoice('whoKind')} onChange={choose} />
         <TextField label={field} value={choices.whoText} onChange={(whoText) => workspace.choose({ whoText })} isCode />
       </div>
