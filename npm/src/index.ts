@@ -16,6 +16,7 @@ import { core } from './wasm/core.js';
 
 export { applyEdits } from './core/apply-edits.js';
 export { review } from './core/review.js';
+export type { Replayed, TightenOptions } from './core/replay.js';
 export type * from './core/types.js';
 export { RemitError } from './error.js';
 

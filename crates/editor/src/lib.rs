@@ -11,6 +11,7 @@ mod grant_table;
 mod hover;
 pub mod migrate;
 mod site;
+pub mod tighten;
 mod vocabulary;
 
 pub use complete::{Completion, CompletionKind, complete};

@@ -11,17 +11,17 @@ pub fn max_session_bytes() -> usize {
 
 #[wasm_bindgen(js_name = readCalls, unchecked_return_type = "Call[]")]
 pub fn read_calls(text: &str) -> Answer {
-    make_room_to_parse(text);
+    const TREE_BYTES_PER_BYTE: usize = 6;
+    if text.len() <= remit_transcripts::MAX_BYTES {
+        make_room(text.len() * TREE_BYTES_PER_BYTE);
+    }
     to_js(&remit_transcripts::read_calls(text).map_err(|error| refuse(error.code(), error.to_string()))?)
 }
 
 /// The allocator grows the memory by one page at a time, and V8 may collect all of its garbage at each step, which makes
 /// a large session take minutes. A block that is taken and given back grows it once. Pages that stay unused cost nothing.
-fn make_room_to_parse(text: &str) {
-    const TREE_BYTES_PER_BYTE: usize = 6;
-    if text.len() <= remit_transcripts::MAX_BYTES {
-        let mut block = Vec::<u8>::new();
-        let _ = block.try_reserve_exact((text.len() * TREE_BYTES_PER_BYTE).next_power_of_two().min(1 << 30));
-        std::hint::black_box(block);
-    }
+pub(crate) fn make_room(bytes: usize) {
+    let mut block = Vec::<u8>::new();
+    let _ = block.try_reserve_exact(bytes.min(1 << 30).next_power_of_two());
+    std::hint::black_box(block);
 }

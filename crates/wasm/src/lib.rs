@@ -13,6 +13,7 @@ pub mod project;
 pub mod review;
 pub mod team;
 mod tickets;
+pub mod tighten;
 pub mod tools;
 
 /// Smaller and quicker than the standard library's allocator, and a validation makes thousands of allocations.

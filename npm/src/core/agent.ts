@@ -2,12 +2,14 @@ import type { ToolOptions } from '../generated/core.js';
 import { checkChoice, checkName, checkOptions, checkStrings, toJson } from './arguments.js';
 import { ACCOUNT, Caller, whoIs } from './caller.js';
 import { clip, type Handle } from './handle.js';
+import { type Replayed, replay, type TightenOptions, tighten } from './replay.js';
 import { ToolRules } from './tools.js';
 import type {
   Access,
   Action,
   AgentOptions,
   AppAccess,
+  Call,
   CallOptions,
   ConnectorCall,
   ConnectorDecision,
@@ -16,6 +18,7 @@ import type {
   ModelChoice,
   ModelSettings,
   Reading,
+  Tightening,
   Toolbox,
   Verdict,
 } from './types.js';
@@ -88,6 +91,16 @@ export class Agent extends Caller {
   /** The tools, skills, subagents and instructions that a session is given. */
   toolbox(): Toolbox {
     return this.#rules.toolbox();
+  }
+
+  /** What the present rules make of each call, whichever agent made it. */
+  replay(calls: readonly Call[]): Replayed[] {
+    return replay(this.#handle, this.#rules, calls);
+  }
+
+  /** Edits for short rules that still allow these calls, take unused tools and skills away, and are proved no wider. */
+  tighten(calls: readonly Call[], options: TightenOptions = {}): Tightening {
+    return tighten(this.#handle, this.name, this.#session, calls, options);
   }
 
   /** Whether a connector call runs, waits for a person or is refused, and the rule behind that. */

@@ -72,6 +72,7 @@ export type {
   SubagentEntry,
   Sure,
   TeamCheck,
+  Tightening,
   Toolbox,
   ToolEntry,
   ToolRule,

@@ -7,7 +7,7 @@ import { folder } from '../node/folders.js';
 import { MAIN } from './remit.js';
 import { replay } from './transcripts.js';
 
-for (const name of ['previews.md', 'cli.md', 'team-rules.md', 'migrating.md']) {
+for (const name of ['previews.md', 'cli.md', 'team-rules.md', 'migrating.md', 'least-privilege.md']) {
   test(`${name} shows what the command prints`, (t) => {
     const page = readFileSync(pageUrl(name), 'utf8');
     const actual = replay(page, folder(t), MAIN);

@@ -12,6 +12,7 @@ import { ConnectorTrial } from './ConnectorTrial';
 import { GrantGrid } from './GrantGrid';
 import { HarnessPicker } from './HarnessPicker';
 import { Reach } from './Reach';
+import { SessionTrial } from './SessionTrial';
 import { ToolTrial } from './ToolTrial';
 
 /** The picture of reach grows with the square of their number. */
@@ -50,6 +51,7 @@ export function AccessView() {
             )}
           </Panel>
           {!isCrowded && <Reach agent={agent} />}
+          <SessionTrial agent={agent} />
         </div>
       </div>
     </div>

@@ -17,13 +17,13 @@ const MOST_SMALL_STEPS: usize = 64;
 const OLD_KEYS: &[(&str, &str)] =
     &[("kortix_cli", "kortix_permissions"), ("env", "secrets"), ("connectors_personal", "connectors_required")];
 
-pub(super) struct Draft<'a> {
+pub(crate) struct Draft<'a> {
     original: &'a Documents,
-    pub(super) project: Documents,
+    pub(crate) project: Documents,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn of(original: &'a Documents) -> Result<Self, Refusal> {
+    pub(crate) fn of(original: &'a Documents) -> Result<Self, Refusal> {
         if original.manifest().state != ManifestState::Complete {
             return refuse(
                 "unreadable-file",
@@ -36,7 +36,7 @@ impl<'a> Draft<'a> {
         Ok(Self { original, project: original.clone() })
     }
 
-    pub(super) fn agent(&self, name: &str) -> Result<AgentEntry, Refusal> {
+    pub(crate) fn agent(&self, name: &str) -> Result<AgentEntry, Refusal> {
         self.project
             .agent(name)
             .cloned()
@@ -47,7 +47,7 @@ impl<'a> Draft<'a> {
         self.assign(self.project.manifest().root.span.file, route, value)
     }
 
-    pub(super) fn set_on_agent(&mut self, name: &str, route: &[&str], value: Option<&Node>) -> Result<(), Refusal> {
+    pub(crate) fn set_on_agent(&mut self, name: &str, route: &[&str], value: Option<&Node>) -> Result<(), Refusal> {
         let agent = self.agent(name)?;
         let file = agent.name_span.file;
         for (old, new) in OLD_KEYS.iter().filter(|(_, new)| route.first() == Some(new)) {
@@ -59,7 +59,7 @@ impl<'a> Draft<'a> {
         self.assign(file, &[&["agents", name], route].concat(), value)
     }
 
-    pub(super) fn set_behavior(&mut self, name: &str, route: &[&str], value: Option<&Node>) -> Result<(), Refusal> {
+    pub(crate) fn set_behavior(&mut self, name: &str, route: &[&str], value: Option<&Node>) -> Result<(), Refusal> {
         let (agent, field) = (self.agent(name)?, route.first().copied().unwrap_or_default());
         let is_prompt = route == ["prompt"];
         if !is_prompt && !outline::is_behavior_field(field) {

@@ -6,7 +6,7 @@
 
 mod assign;
 mod commands;
-mod draft;
+pub(crate) mod draft;
 mod fields;
 mod granted;
 mod keys;

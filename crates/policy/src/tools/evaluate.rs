@@ -19,7 +19,7 @@ const LONGEST_DIRECTORY: usize = 4096;
 /// The most that an input's length times [`Rules::weight`] may be.
 const MOST_WORK: usize = 1 << 28;
 /// Past this many steps, a trace keeps only those that make the verdict stricter.
-const MOST_STEPS: usize = 200;
+pub(super) const MOST_STEPS: usize = 200;
 
 /// `allow`, `ask` and `deny` in rising order. What is unknown is stricter than all but `deny`.
 pub fn strictness(action: Action) -> u8 {

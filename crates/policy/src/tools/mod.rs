@@ -14,6 +14,7 @@ pub mod evaluate;
 pub mod explain;
 pub mod grants;
 pub mod inventory;
+mod lookups;
 mod opencode;
 pub mod path;
 pub mod profile;

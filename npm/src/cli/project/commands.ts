@@ -5,6 +5,7 @@ import { addCheck } from './check.js';
 import { addExplain } from './explain.js';
 import { addInit } from './init.js';
 import { addMigrate } from './migrate.js';
+import { addReplay } from './replay.js';
 import { addReview } from './review.js';
 import { addValidate } from './validate.js';
 import { addWho } from './who.js';
@@ -18,5 +19,6 @@ export function addProjectCommands(program: Command): void {
   addInit(program);
   addCheck(program);
   addReview(program);
+  addReplay(program);
   addMigrate(program);
 }

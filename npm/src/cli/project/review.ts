@@ -4,6 +4,7 @@ import { listProject } from '../../node/read-project.js';
 import { accept } from './accept.js';
 import { annotations } from './annotations.js';
 import { mergeBase } from './base-ref.js';
+import { loadCalls } from './call-log.js';
 import { Checkout } from './checkout.js';
 import { fail } from './failure.js';
 import { reviewFindings } from './findings.js';
@@ -15,6 +16,7 @@ import {
   projectCommand,
   roleOption,
 } from './flags.js';
+import { hinderedCalls, hinderedMarkdown, hinderedText } from './review-calls.js';
 import { reviewMarkdown } from './review-markdown.js';
 import { reviewText } from './review-text.js';
 import { type Compared, headline, nextStep } from './review-words.js';
@@ -30,6 +32,7 @@ interface Flags extends ProjectFlags {
   role?: Role;
   failOnWider?: boolean;
   accept?: boolean;
+  calls?: string[];
 }
 
 export function addReview(program: Command): void {
@@ -46,6 +49,7 @@ export function addReview(program: Command): void {
       "exit 1 unless no agent gains anything and the team's rules hold, or the change is accepted",
     )
     .option('--accept', 'write the file that accepts this widening, to commit with it')
+    .option('--calls <files...>', 'also say which calls of these exported sessions it newly refuses or asks about')
     .action(reviewChange);
 }
 
@@ -54,13 +58,17 @@ async function reviewChange(ref: string | undefined, flags: Flags): Promise<void
   const open = () => Checkout.openForReview(flags);
   if (flags.accept) await editing(open, async (head) => accept(head, ...(await compare(head, ref, flags))));
   const head = await open();
-  const [, answer] = await compare(head, ref, flags);
+  const [base, answer] = await compare(head, ref, flags);
+  const calls = flags.calls && hinderedCalls(base, head.project, await loadCalls(flags.calls), flags.harness);
 
   const [format, findings] = [flags.json ? 'json' : flags.format, reviewFindings(head, answer)];
-  if (format === 'json') printJson(answer);
+  if (format === 'json') printJson({ ...answer, calls });
   else if (format === 'sarif') await printSarif(head, 'review', findings);
-  else if (format === 'markdown') print(reviewMarkdown(head, answer));
-  else print(paragraphs([format === 'github' ? annotations(head, findings) : [], reviewText(head, answer)]));
+  else if (format === 'markdown') print(paragraphs([reviewMarkdown(head, answer), calls ? hinderedMarkdown(calls) : []]));
+  else {
+ const marks = format === 'github' ? annotations(head, findings) : [];
+ print(paragraphs([marks, reviewText(head, answer), calls ? hinderedText(calls) : []]));
+}
   if ((flags.failOnWider || flags.accept) && !answer.passes) {
     fail(
       head,

@@ -23,6 +23,7 @@ pub fn holds_secret(text: &str) -> bool {
         || text.split(|next: char| !next.is_ascii_alphanumeric() && !matches!(next, '+' | '/')).any(is_random)
         || text.split("://").skip(1).any(starts_with_password)
         || has_named_secret(text)
+        || text.split([';', '|', '&', '\n']).any(has_hexadecimal_key)
         || text.split([';', '|', '&', '\n']).any(has_password_option)
 }
 
@@ -51,6 +52,17 @@ fn is_random(run: &str) -> bool {
     }
     // For each character, random keys score 1.2 to 1.5, and names such as `getUserByIdAndOrgName` under 0.6.
     length >= 20 && disorder * 10 >= length * 7
+}
+
+/// Long hexadecimal text is a key, unless it is a commit given to `git` or a labelled digest. So is a UUID that stands alone.
+fn has_hexadecimal_key(command: &str) -> bool {
+    const SHORTEST: usize = 32;
+    let is_git = command.trim_start().starts_with("git ");
+    command.split([' ', '=', '"', '\'']).filter(|word| word.len() >= SHORTEST).any(|word| {
+        let is_hash = word.contains("sha256:") || (is_git && !word.contains('@') && !word.contains("://"));
+        let is_uuid = word.len() == 36 && word.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        is_uuid || (!is_hash && word.split(|next: char| !next.is_ascii_hexdigit()).any(|run| run.len() >= SHORTEST))
+    })
 }
 
 /// Whether text is a value itself, and not a variable, a substitution or the next option.
@@ -139,6 +151,9 @@ mod tests {
             "export PGPASSWORD=\"hunter2\"",
             "npm config set //example.com/:_authToken=abc",
             "echo '-----BEGIN OPENSSH PRIVATE KEY-----' > key",
+            &["./deploy ", &"3f9a".repeat(8)].concat(),
+            &["git clone https://", &"3f9a".repeat(10), "@example.com/a"].concat(),
+            "./deploy 0b6d4f52-7c1e-4a93-b8d0-3e5f9a2c7164",
             &["echo ghp_", &"a1".repeat(8)].concat(),
             &["echo AKIA", &"EXAMPLE".repeat(2)].concat(),
         ] {
