@@ -15,8 +15,8 @@ import type {
 import { core } from './wasm/core.js';
 
 export { applyEdits } from './core/apply-edits.js';
-export { review } from './core/review.js';
 export type { Replayed, TightenOptions } from './core/replay.js';
+export { review } from './core/review.js';
 export type * from './core/types.js';
 export { RemitError } from './error.js';
 

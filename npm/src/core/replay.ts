@@ -31,7 +31,9 @@ export function replay(handle: Handle, rules: ToolRules, calls: readonly Call[])
   return calls.map((call) => {
     const input = call.input ?? '';
     const action = rules.decide(call.tool, input);
-    return handle.call((glue) => glue.holdsSecret(clip(glue, input))) ? { call, action, secret: true } : { call, action };
+    return handle.call((glue) => glue.holdsSecret(clip(glue, input)))
+      ? { call, action, secret: true }
+      : { call, action };
   });
 }
 

@@ -13,11 +13,11 @@ function tightened(files, calls, { harness, otherwise } = {}) {
   return { before, after, edits, notes, agent: after.agent('dev', { harness }) };
 }
 
-test('a session of 300 calls gives at most 25 allow rules, and keeps its secret', () => {
+test('a session of 300 calls gives 22 rules for commands and 4 for files, and keeps its secret', () => {
   const { after, agent, edits, notes } = tightened(OPEN_PROJECT, SESSION);
   assert.equal(SESSION.length, 300);
   const allows = after.get('agents/dev.md').match(/: allow$/gm).length;
-  assert.ok(allows <= 25, `${allows} rules`);
+  assert.equal(allows, 22 + 4);
   assert.deepEqual(
     agent.replay(SESSION).filter(({ action }) => action !== 'allow'),
     [{ call: bash(`./scripts/smoke.sh ${SECRET}`), action: 'ask', secret: true }],
@@ -57,14 +57,20 @@ test('no calls change nothing, and bad arguments are refused', () => {
 });
 
 const RULES = [
-  ['bash: allow', 'bash: {"*": allow, "rm *": deny, "*.env*": ask}', 'bash: {"*": ask, "git *": allow, "ls -l": allow}'],
+  [
+    'bash: allow',
+    'bash: {"*": allow, "rm *": deny, "*.env*": ask}',
+    'bash: {"*": ask, "git *": allow, "ls -l": allow}',
+  ],
   ['edit: deny', 'edit: {"*": allow, "*.lock": deny}', 'edit: allow', 'write: ask'],
   ['read: {"*": allow, "*.env": deny}', 'read: allow'],
   ['"*": allow', '"*": ask', 'webfetch: ask', 'external_directory: deny'],
 ];
 const CALLS = [
   ...['git log -3', 'git diff > a.patch', 'ls -l', 'cat a.txt | sort', 'rm -rf out/*', 'npm test 2>&1'].map(bash),
-  ...['find . -name "*.ts"', 'CI=1 make', 'cd web && git push', 'cat /etc/hosts', 'echo "a: #b" \\', 'cp a b'].map(bash),
+  ...['find . -name "*.ts"', 'CI=1 make', 'cd web && git push', 'cat /etc/hosts', 'echo "a: #b" \\', 'cp a b'].map(
+    bash,
+  ),
   ...['src/a.ts', '.env', '/tmp/out/a', 'yarn.lock'].flatMap((input) =>
     ['read', 'edit', 'write'].map((tool) => ({ tool, input })),
   ),

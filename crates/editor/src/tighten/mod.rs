@@ -42,10 +42,11 @@ pub fn tighten(
 ) -> Result<Tightening, Refusal> {
     Draft::of(workspace.documents())?.agent(name)?;
     let project = workspace.project();
-    let present = project.agent(name).and_then(|agent| Present::of(project, agent, options)).ok_or_else(|| Refusal {
-        code: "unreadable-file",
-        message: format!("The tool rules of `{name}` cannot be read. Mend them first."),
-    })?;
+    let present =
+        project.agent(name).and_then(|agent| Present::of(project, agent, options)).ok_or_else(|| Refusal {
+            code: "unreadable-file",
+            message: format!("The tool rules of `{name}` cannot be read. Mend them first."),
+        })?;
     let unchanged = |note| Ok(Tightening { edits: Vec::new(), notes: vec![note] });
     let agent = present.agent;
     let mut sharing = project.agents().filter(|other| Rc::ptr_eq(&other.behavior, &agent.behavior));
@@ -65,7 +66,8 @@ pub fn tighten(
     let mut trial = Trial::new(workspace, name, options, usage.kept.iter().map(|(call, _)| *call).collect());
     let mut notes = usage.notes(otherwise);
     let steps = plan.steps();
-    if !trial.accepts(&steps.iter().filter_map(|step| step.choices.first()).flatten().collect::<Vec<_>>()) {
+    let best: Vec<_> = steps.iter().filter_map(|step| step.choices.first()).flatten().collect();
+    if !trial.accepts(&plan.as_list().iter().collect::<Vec<_>>()) && !trial.accepts(&best) {
         for step in &steps {
             if !step.choices.iter().any(|choice| trial.accepts(&choice.iter().collect::<Vec<_>>())) {
                 notes.push(format!(

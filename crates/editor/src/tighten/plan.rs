@@ -52,7 +52,8 @@ impl<'a> Plan<'a> {
         let has_open_command = usage.subjects("bash").any(|command| shell.kind(command).is_some());
         let mut keys: Vec<&str> = usage.keys.iter().map(String::as_str).collect();
         let is_opencode = present.session.harness() == Harness::OpenCode;
-        let more = [("read", has_open_command), ("edit", has_open_command), (OUTSIDE, true), ("doom_loop", is_opencode)];
+        let more =
+            [("read", has_open_command), ("edit", has_open_command), (OUTSIDE, true), ("doom_loop", is_opencode)];
         for (key, is_wanted) in more.into_iter().chain([("skill", true), ("task", true)]) {
             keys.extend((is_wanted && !keys.contains(&key)).then_some(key));
         }
@@ -66,6 +67,26 @@ impl<'a> Plan<'a> {
 
     fn is_used(&self, key: &str) -> bool {
         self.usage.keys.iter().any(|used| used == key)
+    }
+
+    /// The shortest form, in which a `tools` list says what stays. On OpenCode a list can lift other rules.
+    pub(super) fn as_list(&self) -> Vec<Setting> {
+        let has_skill_tool = self.present.project.conventions().harnesses.contains(&Harness::OpenCode);
+        let used = self.usage.tools.iter().copied().filter(|tool| *tool != "skill" || has_skill_tool);
+        let asked = ["read", "edit"].into_iter().filter(|key| self.keys.contains(key) && !self.is_used(key));
+        let mut settings = vec![Setting::Grant("tools", Node::list(used.chain(asked).map(Node::string).collect()))];
+        if self.present.session.patterns("*").iter().all(|(_, action)| *action == Action::Allow) {
+            settings.push(Setting::Rule("*".into(), None));
+        }
+        for key in &self.keys {
+            let is_needed = match *key {
+                "task" => self.is_used(key),
+                "read" => !self.is_used(key) || self.present.rules(key).len() > 1,
+                _ => is_itemised(key),
+            };
+            settings.extend(is_needed.then(|| self.choices(key).into_iter().next()).flatten().into_iter().flatten());
+        }
+        settings
     }
 
     pub(super) fn steps(&self) -> Vec<Step> {

@@ -1,6 +1,6 @@
 //! The rules as they are, on every harness and in every reading, since a new rule must be no wider on any.
 
-use remit_model::{Action, Agent, Project, Reading, ToolKey, ToolRules};
+use remit_model::{Action, Agent, Harness, Project, Reading, ToolKey, ToolRules};
 use remit_policy::{
     pattern::Pattern,
     tools::{AgentTools, ToolOptions, evaluate::strictness},
@@ -31,7 +31,7 @@ impl<'a> Present<'a> {
             AgentTools::of(project, &agent.name, &ToolOptions { harness, kortix: Some(reading), ..Default::default() })
         };
         let mut views: Vec<_> = project.conventions().harnesses.iter().map(|on| view(*on, Reading::Declared)).collect();
-        views.extend(project.today().map(|_| view(Default::default(), Reading::Today)));
+        views.extend(project.today().map(|_| view(Harness::Pi, Reading::Today)));
         let session = AgentTools::of(project, &agent.name, options);
         (session.decide("read", "") != Action::Unknown).then_some(Self { project, agent, written, session, views })
     }

@@ -72,7 +72,8 @@ impl<'a> Trial<'a> {
 
     fn keeps_promises(&self, changed: &Workspace) -> bool {
         let tools = AgentTools::of(changed.project(), self.agent, self.options);
-        let is_known = |fault: &Finding| self.known_faults.iter().any(|old| old.code == fault.code && old.path == fault.path);
+        let is_known =
+            |fault: &Finding| self.known_faults.iter().any(|old| old.code == fault.code && old.path == fault.path);
         self.calls.iter().all(|call| tools.decide_call(call) == Action::Allow)
             && faults(changed).iter().all(is_known)
             && review::changes([self.original, changed], None)

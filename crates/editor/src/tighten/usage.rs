@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use remit_model::{Action, last_segment, parent_folder};
-use remit_policy::tools::{Call, holds_secret};
+use remit_model::{Action, Harness, last_segment, parent_folder};
+use remit_policy::tools::{Call, holds_secret, profile::MEMORY_VIEW};
 
 use super::{
     patterns::{Generaliser, exact, is_itemised},
@@ -20,6 +20,8 @@ type Need = (String, String);
 pub(super) struct Usage<'a> {
     /// The keys of the calls that run or ask, in the order of first use.
     pub keys: Vec<String>,
+    /// Their tools, as the `tools` grant names them.
+    pub tools: Vec<&'a str>,
     /// Each distinct call that must go on running, and what it needs of the itemised keys.
     pub kept: Vec<(Call<'a>, Vec<Need>)>,
     with_secret: usize,
@@ -59,6 +61,8 @@ impl<'a> Usage<'a> {
             return;
         }
         self.uses(present.key(present.session.governing(call.tool).0));
+        let tool = if call.tool == MEMORY_VIEW { "memory" } else { call.tool };
+        self.tools.extend((!self.tools.contains(&tool)).then_some(tool));
         if action != Action::Allow {
             return;
         }
@@ -70,7 +74,7 @@ impl<'a> Usage<'a> {
             match subject {
                 Some(subject) if is_itemised(key) => needs.push((key.into(), subject)),
                 // On OpenCode a line with no command to check runs whatever the rules are.
-                None if is_itemised(key) => is_matchable &= present.session.harness() != Default::default(),
+                None if is_itemised(key) => is_matchable &= present.session.harness() != Harness::Pi,
                 _ => {}
             }
         }
@@ -110,7 +114,10 @@ impl<'a> Usage<'a> {
         let fate = if otherwise == Action::Deny { "refused" } else { "left to ask" };
         let causes = [
             (self.with_secret, "what looks like a secret, such as a token or a password"),
-            (self.unmatchable, "a line that cannot be split, is very long, or has a bare `*` that no rule can match safely"),
+            (
+                self.unmatchable,
+                "a line that cannot be split, is very long, or has a bare `*` that no rule can match safely",
+            ),
             (self.past_limit, "a need for yet another exact rule, after 300"),
         ];
         let note = |(count, cause): (usize, &str)| {

@@ -22,7 +22,9 @@ export interface Tally {
 
 export function withSessionLogs(command: Command): Command {
   const collect = (id: string, ids: string[] = []) => [...ids, id];
-  return addHostFlags(command.option('--session <id>', "also read this session's log from a host; repeatable", collect));
+  return addHostFlags(
+    command.option('--session <id>', "also read this session's log from a host; repeatable", collect),
+  );
 }
 
 export async function loadCalls(files: string[], flags: SessionLogFlags = {}): Promise<Call[]> {

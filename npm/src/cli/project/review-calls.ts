@@ -6,7 +6,8 @@ import { paragraphs, section, type Text } from './terminal.js';
 
 const NEWLY = { deny: 'newly refused', ask: 'newly asked', unknown: 'newly unknown' } as const;
 const NONE = 'None of the recorded calls is newly refused or asked.';
-const MOST_IN_COMMENT = 10;
+/** Few, since the review itself may nearly fill a comment. */
+const MOST_IN_COMMENT = 5;
 
 export interface Hindered {
   agent: string;

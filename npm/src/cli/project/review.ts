@@ -64,11 +64,12 @@ async function reviewChange(ref: string | undefined, flags: Flags): Promise<void
   const [format, findings] = [flags.json ? 'json' : flags.format, reviewFindings(head, answer)];
   if (format === 'json') printJson({ ...answer, calls });
   else if (format === 'sarif') await printSarif(head, 'review', findings);
-  else if (format === 'markdown') print(paragraphs([reviewMarkdown(head, answer), calls ? hinderedMarkdown(calls) : []]));
+  else if (format === 'markdown')
+    print(paragraphs([reviewMarkdown(head, answer), calls ? hinderedMarkdown(calls) : []]));
   else {
- const marks = format === 'github' ? annotations(head, findings) : [];
- print(paragraphs([marks, reviewText(head, answer), calls ? hinderedText(calls) : []]));
-}
+    const marks = format === 'github' ? annotations(head, findings) : [];
+    print(paragraphs([marks, reviewText(head, answer), calls ? hinderedText(calls) : []]));
+  }
   if ((flags.failOnWider || flags.accept) && !answer.passes) {
     fail(
       head,
