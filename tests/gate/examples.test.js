@@ -43,7 +43,9 @@ test("an action's input types its executor, kinds and target", async () => {
 test("the manual's examples, run in order as one program, print what their comments say", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), 'remit-gate-'));
   t.after(() => rmSync(folder, { recursive: true, force: true }));
-  const manual = readFileSync(new URL('docs/gate.md', root), 'utf8');
+  const manual = ['docs/guides/gate.md', 'docs/gate.md']
+    .map((page) => readFileSync(new URL(page, root), 'utf8'))
+    .join('');
   const program = Array.from(manual.matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code).join('\n');
   const promised = Array.from(program.matchAll(/console\.log\(.*\); \/\/ (.*)/g), ([, line]) => line);
   assert.ok(promised.length > 0);

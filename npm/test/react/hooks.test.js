@@ -208,3 +208,11 @@ test("the component on the hooks' page works", async () => {
   rerender(element(withManifest(BROKEN_MANIFEST)));
   assert.match(container.textContent, /^Not validHolds .*Verdict: unknown.*Before the text broke, it was deny\.$/);
 });
+
+test("the README's component works", async () => {
+  const { code } = await transformWithOxc(examples('../README.md', 'jsx')[0], 'verdict.jsx');
+  const { Verdict } = await importSource(code);
+  const files = { 'kortix.yaml': 'default_agent: a\nagents: { a: { tools: [bash], permission: ask } }' };
+  const { container } = render(createElement(Verdict, { files, agent: 'a', command: 'ls' }));
+  await waitFor(() => assert.equal(container.textContent, 'ask'), { timeout: 60_000 });
+});

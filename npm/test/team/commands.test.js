@@ -7,7 +7,7 @@ import { applyEdits, openProject } from 'agent-remit';
 import Ajv from 'ajv-draft-04';
 import { parse } from 'yaml';
 import { remit } from '../cli/remit.js';
-import { examples, importSource } from '../core/docs.js';
+import { examples } from '../core/docs.js';
 import { commit, folder, git, repository, write } from '../node/folders.js';
 import { files } from './support.js';
 
@@ -179,11 +179,9 @@ describe('SARIF', () => {
   }
 });
 
-test("the page's rules have no fault, and its program gives the results in its comments", async () => {
+test('the rules in the docs have no fault', () => {
   const agents = { billing: { tools: [] }, support: { permission: { bash: { '*': 'deny', 'git log*': 'allow' } } } };
-  assert.ok(openProject({ ...files(3, agents), 'remit.yaml': examples('team-rules.md', 'yaml')[1] }).check().holds);
-  const source = examples('team-rules.md', 'js')[0].replace(/^(.+); \/\/ (.+)$/gm, 'pairs.push([$1, $2]);');
-  const { pairs } = await importSource(`export const pairs = [];\n${source}`);
-  assert.equal(pairs.length, 4);
-  for (const [actual, expected] of pairs) assert.equal(actual, expected);
+  assert.ok(openProject({ ...files(3, agents), 'remit.yaml': examples('team-rules.md', 'yaml')[0] }).check().holds);
+  const [manifest, rules] = examples('guides/team-rules.md', 'yaml');
+  assert.ok(openProject({ 'kortix.yaml': manifest, 'remit.yaml': rules }).check().holds);
 });
