@@ -111,6 +111,10 @@ test('a byte order mark that the editor hides is still reported, and moves no ed
   await editor.clears('kortix.yaml', 'unknown-permission');
   await editor.finds('agents/support.md', 'byte-order-mark');
   assert.deepEqual(await editor.actions('agents/support.md', '---'), []);
+
+  editor.replace('kortix.yaml', 'kortix_permissions', 'kortix_cli');
+  await editor.apply((await editor.actions('kortix.yaml', 'agents', ['source.fixAll']))[0]);
+  assert.deepEqual([editor.text('kortix.yaml'), editor.text('agents/support.md')], [MANIFEST, SUPPORT]);
 });
 
 test('a byte order mark that the editor shows can be fixed', async (t) => {

@@ -44,7 +44,7 @@ export function codeActions(
   if (isWanted(FIX_ALL)) {
     const { edits } = project.fixAll();
     // A fix can span files, so all are made or none. Saving a file that needs none must not edit the others.
-    if (edits.some((edit) => edit.file === file)) {
+    if (edits.some((edit) => edit.file === file && view.edit(edit))) {
       offer({ title: "Apply every fix in the project that changes no agent's access", kind: FIX_ALL }, edits);
     }
   }
@@ -65,16 +65,18 @@ function workspaceEdit(
   for (const file of new Set(edits.map((edit) => edit.file))) {
     const view = live.view(file);
     const text = project.get(file);
-    const textEdits = edits.filter((edit) => edit.file === file).map((edit) => view.edit(edit));
-    if (text === null || !textEdits.every((edit) => edit !== undefined)) return undefined;
+    const textEdits = edits.filter((edit) => edit.file === file).flatMap((edit) => view.edit(edit) ?? []);
+    if (text === null) return undefined;
     if (text === undefined) {
       const canCreate = editor.documentChanges && editor.resourceOperations?.includes('create');
       // A file that git ignores is missing from the project, and may still be someone's work.
       if (!canCreate || existsSync(join(live.root, file))) return undefined;
       documentChanges.push(CreateFile.create(view.uri));
     }
+    if (textEdits.length === 0) continue;
     documentChanges.push(TextDocumentEdit.create({ uri: view.uri, version: view.version }, textEdits));
     changes[view.uri] = textEdits;
   }
+  if (documentChanges.length === 0) return undefined;
   return editor.documentChanges ? { documentChanges } : { changes };
 }

@@ -33,10 +33,10 @@ export class View {
     return this.between(start.offset, end.offset);
   }
 
-  /** Nothing if it changes a hidden mark, which no edit of the text can reach. */
+  /** No edit can reach a hidden mark, so that stays. An edit that would only remove it gives nothing. */
   edit({ start, end, text }: Edit): TextEdit | undefined {
-    const range = this.between(start, end);
-    if (start >= this.#hidden) return { range, newText: text };
-    return end > 0 && text.startsWith(BYTE_ORDER_MARK) ? { range, newText: text.slice(1) } : undefined;
+    const reachesMark = start < this.#hidden;
+    const newText = reachesMark && text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+    return end <= this.#hidden && newText === '' ? undefined : { range: this.between(start, end), newText };
   }
 }
