@@ -39,7 +39,8 @@ export function addInit(program: Command): void {
         (checkout) => writeRules(checkout, started),
       );
       if (repository) {
-        const text = workflow(repository.prefix, flags.manifest && checkout.project.manifestPath);
+        const hasRisks = checkout.project.validate().diagnostics.some(({ severity }) => severity === 'risk');
+        const text = workflow(repository.prefix, hasRisks, flags.manifest && checkout.project.manifestPath);
         await editing(
           () => Checkout.openForReview({ dir: repository.top }),
           (top) => create(top, WORKFLOW, () => text, started),
@@ -102,7 +103,8 @@ function sortRules(checkout: Checkout) {
   return { kept, broken: broken.map(({ draft, result: { file, range, ...result } }) => ({ draft, result })) };
 }
 
-function workflow(folder: string, manifest?: string): string {
+/** It passes today, so it fails on risks only if there are none yet. */
+function workflow(folder: string, hasRisks: boolean, manifest?: string): string {
   // Through the environment, a name stays text whatever the shell would make of it.
   const settings = Object.entries({ PROJECT: folder.replace(/\/$/, ''), MANIFEST: manifest }).filter(
     ([, value]) => value,
@@ -124,7 +126,7 @@ ${environment && `    env:\n${environment}`}    steps:
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
       - run: npm ci # agent-remit is among the devDependencies
-      - run: npx --no remit validate${place} --format github
+      - run: npx --no remit validate${place} --format github ${hasRisks ? '# once its risks are mended, add: ' : ''}--fail-on risk
       - run: npx --no remit check${place} --format github
         if: success() || failure()
       - run: npx --no remit review${place} --format markdown --fail-on-wider >> "$GITHUB_STEP_SUMMARY"
