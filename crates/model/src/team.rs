@@ -196,6 +196,16 @@ impl TeamRules {
         let Some(parsed) = file.tree() else {
             return unread(Span::new(file.id, 0..0), "The file is not loaded.");
         };
+        // The parser takes that for no line break, so a comment would run on over the rules.
+        if let Some((at, _)) = file
+            .text()
+            .and_then(|text| text.match_indices('\r').find(|(at, _)| text.as_bytes().get(at + 1) != Some(&b'\n')))
+        {
+            return unread(
+                Span::new(file.id, at..at),
+                "A line ends in a carriage return alone. Save the file with LF or CRLF line endings.",
+            );
+        }
         let written = if parsed.error.is_none() { parsed.root.entries_of("rules") } else { &[] };
         if let Some(extra) = written.get(MOST_RULES) {
             return unread(extra.key_span, "There are more than 200 rules, the most that Remit proves.");
