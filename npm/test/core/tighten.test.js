@@ -49,6 +49,15 @@ test('a `*` in a call never becomes a wildcard, and a line that no rule fits is 
   assert.match(notes[0], /2 calls with a line that cannot be split/);
 });
 
+test('an agent that starts subagents is tightened too, and braces become a block', () => {
+  for (const permission of ['allow', '{}', '\n  bash: {"*": allow}']) {
+    const files = { ...OPEN_PROJECT, 'agents/dev.md': `---\npermission: ${permission}\n---\n` };
+    const { after, agent } = tightened(files, [bash('ls'), { tool: 'task', input: 'general' }]);
+    assert.match(after.get('agents/dev.md'), /^ {2}bash:\n {4}"\*": ask\n {4}"ls \*": allow$/m);
+    assert.deepEqual([agent.decide('task', 'general'), agent.decide('web_search')], ['allow', 'deny']);
+  }
+});
+
 test('no calls change nothing, and bad arguments are refused', () => {
   const agent = openProject(OPEN_PROJECT).agent('dev');
   assert.deepEqual(agent.tighten([]).edits, []);

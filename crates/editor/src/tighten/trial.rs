@@ -4,7 +4,7 @@ use remit_manifest::{CheckOptions, Finding, Severity};
 use remit_model::{Action, ToolRules, Workspace};
 use remit_policy::tools::{AgentTools, Call, ToolOptions};
 use remit_proof::review::{self, Direction, words::describe};
-use remit_syntax::{Entry, Map, Node};
+use remit_syntax::{Entry, Map, Node, Style};
 
 use crate::edits::draft::Draft;
 
@@ -49,6 +49,8 @@ impl<'a> Trial<'a> {
         let mut draft = Draft::of(self.result().documents()).ok()?;
         let entry = draft.agent(self.agent).ok()?;
         let mut keys = match &self.result().project().agent(self.agent)?.behavior.rules {
+            // Kortix may spell a bare action out for some keys only, so `"*": allow` would say more.
+            Ok(ToolRules::Bare(Action::Allow, _)) => Map::default(),
             Ok(ToolRules::Bare(action, _)) => [Entry::made("*", Node::string(action.word()))].into_iter().collect(),
             _ => entry.fields().and_then(|fields| fields.get("permission")?.as_map().cloned()).unwrap_or_default(),
         };
@@ -65,9 +67,26 @@ impl<'a> Trial<'a> {
             let keys = Node::map(keys);
             let (star, others) = (keys.entry("*"), keys.entries().iter().filter(|entry| *entry.key != *"*"));
             let ordered: Map = star.into_iter().chain(others).cloned().collect();
-            draft.set_behavior(self.agent, &["permission"], Some(&Node::map(ordered))).ok()?;
+            let wanted = Node::map(ordered);
+            self.unfold(&mut draft, entry.fields().and_then(|fields| fields.get("permission")), &wanted)?;
+            draft.set_behavior(self.agent, &["permission"], Some(&wanted)).ok()?;
         }
         Some(Workspace::new(draft.project))
+    }
+
+    /// Clears each map in braces that is to change, which would otherwise grow into one long line.
+    fn unfold(&self, draft: &mut Draft, written: Option<&Node>, wanted: &Node) -> Option<()> {
+        let Some(written) = written else { return Some(()) };
+        let text = self.result().documents().files().by_id(written.span.file)?.text()?;
+        let is_folded = |old: &Node, new: Option<&Node>| {
+            old.style == Style::Flow && !old.span.of(text).contains('\n') && new.is_some_and(|new| !old.same_value(new))
+        };
+        let placeholder = Node::string("deny");
+        if is_folded(written, Some(wanted)) {
+            return draft.set_behavior(self.agent, &["permission"], Some(&placeholder)).ok();
+        }
+        let mut folded = written.entries().iter().filter(|key| is_folded(&key.value, wanted.get(&key.key)));
+        folded.try_for_each(|key| draft.set_behavior(self.agent, &["permission", &key.key], Some(&placeholder)).ok())
     }
 
     fn keeps_promises(&self, changed: &Workspace) -> bool {
