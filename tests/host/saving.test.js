@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { readSessionLog } from '../../npm/dist/cli/host/session-log.js';
-import { manifest, projectFolder, serve } from './support.js';
+import { manifest, projectFolder, remit, serve } from './support.js';
 
 test('a save never touches the disk, and outlives an edit to another file there', async (t) => {
   const dir = projectFolder(t);
@@ -26,5 +26,8 @@ test("a command gets a session's log as Kortix exports it, or an error that name
   const flags = { host: url, project: projectId };
   const { schema, threads } = JSON.parse(await readSessionLog(session.id, flags));
   assert.deepEqual([schema, threads[0].messages[0].blocks[0].text], ['kortix.session/2', 'Hello']);
+  const args = ['replay', 'ops', '--session', session.id, '--host', url, '--project', projectId];
+  const replayed = await remit(args, { KORTIX_TOKEN: tokens.owner }, projectFolder(t));
+  assert.match(replayed.stdout, /^0 calls: 0 allowed/);
   await assert.rejects(readSessionLog(projectId, flags), { name: 'RemitError', message: /no such session.*404/ });
 });
