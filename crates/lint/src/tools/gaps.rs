@@ -60,7 +60,15 @@ impl Advisor<'_> {
     fn check_deny_list(&mut self) -> Option<()> {
         let key = self.key("bash").filter(|key| key.is_map)?;
         let is_command = |rule: &&Rule| rule.action == Deny && rule.pattern.text().starts_with(char::is_alphabetic);
-        let rule = key.rules.iter().rev().find(is_command).filter(|_| self.decide("bash", "CI=1") == Allow)?;
+        // A rule that misses its target has a finding already.
+        let is_sound = |rule: &&Rule| self.findings.iter().all(|found| Some(found.span) != rule.source.span);
+        let rule = key
+            .rules
+            .iter()
+            .rev()
+            .filter(is_command)
+            .find(is_sound)
+            .filter(|_| self.decide("bash", "CI=1") == Allow)?;
         let command = Pattern::of(rule.pattern.text().trim_end_matches([' ', '*'])).filled("x");
         let disguised = ["CI=1 ", &command].concat();
         (self.decide("bash", &command) == Deny && self.decide("bash", &disguised) == Allow).then_some(())?;

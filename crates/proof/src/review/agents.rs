@@ -53,33 +53,37 @@ impl<'a> Comparison<'a> {
         for after in
             head.agents().filter(|agent| head.agent(&agent.name).is_some_and(|first| std::ptr::eq(first, *agent)))
         {
-            let (name, before) = (Some(&*after.name), self.old_self(after));
-            match (before.filter(|before| before.is_running()), after.runs) {
-                (Some(before), Runs::Yes) => {
-                    if before.name.text != after.name.text {
-                        self.add(name, What::Renamed { from: before.name.text.clone() }, Some(after.name.span));
-                    }
-                    self.compare_grants([before, after]);
-                    self.compare_behavior([before, after]);
-                }
-                (None, Runs::Yes) => {
-                    let what = What::Starts { is_new: before.is_none(), holdings: self.holdings(after) };
-                    self.add(name, what, Some(after.name.span));
-                }
-                (was_running, Runs::No(stop, span)) => {
-                    if was_running.is_some() {
-                        self.add(name, What::Stops(stop), span);
-                        self.note_built_in_subagent(&after.name);
-                    }
-                    self.compare_stopped(before, after);
-                }
-            }
+            self.compare_agent(after);
         }
         for before in base.agents().filter(|agent| head.agent(&agent.name).is_none() && !head.is_ungoverned()) {
             if before.is_running() && !self.renamed.contains_key(&before.name.text) {
                 self.add(Some(&before.name), What::Removed, None);
             }
             self.note_built_in_subagent(&before.name);
+        }
+    }
+
+    pub(super) fn compare_agent(&mut self, after: &'a Agent) {
+        let (name, before) = (Some(&*after.name), self.old_self(after));
+        match (before.filter(|before| before.is_running()), after.runs) {
+            (Some(before), Runs::Yes) => {
+                if before.name.text != after.name.text {
+                    self.add(name, What::Renamed { from: before.name.text.clone() }, Some(after.name.span));
+                }
+                self.compare_grants([before, after]);
+                self.compare_behavior([before, after]);
+            }
+            (None, Runs::Yes) => {
+                let what = What::Starts { is_new: before.is_none(), holdings: self.holdings(after) };
+                self.add(name, what, Some(after.name.span));
+            }
+            (was_running, Runs::No(stop, span)) => {
+                if was_running.is_some() {
+                    self.add(name, What::Stops(stop), span);
+                    self.note_built_in_subagent(&after.name);
+                }
+                self.compare_stopped(before, after);
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, mem::discriminant, rc::Rc};
 
-use remit_model::{GrantKind, Harness, Loaded, Names, Project, Reading, Role, Workspace, last_segment};
+use remit_model::{Agent, GrantKind, Harness, Loaded, Names, Project, Reading, Role, Workspace, last_segment};
 use remit_policy::authority::{PermissionSet, permissions::GIT_READ};
 
 use super::{
@@ -88,13 +88,21 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// What differs between two models under their declared versions, whatever their other files do.
+/// What a small edit changes in the model, under the declared version. It is quick, and no proof: where an agent's own
+/// text changes, the agents whose text does not are passed over.
 pub fn model_changes(workspaces: Sides<&Workspace>) -> Vec<Change> {
-    let harnesses = workspaces[1].project().conventions().harnesses;
+    let [base, head] = workspaces.map(Workspace::project);
+    let harnesses = head.conventions().harnesses;
     let sides = workspaces.map(|side| Side::new(side, Reading::Declared, harnesses));
     let mut comparison = Comparison::new(sides.each_ref(), harnesses);
-    if comparison.is_possible() {
-        comparison.compare_models();
+    let is_edited = |after: &&Agent| {
+        base.agent(&after.name).is_none_or(|before| !std::ptr::eq(before, *after) && !before.is_written_like(after))
+    };
+    let edited: Vec<&Agent> = head.agents().filter(is_edited).collect();
+    match comparison.is_possible() {
+        true if edited.is_empty() => comparison.compare_models(),
+        true => edited.into_iter().for_each(|agent| comparison.compare_agent(agent)),
+        false => {}
     }
     comparison.changes
 }

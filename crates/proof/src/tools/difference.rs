@@ -16,6 +16,7 @@ use tsify::Tsify;
 use crate::Sides;
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every difference is a `Moved`")]
 pub enum Difference {
     Moved(Moved),
     /// The rules changed, or may have, and cannot be read for this reason.
