@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { diagnosticHelp } from './diagnostic-help.js';
+import { diagnosticReasons } from './diagnostic-reasons.js';
 import { wasmFileOf, writeEdgeCopies } from './edge.js';
 import { root, run, runInstalled, say } from './shell.js';
 import { ensureToolchain, WASM_TARGET } from './toolchain.js';
@@ -55,7 +55,7 @@ function buildTypeScript() {
   for (const name of Object.keys(MODULES)) cpSync(join(GENERATED, `${name}.wasm`), join(DIST, wasmFileOf(name)));
   runInstalled('typescript/bin/tsc', '--project', 'npm');
   chmodSync(join(DIST, 'cli/main.js'), 0o755);
-  writeFileSync(join(DIST, 'cli/diagnostics.json'), JSON.stringify(diagnosticHelp()));
+  writeFileSync(join(DIST, 'cli/diagnostics.json'), JSON.stringify(Object.fromEntries(diagnosticReasons())));
   writeEdgeCopies(DIST, Object.keys(MODULES));
 }
 

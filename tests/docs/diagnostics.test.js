@@ -1,38 +1,33 @@
-// Runs the examples of docs/diagnostics/. Its README.md says how they are written.
+// Runs the examples of diagnostics.txt, and holds the reference to what they give. `npm run docs` writes it.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { describe, test } from 'node:test';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
 import { openProject, validate } from 'agent-remit';
+import { examples, pageUrl } from '../../npm/test/core/docs.js';
+import { diagnosticReasons } from '../../scripts/diagnostic-reasons.js';
 
-const PAGES = new URL('../../docs/diagnostics/', import.meta.url);
-const CRATES = new URL('../../crates/', import.meta.url);
+const PAGE = 'diagnostics.md';
+const MARKER = '<!-- `npm run docs` writes the rest from the code. -->\n';
 const SCOUT_MANIFEST = 'kortix_version: 2\ndefault_agent: scout\nagents:\n  scout: {}\n';
 
-const read = (name, folder) => readFileSync(new URL(name, folder), 'utf8').replaceAll('\r\n', '\n');
-const readme = read('README.md', PAGES);
-const pages = readdirSync(PAGES).filter((name) => name.endsWith('.md') && name !== 'README.md');
+const read = (url) => readFileSync(url, 'utf8').replaceAll('\r\n', '\n');
 
-function entriesOf(page) {
-  const [, ...sections] = read(page, PAGES).split(/^## (?=`)/m);
-  return sections.map((section) => {
-    const [text, wrong = '', right = ''] = section.split(/^(?:Wrong|Right):$/m);
-    return { code: text.split('`')[1], severities: /^Severity: (.*)/m.exec(text)?.[1], wrong, right };
-  });
+/** Each line that starts with `mark` as `[title, body]`. */
+function sections(text, mark) {
+  const [, ...parts] = text.split(new RegExp(`^${mark} (.+)\n`, 'm'));
+  return parts.flatMap((title, at) => (at % 2 === 0 ? [[title, parts[at + 1].replace(/\n\n$/, '\n')]] : []));
 }
 
-function contentOf(text, modifier = '') {
-  const [name, count] = modifier.split('=');
-  const contents = { '': text, bom: `\uFEFF${text}`, 'not-loaded': null, repeat: text.repeat(Number(count ?? 1)) };
-  assert.ok(Object.hasOwn(contents, name), `unknown word on a fence: ${modifier}`);
-  return contents[name];
+function fileOf([title, text]) {
+  const [path, modifier = '', count = 1] = title.split(/[ =]/);
+  const contents = { '': text, bom: `\uFEFF${text}`, 'not-loaded': null, repeat: text.repeat(Number(count)) };
+  assert.ok(Object.hasOwn(contents, modifier), `unknown word after a path: ${title}`);
+  return [path, contents[modifier]];
 }
 
 function diagnose(example) {
-  const blocks = [...example.matchAll(/^```\w+ (\S+)(?: (\S+))?\n([\s\S]*?)^```$/gm)];
-  assert.notEqual(blocks.length, 0, 'the example has no file');
-  const { options = '{}', ...files } = Object.fromEntries(
-    blocks.map(([, path, modifier, text]) => [path, contentOf(text, modifier)]),
-  );
+  const { options = '{}', ...files } = Object.fromEntries(sections(example, '===').map(fileOf));
+  assert.notDeepEqual(files, {}, 'the example has no file');
   const needsManifest = 'agents/scout.md' in files && !('kortix.yaml' in files);
   const project = openProject(needsManifest ? { 'kortix.yaml': SCOUT_MANIFEST, ...files } : files);
   const { diagnostics } = project.validate(JSON.parse(options));
@@ -40,39 +35,54 @@ function diagnose(example) {
   return diagnostics;
 }
 
+const reasons = diagnosticReasons();
+const groups = sections(read(new URL('diagnostics.txt', import.meta.url)), '#####').map(([title, body]) => ({
+  title,
+  entries: sections(body, '####').map(([code, text]) => {
+    const [wrong, right = ''] = text.split('### right\n');
+    return { code, wrong, right };
+  }),
+}));
+const entries = groups.flatMap((group) => group.entries);
 const summary = ({ severity, code, message }) => `${severity} ${code}: ${message}`;
 
-for (const page of pages) {
-  describe(page, () => {
-    test('is linked from the index', () => assert.ok(readme.includes(`](${page})`)));
+function shownBy({ code, wrong }) {
+  const diagnostics = diagnose(wrong);
+  const found = diagnostics.find((diagnostic) => diagnostic.code === code);
+  assert.ok(found, `the wrong example of ${code} gives only: ${diagnostics.map(summary).join('\n')}`);
+  return found;
+}
 
-    for (const { code, severities, wrong, right } of entriesOf(page)) {
-      test(code, () => {
-        const diagnostics = diagnose(wrong);
-        const found = diagnostics.find((diagnostic) => diagnostic.code === code);
-        assert.ok(found, `the wrong example gives only: ${diagnostics.map(summary).join('\n')}`);
-        if (severities) assert.match(severities, new RegExp(found.severity));
+function entryText(entry) {
+  const { code, severity, message, fixes } = shownBy(entry);
+  const offers = fixes.map(({ title, safe }) => ` *${safe ? 'Safe fix' : 'Fix'}: ${title}.*`);
+  return `### \`${code}\`\n${new Map(reasons).get(code)}\n> **${severity}**: ${message}${offers.join('')}\n`;
+}
 
-        const left = diagnose(right).filter((other) => other.severity !== 'hint' || other.code === code);
-        assert.deepEqual(left.map(summary), []);
-      });
-    }
+for (const entry of entries) {
+  test(`${entry.code} is given for its wrong example, and not for the right one`, () => {
+    shownBy(entry);
+    const left = diagnose(entry.right).filter(({ severity, code }) => severity !== 'hint' || code === entry.code);
+    assert.deepEqual(left.map(summary), []);
   });
 }
 
-test('each code has one entry, and each entry a code', () => {
-  const sources = readdirSync(CRATES, { recursive: true }).filter((name) => name.endsWith('.rs'));
-  const declared = sources.flatMap((name) =>
-    [...read(name, CRATES).matchAll(/\bCode\("([^"]+)"\)/g)].map(([, code]) => code),
-  );
-  const documented = pages.flatMap(entriesOf).map(({ code }) => code);
-  const isOnce = (code, codes) => codes.filter((other) => other === code).length === 1;
-  const unmatched = [...declared, ...documented].filter((code) => !isOnce(code, declared) || !isOnce(code, documented));
-  assert.deepEqual(unmatched, []);
+test('each code is declared once, below a comment, and has one example', () => {
+  const documented = entries.map(({ code }) => code).sort();
+  assert.deepEqual(reasons.map(([code, reason]) => (reason ? code : `${code} has no comment`)).sort(), documented);
+  assert.deepEqual(documented, [...new Set(documented)]);
 });
 
-test("the index's comment silences its hint", () => {
-  const [, manifest] = /^```yaml\n([\s\S]*?)^```$/m.exec(readme);
+test(`${PAGE} shows what the code gives`, () => {
+  const page = read(pageUrl(PAGE));
+  const body = groups.flatMap((group) => [`## ${group.title}\n`, ...group.entries.map(entryText)]);
+  const actual = [page.split(MARKER)[0] + MARKER, ...body].join('\n');
+  if (process.env.UPDATE_DOCS) writeFileSync(pageUrl(PAGE), actual);
+  else assert.equal(page, actual, 'Run `npm run docs`.');
+});
+
+test("the page's comment silences its hint", () => {
+  const [manifest] = examples(PAGE, 'yaml');
   const hasHint = (text) => validate(text).diagnostics.some(({ code }) => code === 'five-field-cron');
   assert.equal(hasHint(manifest), false);
   assert.equal(hasHint(manifest.replace(/#.*/, '')), true);

@@ -7,8 +7,11 @@ use remit_model::{
 use remit_policy::authority::connector::pattern::{for_connector, glob_matches, plain_glob};
 use remit_syntax::{Node, Style, TextEdit};
 
+/// A `match` fits no call, so a `block` there blocks nothing. A connector's own rules see the tool's name alone.
 const UNMATCHABLE_RULE: Code = Code("unmatchable-connector-rule");
+/// Top-level rules come before a connector's own. `--fix` removes a covered rule only if both give the same action.
 const SHADOWED_RULE: Code = Code("shadowed-connector-rule");
+/// An earlier rule lets through part of what a `block` covers. An exception that lies wholly inside it is not reported.
 const OVERRIDDEN_BLOCK: Code = Code("overridden-block");
 
 /// A tool whose name starts so is taken not to be what a `block` was written for.

@@ -12,8 +12,11 @@ use remit_policy::{
 
 use crate::grant_edits::{add_to_grant, spelling, turn_on_repository};
 
+/// A session that runs no declared agent has no limits of its own. New projects refuse such sessions.
 const UNGOVERNED_SESSIONS: Code = Code("ungoverned-sessions");
+/// A restricted App needs both `apps` and the permission, which also opens every App shared with the whole project.
 const APPS_WITHOUT_PERMISSION: Code = Code("apps-without-permission");
+/// File and Git permissions need repository access. Where that is unconfirmed, this is a hint.
 const BLOCKED_PERMISSION: Code = Code("blocked-permission");
 
 pub(crate) fn advise(workspace: &Workspace, findings: &mut Vec<Finding>) {

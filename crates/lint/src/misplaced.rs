@@ -4,6 +4,7 @@ use remit_manifest::{Code, Documents, Finding, Severity};
 use remit_model::{Setting, Workspace};
 use remit_syntax::{Style, TextEdit};
 
+/// A top-level key is indented below another, where Kortix neither reads nor refuses it.
 const MISPLACED_KEY: Code = Code("misplaced-key");
 
 /// Kortix's checker passes over any key of these.

@@ -9,6 +9,7 @@ use remit_policy::{
     quoted,
 };
 
+/// A converted agent may get more than its files say, and then this is a risk. `--fix` never applies the migration.
 const VERSIONED_FORMAT: Code = Code("versioned-format");
 
 /// How many agents the message names, and how many places of each kind the finding points at.

@@ -6,8 +6,8 @@ use remit_syntax::{Span, SyntaxError, TextEdit};
 use serde::Serialize;
 use tsify::Tsify;
 
-/// A stable, kebab-case name for one kind of finding. Each is declared once, as a constant beside its rule, and has an
-/// entry in `docs/diagnostics/`.
+/// A stable, kebab-case name for one kind of finding. Each is declared once, as a constant beside its rule. The comment
+/// above it explains it to users, and `tests/docs/diagnostics.txt` has its example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code(pub &'static str);
 

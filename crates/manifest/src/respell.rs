@@ -4,6 +4,8 @@ use remit_syntax::Node;
 
 use crate::{Change, Code, Fixer};
 
+/// Kortix reads an old name as its replacement. `project.customize.write` stands for five, so check that the agent
+/// needs them all.
 pub(crate) const RENAMED_PERMISSION: Code = Code("renamed-permission");
 
 /// The message for an old name, and the fix that writes what it stands for.

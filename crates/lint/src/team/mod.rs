@@ -14,8 +14,11 @@ use remit_syntax::TextEdit;
 
 use self::mend::Mender;
 
+/// An agent may do what a rule of `remit.yaml` forbids, or lacks what it needs. The fix has been tried on a copy.
 const BROKEN_TEAM_RULE: Code = Code("broken-team-rule");
+/// Remit can neither prove a rule of `remit.yaml` nor refute it. Mend the cause, or name the agent under `except`.
 const UNPROVED_TEAM_RULE: Code = Code("unproved-team-rule");
+/// A rule of `remit.yaml` would hold by accident: it has a misspelt name, matches no call or binds no agent.
 const INVALID_TEAM_RULE: Code = Code("invalid-team-rule");
 
 /// Whether each rule of `remit.yaml` holds.

@@ -17,13 +17,21 @@ use super::{
     leaks::LEAKING_ALLOW,
 };
 
+/// With a `skills` list, and from version 3 on, `permission: deny` misses the project's tools, `show` and `codemode`.
 const BARE_ACTION_GAP: Code = Code("bare-action-gap");
+/// Where other commands are allowed, `CI=1 git push` and `git -C . push` get past `git push *`.
 const DENY_LIST: Code = Code("deny-list");
+/// An open shell writes any file, whatever `edit` says.
 const SHELL_WRITES_FILES: Code = Code("shell-writes-files");
+/// The shell and `grep` still reach a file that `read` denies.
 const UNGUARDED_SECRET: Code = Code("unguarded-secret");
+/// A path outside the workspace must pass both its tool's rules and `external_directory`.
 const OUTSIDE_CHECK: Code = Code("outside-check");
+/// On pi, `edit` and `write` are two tools.
 const HALF_OF_EDITING: Code = Code("half-of-editing");
+/// Patterns under `edit` can deny `memory`, and on OpenCode those under `bash` deny the terminal tools.
 pub(super) const CLOSES_RELATED_TOOL: Code = Code("closes-related-tool");
+/// A `tools` list removes a tool that the agent's other settings count on.
 pub(super) const TOOLS_LIST_GAP: Code = Code("tools-list-gap");
 
 impl Advisor<'_> {

@@ -19,7 +19,9 @@ use super::{
     spelling::{CURLY_QUOTES, retyped},
 };
 
+/// Kortix accepts any key under `permission`. A name with `_` or `-` that an MCP server may supply is left alone.
 const UNKNOWN_RULE_KEY: Code = Code("unknown-rule-key");
+/// pi cannot ask about a skill. OpenCode cannot ask about Kortix's tools, the project's tools or the terminal.
 pub(super) const ASK_NEVER_PROMPTS: Code = Code("ask-never-prompts");
 
 /// Keys that a harness reads, or did, although no tool has the name.

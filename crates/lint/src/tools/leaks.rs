@@ -14,6 +14,8 @@ use remit_policy::{
 
 use super::advisor::{Advisor, outcome};
 
+/// An allowed command runs others (`find *`, `git *`), reads what `read` denies (`cat *`), or writes what `edit` denies
+/// (`> file`).
 pub(super) const LEAKING_ALLOW: Code = Code("leaking-allow");
 
 /// Each is tried against every hazard.

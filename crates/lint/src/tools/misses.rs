@@ -10,7 +10,9 @@ use remit_policy::{
 
 use super::advisor::{Advisor, outcome, severity_of_failed};
 
+/// A path pattern misses some of its files. One `*` crosses folders already.
 const PARTIAL_PATH: Code = Code("partial-path");
+/// A call that no rule matches runs, so rules that only allow restrict nothing.
 const ONLY_ALLOWS: Code = Code("only-allows");
 
 const DOT_FOLDERS: &[&str] =

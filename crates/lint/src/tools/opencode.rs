@@ -21,8 +21,10 @@ use super::{
     ranking::RULE_NEVER_WINS,
 };
 
+/// pi never reads `opencode.jsonc`. On OpenCode, any matching rule of an agent's beats the project's.
 const PROJECT_RULES_UNUSED: Code = Code("project-rules-unused");
 
+/// Patterns under `"*"` do not go with a `tools` list.
 const OPENCODE_REJECTS_RULES: Code = Code("opencode-rejects-rules");
 
 fn decide(rules: &Rules, tool: &str, input: &str) -> Action {

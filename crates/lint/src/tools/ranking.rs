@@ -13,7 +13,10 @@ use remit_proof::{
 
 use super::advisor::{Advisor, outcome, severity_of_failed};
 
+/// A longer `allow` lets through part of what a `deny` covers. An exception such as `git status` under `git *` is not
+/// reported.
 const OVERRIDDEN_DENY: Code = Code("overridden-deny");
+/// Other rules, or a grant, decide every call that this rule matches.
 pub(super) const RULE_NEVER_WINS: Code = Code("rule-never-wins");
 
 /// The subjects that the rule at this position wins.

@@ -14,9 +14,13 @@ use remit_proof::subjects::{Kind, has_shell_syntax};
 
 use super::advisor::{Advisor, outcome, severity_of_failed};
 
+/// A final space and `*` match a command with or without arguments.
 const BARE_COMMAND: Code = Code("bare-command");
+/// A pattern spans `|`, `&&` or `;`.
 const SPLIT_PATTERN: Code = Code("split-pattern");
+/// A path pattern starts with `/`, `./` or `~`, or ends with `/`; or a pattern holds an invisible character.
 const UNMATCHABLE_PATTERN: Code = Code("unmatchable-pattern");
+/// Braces, a leading `!` or `^`, Claude Code's `:*` and curly quotes match only themselves.
 const FOREIGN_PATTERN: Code = Code("foreign-pattern");
 
 pub(super) const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];

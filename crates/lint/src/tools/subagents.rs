@@ -11,7 +11,9 @@ use remit_policy::{
 };
 use remit_syntax::Node;
 
+/// On OpenCode a subagent has only its own rules. One that the agent is given by name is not reported.
 const SUBAGENT_ESCAPES: Code = Code("subagent-escapes");
+/// On pi a subagent's call must pass its parent's rules too.
 const BOUND_BY_PARENT: Code = Code("bound-by-parent");
 
 /// How many pairs of a parent and a subagent are tried in all, and how many rules of each.

@@ -10,9 +10,13 @@ use crate::{
     layout::Layout, source::Source, suggest::Suggester,
 };
 
+/// Kortix's documentation and its checker disagree. With `--strict` this is an error.
 const CHECKER_DISAGREES: Code = Code("checker-disagrees");
+/// The key belongs to another format or another place.
 const REMOVED_KEY: Code = Code("removed-key");
+/// A list of headers, policy sets, rules or packages is longer than Kortix accepts.
 const TOO_MANY_ENTRIES: Code = Code("too-many-entries");
+/// Kortix does not check this name, since it can be made outside the manifest, but it is close to a declared one.
 const UNLISTED_NAME: Code = Code("unlisted-name");
 
 pub(crate) struct Checker<'a> {

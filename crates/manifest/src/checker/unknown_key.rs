@@ -8,7 +8,9 @@ use super::{
 };
 use crate::{Change, Code, Format, Part, Severity, codes::IGNORED_KEY, finding::Guess, foreign_rules};
 
+/// Kortix refuses a key that it does not know here, even `<<` or one that starts with `x-`.
 const UNKNOWN_KEY: Code = Code("unknown-key");
+/// Kortix accepts an unknown key here and ignores it, and this one is close to a real key.
 const MISSPELT_KEY: Code = Code("misspelt-key");
 
 /// Marks the object that gets the advice for an agent.

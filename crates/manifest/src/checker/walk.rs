@@ -11,6 +11,7 @@ use crate::{
     codes::{INVALID_NAME, MISSING_KEY, UNUSED_KEY},
 };
 
+/// A size or a timeout is above the most that Kortix gives.
 const ABOVE_LIMIT: Code = Code("above-limit");
 
 impl Checker<'_> {

@@ -11,7 +11,9 @@ use crate::{
     suggest::Names,
 };
 
+/// Some Windows editors start a file with an invisible mark. Remit reads past it, and calls its answers uncertain.
 const BYTE_ORDER_MARK: Code = Code("byte-order-mark");
+/// From version 3 on, an agent's file is only its prompt.
 const IGNORED_FRONTMATTER: Code = Code("ignored-frontmatter");
 
 pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {

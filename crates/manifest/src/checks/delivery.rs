@@ -4,6 +4,8 @@ use remit_syntax::{Node, Span};
 
 use crate::{AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, names, suggest::Names};
 
+/// In the current format a session receives only `AGENTS.md`, `CLAUDE.md` and the registered tools, skills and
+/// extensions.
 const UNDELIVERED_FILE: Code = Code("undelivered-file");
 
 /// What Kortix copies into every session.

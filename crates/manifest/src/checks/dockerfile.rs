@@ -4,8 +4,11 @@ use remit_syntax::{BOM, Entry, FileId, MAX_FILE_BYTES, Map, Node, Span, ecma, js
 
 use crate::{Code, File, Finding, Severity, checker::Checker, codes::LIMIT_EXCEEDED, names};
 
+/// `COPY` and `ADD` have no repository to read. `COPY --from=` and `ADD` of an address work.
 const BUILD_CONTEXT: Code = Code("dockerfile-build-context");
+/// Kortix refuses an instruction whose first line ends by opening a heredoc.
 const HEREDOC: Code = Code("dockerfile-heredoc");
+/// The last stage's base looks like Alpine or Fedora. This goes by the image's name and tag alone.
 const BASE_WITHOUT_APT: Code = Code("dockerfile-base-without-apt");
 pub(crate) const CODES: [Code; 3] = [BUILD_CONTEXT, HEREDOC, BASE_WITHOUT_APT];
 

@@ -12,9 +12,14 @@ use crate::{
     suggest::Names,
 };
 
+/// A path in the manifest leads to nothing. Case counts, and a version 2 agent needs its file even when disabled.
 pub(super) const MISSING_FILE: Code = Code("missing-file");
+/// A version 2 agent lists a skill that has no folder, at the root or in the OpenCode folder.
 const MISSING_SKILL: Code = Code("missing-skill");
+/// Only the connectors that Kortix supplies, such as `kortix_slack` and `computer`, need no entry.
 const UNDECLARED_CONNECTOR: Code = Code("undeclared-connector");
+/// An agent or a trigger names a secret that `env` does not list. Declaring it also hands it to any agent with all
+/// secrets.
 const UNDECLARED_SECRET: Code = Code("undeclared-secret");
 
 /// Whether a finding is only about a name that is yet to be declared, or a file that is yet to be made.

@@ -10,8 +10,11 @@ use crate::{
     suggest::Names,
 };
 
+/// A skill's `name` must be its folder's. Kortix matches it as text, so indenting it or adding a comment fails too.
 pub(crate) const SKILL_NAME: Code = Code("skill-name");
+/// Kortix accepts a skill with broken frontmatter or no `description`, but agents may never see it.
 const INCOMPLETE_SKILL: Code = Code("incomplete-skill");
+/// Kortix's own skills come first, then `skills/`, then the folders of pi and OpenCode.
 const SHADOWED_SKILL: Code = Code("shadowed-skill");
 
 const LONGEST_DESCRIPTION: usize = 1024;

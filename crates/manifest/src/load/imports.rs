@@ -5,7 +5,10 @@ use remit_syntax::{Entry, FileId, Map, Node, Span, ecma};
 use super::{rewriter::remade, rewrites};
 use crate::{Code, File, Finding, Format, Manifest, ManifestState, Part, Severity, names, source::Source};
 
+/// A path leads nowhere, imports form a circle, two files declare one name, or a key belongs in the root. The root is
+/// then checked alone.
 const IMPORT_FAILED: Code = Code("import-failed");
+/// In versions 1 to 3, Kortix silently drops the keys of an imported file that it does not merge.
 const IGNORED_IMPORT_KEY: Code = Code("ignored-import-key");
 
 /// Both count the root file.

@@ -11,6 +11,7 @@ pub(crate) use rewrites::TEMPLATE_KEYS;
 
 use crate::{Code, Finding, Format, Manifest, ManifestState, Part, Scope, Severity, source::Source};
 
+/// The manifest is the first of `kortix.yaml`, `kortix.yml` and `kortix.toml` at the project's root.
 const MISSING_MANIFEST: Code = Code("missing-manifest");
 
 /// `format` overrides the one that the file declares.

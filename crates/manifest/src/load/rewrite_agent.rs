@@ -11,6 +11,7 @@ use crate::{
     suggest::Names,
 };
 
+/// In the current format, Kortix wants an agent's `tools` written out.
 const IMPLICIT_TOOLS: Code = Code("implicit-tools");
 
 const PERMISSIONS: &str = "kortix_permissions";

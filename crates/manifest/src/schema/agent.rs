@@ -20,8 +20,11 @@ use crate::{
     names,
 };
 
+/// Version 2 keeps an agent's grants in the manifest, and its model, prompt and tool rules in its file.
 pub(crate) const BEHAVIOR_IN_MANIFEST: Code = Code("behavior-in-manifest");
+/// The name is not under `agents`. An agent file alone declares nothing.
 pub(super) const UNKNOWN_AGENT: Code = Code("unknown-agent");
+/// To keep an agent off the network, leave it no tool that can get there.
 const UNENFORCED_EGRESS: Code = Code("unenforced-egress");
 
 const LONGEST_COMMAND: usize = 4096;

@@ -16,6 +16,7 @@ use crate::{
     names,
 };
 
+/// An App's `display.parent` must be another App.
 const UNKNOWN_APP: Code = Code("unknown-app");
 
 const RESERVED_VARIABLES: &[&str] = &[

@@ -15,10 +15,16 @@ use crate::{
     foreign_rules,
 };
 
+/// OpenCode's old `tools` map fails Kortix's build. The fix drops each `true`, since an `allow` would cancel the
+/// project's rules.
 const OLD_TOOLS_MAP: Code = Code("old-tools-map");
+/// Grants, and `enabled`, are read from the manifest alone.
 const GRANT_IN_AGENT_FILE: Code = Code("grant-in-agent-file");
+/// Claude Code asks about a call that no list has, so the fix adds `"*": ask` to a tool with allowed patterns.
 const FOREIGN_RULES: Code = Code("foreign-rules");
+/// A tool rule that is not indented below `permission` is a field of its own, which nothing reads.
 const STRAY_RULE: Code = Code("stray-rule");
+/// In the current format, `skills` and `subagents` replace `permission.skill` and `permission.task`.
 const RULE_NEEDS_GRANT: Code = Code("rule-needs-grant");
 
 const THEME_COLORS: &[&str] = &["primary", "secondary", "accent", "success", "warning", "error", "info"];

@@ -16,7 +16,9 @@ use crate::{
     names,
 };
 
+/// A connector's header has a bad name or value. A `|` block ends in a line break, which no header may hold.
 const INVALID_HEADER: Code = Code("invalid-header");
+/// `auth.secret` takes a secret's name, never the credential. Replace one that was ever committed.
 const INLINE_SECRET: Code = Code("inline-secret");
 
 const MOST_HEADERS: usize = 32;

@@ -18,10 +18,15 @@ use crate::{
     suggest::Names,
 };
 
+/// One name still needs its brackets. Inside a list, `all` and `none` are plain names.
 const INVALID_GRANT: Code = Code("invalid-grant");
+/// From version 3 on, an agent's skills, commands, extensions and subagents must be declared at the top level.
 pub(crate) const UNREGISTERED_NAME: Code = Code("unregistered-name");
+/// In the current format, a `*` in a list of tools, skills, commands, extensions or subagents gives them all.
 const NAMES_BESIDE_STAR: Code = Code("names-beside-star");
+/// Requiring a connector, or choosing a policy set for it, does not give it to the agent.
 const CONNECTOR_NOT_GRANTED: Code = Code("connector-not-granted");
+/// The connector has no such set. `base` is not a set.
 const UNKNOWN_POLICY_SET: Code = Code("unknown-policy-set");
 
 const KEYWORDS: Shape = Shape::Choice(&["all", "none"], Compare::Folded);

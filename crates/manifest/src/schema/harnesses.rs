@@ -12,6 +12,7 @@ use crate::{
     names,
 };
 
+/// Kortix's checker misses a `..` right after `./` in a pi package's path.
 const PATH_LEAVES_PROJECT: Code = Code("path-leaves-project");
 
 const MOST_PACKAGES: usize = 20;

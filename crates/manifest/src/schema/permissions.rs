@@ -9,7 +9,9 @@ use crate::{
     respell::{RENAMED_PERMISSION, has_both_keys, respell_permission},
 };
 
+/// No agent can be given this name in this format. Case counts, and only a whole `*` is a wildcard.
 const UNKNOWN_PERMISSION: Code = Code("unknown-permission");
+/// No agent ever holds this permission, whatever its list says.
 const HUMAN_ONLY_PERMISSION: Code = Code("human-only-permission");
 
 pub(super) const GRANT: Shape = Shape::Then(&grants::GRANT, check_names);

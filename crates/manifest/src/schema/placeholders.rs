@@ -8,6 +8,7 @@ use crate::{
     names,
 };
 
+/// A `{{ placeholder }}` in a prompt names something that this kind of trigger is not known to supply.
 const UNKNOWN_PLACEHOLDER: Code = Code("unknown-placeholder");
 
 /// Any trigger can be fired by hand, which supplies the last three.

@@ -15,7 +15,10 @@ use crate::{
     names,
 };
 
+/// A rule's regular expression or `conditions` are malformed. Before the current format, Kortix misses this, and it is
+/// a risk.
 pub(crate) const INVALID_CONNECTOR_RULE: Code = Code("invalid-connector-rule");
+/// In versions 1 to 3 Kortix does not check the top-level `policies`, and skips a malformed rule.
 pub(crate) const SKIPPED_CONNECTOR_RULE: Code = Code("skipped-connector-rule");
 
 const MOST_SETS: usize = 32;

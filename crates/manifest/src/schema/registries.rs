@@ -16,6 +16,7 @@ use crate::{
     names,
 };
 
+/// An entry of the top-level `skills` maps a name to a folder of that name. Names that start with `kortix-` are taken.
 const INVALID_SKILL_ENTRY: Code = Code("invalid-skill-entry");
 
 const NAME_RULE: &str = "lower-case letters and digits, with single `-` between words, and at most 64 characters";

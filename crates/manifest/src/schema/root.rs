@@ -19,11 +19,17 @@ use crate::{
     names,
 };
 
+/// YAML without a version is in the current format. TOML must have one, and can only be version 1.
 const INVALID_VERSION: Code = Code("invalid-version");
+/// Without `kortix_version`, keys that only version 2 reads are errors.
 const MISSING_VERSION: Code = Code("missing-version");
+/// Kortix accepts an empty file, a list or a lone value, as a manifest that declares nothing.
 const EMPTY_MANIFEST: Code = Code("empty-manifest");
+/// Versions 2 and 3 need an agent. `scout: {}` is a whole agent, and `scout:` alone is not.
 const NO_AGENTS: Code = Code("no-agents");
+/// Versions 2 and 3 need a `default_agent`. It must be enabled and, from version 3 on, no subagent.
 const INVALID_DEFAULT_AGENT: Code = Code("invalid-default-agent");
+/// The manifest may list this name, but Kortix's secret store refuses it.
 const UNSTORABLE_SECRET: Code = Code("unstorable-secret");
 
 const LONGEST_SECRET_NAME: usize = 64;

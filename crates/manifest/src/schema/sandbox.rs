@@ -13,7 +13,9 @@ use crate::{
     load::TEMPLATE_KEYS,
 };
 
+/// Every session should start from the same image. `:latest` is a warning.
 const UNPINNED_IMAGE: Code = Code("unpinned-image");
+/// `sandbox.default` is `default`, for Kortix's own template, or the slug of one of yours.
 const UNKNOWN_TEMPLATE: Code = Code("unknown-template");
 
 const LONGEST_SLUG: usize = 64;

@@ -13,9 +13,13 @@ use crate::{
     codes::{CONFLICTING_KEYS, MISSING_KEY},
 };
 
+/// The cron expression, date or time zone cannot be read, or fires too often. Ranges do not wrap around.
 const INVALID_SCHEDULE: Code = Code("invalid-schedule");
+/// Kortix may accept this date or time zone, and not run the trigger when it seems to say.
 const UNCERTAIN_SCHEDULE: Code = Code("uncertain-schedule");
+/// Adding a `0` for the seconds keeps the schedule.
 const FIVE_FIELD_CRON: Code = Code("five-field-cron");
+/// A trigger has both `run_at` and `cron`.
 const IGNORED_CRON: Code = Code("ignored-cron");
 
 const DURATION: Shape =

@@ -13,7 +13,9 @@ use crate::{
     names,
 };
 
+/// The `tools` list names something that neither Kortix nor the project supplies.
 pub(crate) const UNKNOWN_TOOL: Code = Code("unknown-tool");
+/// In version 2, a top-level `tools`, even an empty one, takes away each Kortix tool that it does not list.
 const NO_KORTIX_TOOLS: Code = Code("no-kortix-tools");
 
 pub(super) const REGISTRY: Shape = Shape::Custom(&TEXT_BY_NAME, check_registry);

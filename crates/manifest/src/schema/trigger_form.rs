@@ -12,6 +12,7 @@ use crate::{
     codes::{CONFLICTING_KEYS, MISSING_KEY},
 };
 
+/// Kortix drops the keys of `on` and `run` that this kind of trigger does not take.
 const DROPPED_TRIGGER_KEY: Code = Code("dropped-trigger-key");
 
 const FIXED_INPUT: Shape =

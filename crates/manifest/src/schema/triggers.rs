@@ -17,7 +17,9 @@ use crate::{
     names,
 };
 
+/// A trigger's `filter` is malformed. In the current format, a change request's `base` takes only a branch's name.
 const INVALID_FILTER: Code = Code("invalid-filter");
+/// A keyed trigger shares a session between runs with the same key. Kortix does not check that it has one.
 const MISSING_SESSION_KEY: Code = Code("missing-session-key");
 
 pub(super) const TRIGGERS: Shape =

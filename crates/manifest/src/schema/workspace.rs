@@ -15,6 +15,7 @@ use crate::{
     suggest::Names,
 };
 
+/// `workspace.repos` clones the repository with the agent's own access.
 const REPOS_NEED_PERMISSION: Code = Code("repos-need-permission");
 
 const WORKSPACE_ROOT: &str = "/workspace";

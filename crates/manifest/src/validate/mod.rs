@@ -10,7 +10,9 @@ use tsify::Tsify;
 
 use crate::{Code, Documents, Finding, Severity, checks::dockerfile};
 
+/// A program gave `null` for a file that must be read. It should load what `project.needs()` lists.
 const FILE_NOT_LOADED: Code = Code("file-not-loaded");
+/// Git would store a file of 10 MiB or more, or over 512 MiB in all. A program passes the figures as `repository`.
 const LARGE_REPOSITORY: Code = Code("large-repository");
 
 const MIB: f64 = 1024.0 * 1024.0;

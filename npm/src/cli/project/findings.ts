@@ -21,7 +21,7 @@ const LEVELS = { error: 'error', warning: 'warning', risk: 'warning', hint: 'not
 
 let manual: Record<string, string> | undefined;
 
-/** The build takes these from docs/diagnostics. */
+/** The build takes these from the comment above each code. */
 function helpOn(code: string): string {
   manual ??= JSON.parse(readFileSync(new URL('../diagnostics.json', import.meta.url), 'utf8')) as Record<
     string,
