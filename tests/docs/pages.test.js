@@ -27,16 +27,7 @@ function runExamples(name, dir) {
 
 // The gate's guide runs with its reference, in tests/gate.
 const guides = readdirSync(pageUrl('guides')).flatMap((name) => (name === 'gate.md' ? [] : [`guides/${name}`]));
-const references = [
-  'authority',
-  'cli',
-  'installing',
-  'least-privilege',
-  'migrating',
-  'review',
-  'team-rules',
-  'tool-rules',
-];
+const references = ['authority', 'cli', 'installing', 'migrating', 'review', 'team-rules', 'tool-rules'];
 
 for (const name of ['../README.md', ...guides, ...references.map((page) => `${page}.md`)]) {
   test(`${name} shows what its examples give`, (t) => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { applyEdits, openProject, review } from 'agent-remit';
 import { OPEN_PROJECT, SECRET, SESSION } from './coding-session.js';
+import { DEBUGGING } from './debugging-session.js';
 
 const bash = (input) => ({ tool: 'bash', input });
 const risks = (project) => project.validate().diagnostics.filter(({ severity }) => severity === 'risk');
@@ -39,6 +40,14 @@ test('a session of 300 calls gives 22 rules for commands and 4 for files, and ke
     assert.equal(agent.decide(tool, input), action, `${tool} ${input}`);
   }
   assert.deepEqual(agent.tighten(SESSION).edits, []);
+});
+
+test('300 calls of debugging give at most 25 allows, under which all of them run', () => {
+  const { after, agent } = tightened(OPEN_PROJECT, DEBUGGING);
+  assert.equal(DEBUGGING.length, 300);
+  assert.ok(after.get('agents/dev.md').match(/: allow$/gm).length <= 25);
+  assert.ok(agent.replay(DEBUGGING).every(({ action }) => action === 'allow'));
+  assert.deepEqual([risks(after), agent.decide('bash', 'pip install other')], [[], 'ask']);
 });
 
 test('a `*` in a call never becomes a wildcard, and a line that no rule fits is named', () => {

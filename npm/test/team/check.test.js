@@ -218,7 +218,10 @@ describe('a rule never passes by accident', () => {
 
   test('a file that cannot be read fails, and one with no rules passes', () => {
     const holds = (text) => openProject({ ...files('current', closed), 'remit.yaml': text }).check().holds;
-    assert.deepEqual(['rules: [', 'rule: {}', 'rules: [a]', '- a', '# Ours.\rrules: {}', null].map(holds), Array(6).fill(false));
+    assert.deepEqual(
+      ['rules: [', 'rule: {}', 'rules: [a]', '- a', '# Ours.\rrules: {}', null].map(holds),
+      Array(6).fill(false),
+    );
     assert.deepEqual(
       ['', '# None yet.', 'rules:', '\ufeffrules:\r\n  r:\r\n    tool: bash\r\n'].map(holds),
       Array(4).fill(true),
