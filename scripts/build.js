@@ -1,4 +1,4 @@
-// Usage: npm run build [-- --dev] [core|client|host|gate|ts ...]
+// Usage: npm run build [-- --dev] [core|validate|client|host|gate|ts ...]
 // `--dev` skips the optimisers. Naming parts rebuilds only those, and the TypeScript.
 import { parseArgs } from 'node:util';
 import { build, MODULES } from './modules.js';

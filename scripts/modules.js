@@ -8,7 +8,8 @@ import { root, run, runInstalled, say } from './shell.js';
 import { ensureToolchain, WASM_TARGET } from './toolchain.js';
 
 /** Each module's name, and the crate that it is built from. */
-export const MODULES = { core: 'remit-wasm', client: 'remit-client', host: 'remit-host-wasm', gate: 'remit-gate-wasm' };
+export const MODULES = { 
+  core: 'remit-wasm', validate: 'remit-validate-wasm', client: 'remit-client', host: 'remit-host-wasm', gate: 'remit-gate-wasm' };
 
 const GENERATED = join(root, 'npm/src/generated');
 const DIST = join(root, 'npm/dist');
@@ -43,8 +44,6 @@ function buildModule(name, crate, dev) {
   run('cargo', 'run', '--quiet', '--package', 'xtask', '--', compiled, GENERATED, name);
   const wasm = join(GENERATED, `${name}.wasm`);
   if (!dev) runInstalled('binaryen/bin/wasm-opt', ...WASM_OPT_FLAGS, wasm, '--output', wasm);
-  writeFileSync(join(GENERATED, `${name}-base64.js`), `export default '${readFileSync(wasm, 'base64')}';\n`);
-  writeFileSync(join(GENERATED, `${name}-base64.d.ts`), 'declare const base64: string;\nexport default base64;\n');
   writeFileSync(stampFile, stamp);
 }
 
@@ -65,5 +64,7 @@ export function build({ dev = false, only = Object.keys(MODULES) } = {}) {
   for (const [name, crate] of Object.entries(MODULES)) {
     if (only.includes(name) || !existsSync(join(GENERATED, `${name}.stamp`))) buildModule(name, crate, dev);
   }
+  // In a process of its own, because set-up loads this file before any package is installed.
+  run(process.execPath, 'scripts/carry.js', ...(dev ? ['--quick'] : []), ...Object.keys(MODULES));
   buildTypeScript();
 }

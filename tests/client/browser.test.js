@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { page, reply, serve } from '../../npm/test/client/support.js';
 import { launchChromium, needsChromium } from '../support/chromium.js';
-import { bundle } from './bundle.js';
+import { bundle } from '../weight/bundle.js';
 
 const PAGES = { first: [['a', 'b'], 'empty'], empty: [[], 'last'], last: [['b', 'c']] };
 

@@ -14,7 +14,7 @@ test('a Worker runs every module, and carries none of them as base64', async (t)
   const flags = ['--dry-run', '--name', 'remit', '--compatibility-date', compatibilityDate, '--outdir', 'out'];
   run(folder, bin(folder, 'wrangler'), 'deploy', 'worker.js', ...flags);
   const out = join(folder, 'out');
-  assert.ok(!readFileSync(join(out, 'worker.js'), 'utf8').includes(btoa('\0asm\x01\0')));
+  assert.doesNotMatch(readFileSync(join(out, 'worker.js'), 'utf8'), /[\w+/]{10000}/);
 
   const { Miniflare } = createRequire(join(folder, 'package.json'))('miniflare');
   const compiled = readdirSync(out).filter((name) => name.endsWith('.wasm'));
@@ -27,5 +27,5 @@ test('a Worker runs every module, and carries none of them as base64', async (t)
   t.after(() => worker.dispose());
   const response = await worker.dispatchFetch('http://localhost/');
   assert.equal(response.status, 200, await response.clone().text());
-  assert.deepEqual(await response.json(), { main: ANSWER, slim: ANSWER, services: 'completed 0', oneErrorClass: true });
+  assert.deepEqual(await response.json(), { main: ANSWER, light: ANSWER, slim: ANSWER, services: 'completed 0', oneErrorClass: true });
 });

@@ -18,6 +18,12 @@ pub use widening::mark_widening_fixes;
 
 /// Kortix's own verdict, and all advice.
 pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
+    let mut findings = findings_without_team_rules(workspace, options);
+    team::advise(workspace, &mut findings);
+    findings
+}
+
+fn findings_without_team_rules(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
     let mut findings = workspace.documents().findings(options);
     findings.extend(version::finding(workspace, &findings));
     tools::advise(workspace, &mut findings);
@@ -26,13 +32,13 @@ pub fn findings(workspace: &Workspace, options: &CheckOptions) -> Vec<Finding> {
         connector_rules::advise(workspace, &mut findings);
         misplaced::advise(workspace, &mut findings);
     }
-    team::advise(workspace, &mut findings);
     findings
 }
 
-/// The report on one file alone, where no review can tell what a fix does.
+/// The report on one file alone, which has no team rules, and where no review can tell what a fix does.
+/// `agent-remit/validate` is light because this reaches neither.
 pub fn validate_file(workspace: &Workspace, options: &CheckOptions) -> Report {
-    workspace.documents().report(findings(workspace, options))
+    workspace.documents().report(findings_without_team_rules(workspace, options))
 }
 
 pub fn validate(workspace: &Workspace, options: &CheckOptions) -> Report {

@@ -1,13 +1,17 @@
 // The questions that need no project.
+import type { Glue } from '../generated/core.js';
 import { checkChoice, checkName, checkOptions, checkString, checkStrings } from './arguments.js';
 import type { Core } from './handle.js';
 import type { Format, PermissionInfo, Report, SessionFacts, ValidateOptions, Verdict } from './types.js';
 
-export function validateFile(core: Core, text: string, options: ValidateOptions = {}): Report {
+/** The core module, or the one that holds nothing else. */
+type Validator = { call<T>(use: (glue: Pick<Glue, 'validateFile'>) => T): T };
+
+export function validateFile(validator: Validator, text: string, options: ValidateOptions = {}): Report {
   checkString(text, 'text');
   checkOptions(options, { path: 'string', strict: 'boolean' });
   const { path = 'kortix.yaml', strict = false } = options;
-  return core.call((glue) => glue.validateFile(path, text, strict));
+  return validator.call((glue) => glue.validateFile(path, text, strict));
 }
 
 export function listPermissions(core: Core, format: Format = 'v3'): PermissionInfo[] {

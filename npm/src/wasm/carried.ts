@@ -1,9 +1,11 @@
+import { decompress } from '../generated/fzstd.js';
+
 /**
- * The module that an entry carries. That is base64, except in the package's copies for edge runtimes, which may not
- * compile bytes and so import it compiled (`scripts/edge.js`).
+ * The module that an entry carries. That is Zstandard in base64 (`scripts/carry.js`), except in the package's copies
+ * for edge runtimes, which may not compile bytes and so import it compiled (`scripts/edge.js`).
  */
 export function compileCarried(carried: string | WebAssembly.Module): WebAssembly.Module {
-  if (typeof carried === 'string') return new WebAssembly.Module(decodeBase64(carried));
+  if (typeof carried === 'string') return new WebAssembly.Module(decompress(decodeBase64(carried)) as BufferSource);
   // Next.js compiles it in another realm, where it would fail the glue's `instanceof`.
   return Object.setPrototypeOf(carried, WebAssembly.Module.prototype);
 }

@@ -3,8 +3,8 @@ import { button, field, openView, panel, shows } from '../support.js';
 import { FORMAT_1, fragmentOf } from './projects.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-/** How every WebAssembly module begins, in base64. */
-const WASM = /AGFzbQEAAAA/g;
+/** How every carried module begins: Zstandard's magic number, in base64. */
+const WASM = /["'`]KLUv\//g;
 
 export default {
   async 'each example is free of problems, and its change widens access'(page) {

@@ -4,6 +4,7 @@ import { createGate } from 'agent-remit/gate';
 import { createHost } from 'agent-remit/host';
 import wasm from 'agent-remit/remit.wasm';
 import * as slim from 'agent-remit/slim';
+import { validate } from 'agent-remit/validate';
 import { ask, askServices } from './ask.js';
 
 // A worker may use it as it starts, before any request.
@@ -13,6 +14,7 @@ export default {
   async fetch() {
     await slim.load(wasm);
     const services = await askServices({ createGate, createHost, createKortix });
-    return Response.json({ main, slim: ask(slim), services, oneErrorClass: slim.RemitError === remit.RemitError });
+    const light = ask({ ...remit, validate });
+    return Response.json({ main, light, slim: ask(slim), services, oneErrorClass: slim.RemitError === remit.RemitError });
   },
 };
