@@ -8,8 +8,13 @@ import { root, run, runInstalled, say } from './shell.js';
 import { ensureToolchain, WASM_TARGET } from './toolchain.js';
 
 /** Each module's name, and the crate that it is built from. */
-export const MODULES = { 
-  core: 'remit-wasm', validate: 'remit-validate-wasm', client: 'remit-client', host: 'remit-host-wasm', gate: 'remit-gate-wasm' };
+export const MODULES = {
+  core: 'remit-wasm',
+  validate: 'remit-validate-wasm',
+  client: 'remit-client',
+  host: 'remit-host-wasm',
+  gate: 'remit-gate-wasm',
+};
 
 const GENERATED = join(root, 'npm/src/generated');
 const DIST = join(root, 'npm/dist');

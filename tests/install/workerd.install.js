@@ -27,5 +27,11 @@ test('a Worker runs every module, and carries none of them as base64', async (t)
   t.after(() => worker.dispose());
   const response = await worker.dispatchFetch('http://localhost/');
   assert.equal(response.status, 200, await response.clone().text());
-  assert.deepEqual(await response.json(), { main: ANSWER, light: ANSWER, slim: ANSWER, services: 'completed 0', oneErrorClass: true });
+  assert.deepEqual(await response.json(), {
+    main: ANSWER,
+    light: ANSWER,
+    slim: ANSWER,
+    services: 'completed 0',
+    oneErrorClass: true,
+  });
 });

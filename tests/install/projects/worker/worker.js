@@ -15,6 +15,12 @@ export default {
     await slim.load(wasm);
     const services = await askServices({ createGate, createHost, createKortix });
     const light = ask({ ...remit, validate });
-    return Response.json({ main, light, slim: ask(slim), services, oneErrorClass: slim.RemitError === remit.RemitError });
+    return Response.json({
+      main,
+      light,
+      slim: ask(slim),
+      services,
+      oneErrorClass: slim.RemitError === remit.RemitError,
+    });
   },
 };
