@@ -1,4 +1,3 @@
-import { chmodSync, existsSync } from 'node:fs';
 import { RemitError } from '../error.js';
 import type { HostRecord } from '../generated/host.js';
 import type { HostStore } from '../host/store.js';
@@ -32,12 +31,9 @@ export function openHostStore(path: string): Required<HostStore> {
 }
 
 function openAlone(path: string): Database {
-  const isNew = !existsSync(path);
   let database: Database | undefined;
   try {
     database = openDatabase(path, FORMAT);
-    // The file holds tokens. SQLite gives its log the same mode.
-    if (isNew && !database.memory) chmodSync(path, 0o600);
     database.pragma('locking_mode = EXCLUSIVE');
     database.exec('BEGIN EXCLUSIVE; COMMIT');
     return database;

@@ -1,8 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   accessSync,
   constants,
-  createReadStream,
   existsSync,
   lstatSync,
   readFileSync,
@@ -12,9 +11,10 @@ import {
 } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { git, gitLine, placeInRepository } from './git.js';
+import { gitLine, placeInRepository } from './git.js';
 import { emptyIndex, readIndex } from './git-index.js';
 import { readBlobs, readLinks } from './git-objects.js';
+import { hashAsGit, hashWithGit } from './hash-files.js';
 import type { Bytes, Kind, Tree } from './tree.js';
 import { kindOf, walk } from './walk.js';
 
@@ -95,25 +95,6 @@ function mayRead(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** The ids that `git add` would give, after it has converted line endings and set large files aside. */
-async function hashWithGit(top: string, paths: string[]): Promise<Map<string, string>> {
-  if (paths.length === 0) return new Map();
-  const quoted = paths.map((path) => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`);
-  const ids = (await git(top, ['hash-object', '--stdin-paths'], quoted.join(''))).toString().split('\n');
-  return new Map(paths.map((path, at) => [path, ids[at] ?? '']));
-}
-
-async function hashAsGit(top: string, paths: string[]): Promise<Map<string, string>> {
-  const ids = new Map<string, string>();
-  for (const path of paths) {
-    const hash = createHash('sha1').update(`blob ${statSync(join(top, path)).size}\0`);
-    const bytes = bytesAt(join(top, path), 2 ** 20);
-    for await (const chunk of Buffer.isBuffer(bytes) ? [bytes] : createReadStream(join(top, path))) hash.update(chunk);
-    ids.set(path, hash.digest('hex'));
-  }
-  return ids;
 }
 
 /** The commit that it has checked out. With changes of its own, it equals nothing else. */

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { applyEdits, openProject } from 'agent-remit';
-import { readProject } from 'agent-remit/node';
+import { openHostStore, readProject } from 'agent-remit/node';
 import { contentsOf } from '../../dist/core/content-ids.js';
 import { commit, folder, git, link, repository, write } from './folders.js';
 
@@ -99,6 +99,18 @@ test("ids are git's, for files that are tracked, changed, new or in no repositor
   for (const [path, id] of Object.entries(ids)) assert.equal(id, git(dir, 'rev-parse', `HEAD:${path}`));
   assert.deepEqual(idsIn(await readProject(folder(t, { ...PROJECT, ...old, ...fresh }))), ids);
 });
+
+for (const [where, make] of Object.entries({ 'a repository': repository, 'a plain folder': folder })) {
+  test(`a database that is open in ${where} keeps its lock`, async (t) => {
+    const path = join(make(t, { ...PROJECT, '.opencode/tools/run.ts': 'export default {};\n' }), 'host.db');
+    const store = openHostStore(path);
+    t.after(() => store.close());
+    assert.ok(idsIn(await readProject(dirname(path), { review: true }))['host.db']);
+    const rival = `(await import('agent-remit/node')).openHostStore(process.argv[1])`;
+    const { stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', rival, path], { encoding: 'utf8' });
+    assert.match(stderr, /store-in-use/);
+  });
+}
 
 test('line endings that git converts do not change an id, and hiding a change from git does', async (t) => {
   const dir = repository(t, { ...PROJECT, '.gitattributes': '*.js text', 'a.js': 'a\n', 'b.js': 'b\n', 'c.js': 'c\n' });

@@ -77,7 +77,7 @@ export function table(rows: Text[][]): Text[] {
 }
 
 /** Names with commas between them, on as many lines as they need. */
-export function wrapList(names: readonly string[], width: number): string[] {
+function wrapList(names: readonly string[], width: number): string[] {
   const lines: string[] = [];
   for (const [index, name] of names.entries()) {
     const word = index < names.length - 1 ? `${name},` : name;
