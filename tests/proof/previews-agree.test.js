@@ -18,6 +18,7 @@ function* authorityFaults(project, agent) {
     const { allowed } = agent.can(name);
     const isListed = access.effective.includes(name) && !access.blocked.includes(name);
     if (allowed !== isListed) yield `can(${name}) is ${allowed}, against access()`;
+    if (allowed && access.unusable.some(({ permission }) => permission === name)) yield `${name} is not unusable`;
   }
   for (const secret of SECRETS) {
     const { allowed } = agent.receivesSecret(secret, { egressEnforced: false });

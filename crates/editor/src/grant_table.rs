@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use remit_model::{GrantKind, Project};
-use remit_policy::authority::{self, Access, Authority, Ceiling, Resource, Standing};
+use remit_policy::authority::{self, Access, Authority, Ceiling, Resource, Standing, UnusableReason};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -61,11 +61,12 @@ struct Column<'a> {
 impl Column<'_> {
     fn permission(&self, name: &str) -> GrantCell {
         let is_granted = self.authority.granted.has(name);
-        let obstacle = match &self.access {
-            access if access.blocked.contains(&name) => Some(GrantRemark::NoRepository),
-            access => (!access.effective.contains(&name)).then_some(GrantRemark::AboveCeiling),
+        let unusable = self.access.unusable.iter().find(|unusable| unusable.permission == name);
+        let remark = match unusable.map(|unusable| unusable.reason) {
+            None => (!is_granted && self.access.effective.contains(&name)).then_some(GrantRemark::HeldAnyway),
+            Some(UnusableReason::NoRepository) => Some(GrantRemark::NoRepository),
+            Some(_) => Some(GrantRemark::AboveCeiling),
         };
-        let remark = if is_granted { obstacle } else { obstacle.is_none().then_some(GrantRemark::HeldAnyway) };
         GrantCell { agent: self.name.clone(), is_granted, remark }
     }
 

@@ -77,6 +77,8 @@ export type {
   ToolEntry,
   ToolRule,
   ToolSource,
+  Unusable,
+  UnusableReason,
   Verdict,
 } from '../generated/core.js';
 export type { Agent } from './agent.js';

@@ -1,4 +1,4 @@
-import { type Access, type Granted, permissions } from 'agent-remit';
+import { type Access, type Granted, permissions, type UnusableReason } from 'agent-remit';
 import { useAgentAccess } from 'agent-remit/react';
 import { agentOptions, CEILINGS } from '../state/choices';
 import { useWorkspace } from '../state/workspace';
@@ -6,7 +6,6 @@ import { Fault } from '../ui/Fault';
 import { Mark } from '../ui/Mark';
 import { Notes } from '../ui/Notes';
 import { Panel } from '../ui/Panel';
-import { obstacleTo } from './obstacle';
 
 const GRANTS = {
   connectors: 'Connectors',
@@ -16,6 +15,13 @@ const GRANTS = {
   skills: 'Skills',
   subagents: 'Subagents',
 } as const;
+
+const REASONS: Record<UnusableReason, string> = {
+  'human-only': 'human-only',
+  'above-ceiling': 'above ceiling',
+  'not-declared': 'needs a declared agent',
+  'no-repository': 'no repository',
+};
 
 /** With `isBrief` it stands beside the editor, and leaves out the counts and the grants that are empty. */
 export function AgentCard({ agent, isBrief = false }: { agent: string; isBrief?: boolean }) {
@@ -75,7 +81,8 @@ function Permissions({ access }: { access: Access }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a long list scrolls, and the keyboard must reach it
     <ul className="permissions" aria-label="Permissions" tabIndex={0}>
       {listed.map(({ name, meaning }) => {
-        const obstacle = obstacleTo(name, access);
+        const unusable = access.unusable.find(({ permission }) => permission === name);
+        const obstacle = unusable && REASONS[unusable.reason];
         return (
           <li key={name} title={meaning}>
             <Mark tone={obstacle ? 'bad' : 'good'}>

@@ -38,6 +38,8 @@ pub struct Access {
     pub effective: Vec<&'static str>,
     /// Effective, but refused because it has no repository access.
     pub blocked: Vec<&'static str>,
+    /// Each permission that it is granted or holds, and cannot use.
+    pub unusable: Vec<Unusable>,
     pub repository_access: bool,
     #[tsify(type = "\"all\" | string[]")]
     pub connectors: Granted,
@@ -60,6 +62,24 @@ pub struct Access {
     pub shell_commands: Vec<String>,
     /// Where each grant is written.
     pub sources: Vec<GrantSource>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Unusable {
+    pub permission: &'static str,
+    pub reason: UnusableReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum UnusableReason {
+    /// No agent holds it.
+    HumanOnly,
+    /// Its role lacks it, or that of the person it acts as.
+    AboveCeiling,
+    /// Kortix gives it only to a declared agent.
+    NotDeclared,
+    NoRepository,
 }
 
 /// The set of rules that an agent's calls to one connector follow.
@@ -133,6 +153,7 @@ impl Authority<'_> {
         let effective = self.effective();
         let has_repository = self.repository().value && self.standing != Standing::Unknown;
         let gated = effective.and(PermissionSet::of(NEED_REPOSITORY));
+        let blocked = if has_repository { PermissionSet::NONE } else { gated };
         let grant = |kind| Granted::of(self.grant(kind));
         let registered = |kind| Some(self.agent?.grant(kind)).filter(|grant| **grant != Grant::Open).map(Granted::of);
         let source = |(key, span)| GrantSource { key, location: self.project.locate(span) };
@@ -151,7 +172,8 @@ impl Authority<'_> {
             ceiling: self.limit().held.names(),
             human_only: PermissionSet::human_only(self.catalog).names(),
             effective: effective.names(),
-            blocked: if has_repository { Vec::new() } else { gated.names() },
+            blocked: blocked.names(),
+            unusable: self.unusable(effective, blocked),
             repository_access: has_repository,
             connectors: grant(GrantKind::Connectors),
             secrets: grant(GrantKind::Secrets),
@@ -177,6 +199,19 @@ impl Authority<'_> {
         }
         self.qualify(&mut access, effective);
         access
+    }
+
+    fn unusable(&self, effective: PermissionSet, blocked: PermissionSet) -> Vec<Unusable> {
+        let granted = if self.acts_as_starter() { PermissionSet::catalog(self.catalog) } else { self.granted };
+        let ceiling = self.limit().held;
+        let reason = |permission| match permission {
+            _ if self.catalog.keeps_for_people(permission) => UnusableReason::HumanOnly,
+            _ if blocked.contains(permission) => UnusableReason::NoRepository,
+            _ if ceiling.contains(permission) => UnusableReason::NotDeclared,
+            _ => UnusableReason::AboveCeiling,
+        };
+        let unusable = granted.without(effective).or(blocked).iter();
+        unusable.map(|permission| Unusable { permission: permission.name(), reason: reason(permission) }).collect()
     }
 
     fn qualify(&self, access: &mut Access, effective: PermissionSet) {

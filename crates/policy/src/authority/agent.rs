@@ -62,7 +62,19 @@ impl<'a> Authority<'a> {
     /// Any name is accepted: answers about one that is not declared are uncertain. To refuse it, see
     /// [`Authority::require_known`].
     pub fn new(project: &'a Project, name: &'a str, ceiling: Ceiling) -> Self {
-        let mut this = Self { ceiling, ..Self::blank(project, name, Standing::Governed) };
+        let mut this = Self {
+            project,
+            catalog: project.conventions().catalog,
+            name,
+            standing: Standing::Governed,
+            agent: None,
+            stopped_at: None,
+            sure: Sure::default(),
+            ceiling,
+            starter: None,
+            has_all: false,
+            granted: PermissionSet::NONE,
+        };
         if let Some(reason) = project.unreadable() {
             this.standing = Standing::Unknown;
             this.sure.doubt(reason);
@@ -88,14 +100,6 @@ impl<'a> Authority<'a> {
         this
     }
 
-    /// A session that runs no agent, which only a project that does not require declared agents allows.
-    pub fn unnamed(project: &'a Project) -> Self {
-        match Self::new(project, "default", Ceiling::Default) {
-            unknown if unknown.standing == Standing::Unknown => unknown,
-            _ => Self::blank(project, "default", Standing::Ungoverned),
-        }
-    }
-
     /// Who started the session. It matters to an ungoverned session, to My Kortix, and to repository access in the
     /// current format; never to a declared agent's permissions.
     pub fn started_by(self, person: &'a Person) -> Self {
@@ -110,26 +114,6 @@ impl<'a> Authority<'a> {
         let declared: Vec<&str> = self.project.agents().map(|agent| &*agent.name).collect();
         let message = format!("No agent is named `{}`. The manifest declares {}.", self.name, quoted(&declared));
         Err(InvalidQuery { code: "unknown-agent", message })
-    }
-
-    pub fn standing(&self) -> Standing {
-        self.standing
-    }
-
-    fn blank(project: &'a Project, name: &'a str, standing: Standing) -> Self {
-        Self {
-            project,
-            catalog: project.conventions().catalog,
-            name,
-            standing,
-            agent: None,
-            stopped_at: None,
-            sure: Sure::default(),
-            ceiling: Ceiling::Default,
-            starter: None,
-            has_all: false,
-            granted: PermissionSet::NONE,
-        }
     }
 
     pub fn acts_as_starter(&self) -> bool {

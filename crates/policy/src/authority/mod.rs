@@ -15,7 +15,7 @@ mod resources;
 mod sessions;
 pub mod verdict;
 
-pub use access::{Access, GrantSource, Granted, PolicySetChoice, SERVER_GRANTS};
+pub use access::{Access, GrantSource, Granted, PolicySetChoice, SERVER_GRANTS, Unusable, UnusableReason};
 pub use agent::{Authority, Standing};
 pub use connector::{ConnectorCall, ConnectorDecision, ConnectorOrigin, Risk};
 

@@ -134,8 +134,24 @@ fn the_current_format_applies_what_it_can_of_a_manifest_with_errors() {
         ("connectors: {}", Standing::Stopped),
     ];
     for (section, standing) in cases {
-        assert_eq!(agent(&project(&format!("agents: {{a: {{}}}}\n{section}\n"))).standing(), standing, "{section}");
+        assert_eq!(agent(&project(&format!("agents: {{a: {{}}}}\n{section}\n"))).standing, standing, "{section}");
     }
+}
+
+#[test]
+fn a_permission_that_cannot_be_used_has_its_reason() {
+    use remit_policy::authority::UnusableReason::{AboveCeiling, HumanOnly, NoRepository, NotDeclared};
+    let reason = |project: &remit_model::Project, ceiling, name: &str| {
+        let unusable = Authority::new(project, "a", ceiling).access().unusable;
+        unusable.into_iter().find(|unusable| unusable.permission == name).map(|unusable| unusable.reason)
+    };
+    let all = &one_agent(2, "kortix_permissions: all, workspace: {project_repository: false}");
+    assert_eq!(reason(all, Ceiling::Default, "project.credentials.issue"), Some(HumanOnly));
+    assert_eq!(reason(all, Ceiling::Default, "project.gitops.push"), Some(NoRepository));
+    assert_eq!(reason(all, Ceiling::Member, "project.gitops.push"), Some(AboveCeiling));
+    assert_eq!(reason(all, Ceiling::Default, "project.session.start"), None);
+    assert_eq!(reason(&one_agent(2, ""), Ceiling::Member, "project.gitops.push"), None);
+    assert_eq!(reason(&project("kortix_version: 1"), Ceiling::Default, "project.gitops.ref.any"), Some(NotDeclared));
 }
 
 #[test]
