@@ -5,7 +5,7 @@ use remit_manifest::{
     outline::{Meaning, Vocabulary},
 };
 use remit_syntax::{
-    BOM, Node, Span, TextEdit, frontmatter,
+    Node, Span, TextEdit, frontmatter,
     yaml::cursor::{self, Cursor, Step},
 };
 
@@ -25,7 +25,7 @@ impl<'a> Site<'a> {
     pub(crate) fn find(project: &'a Documents, path: &str, offset: usize) -> Option<Self> {
         let file = project.files().get(path)?;
         let text = file.text()?;
-        let whole = Span::new(file.id, text.len() - text.trim_start_matches(BOM).len()..text.len());
+        let whole = Span::whole(file.id, text);
         let part = if file.is_markdown() {
             let is_agent_file = project.agents().iter().any(|agent| agent.file.as_deref() == Some(path))
                 || names::last_segment(names::parent_folder(path)) == "agents";

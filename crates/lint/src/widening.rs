@@ -18,7 +18,7 @@ const MOST_FIXES: usize = 64;
 /// Adds to the title of each fix after which some agent is shown to have more.
 pub fn mark_widening_fixes(workspace: &Workspace, findings: &mut [Finding]) {
     let documents = workspace.documents();
-    let manifest = documents.manifest().files.iter().filter_map(|id| documents.files().by_id(*id)?.text());
+    let manifest = documents.manifest_files().filter_map(|file| file.text());
     let rules = workspace.project().agents().filter_map(|agent| Some(agent.behavior.rules.as_ref().ok()?.size()));
     let cost = 1 + manifest.map(str::len).sum::<usize>() + rules.max().map_or(0, |size| size.saturating_mul(size));
     let most = (MOST_WORK / cost).min(MOST_FIXES);

@@ -6,7 +6,7 @@ use remit_syntax::{BOM, ErrorKind, FileId, Node, Span, SyntaxError};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{File, Format, Grant, GrantKind, Scope, layout::Layout, names};
+use crate::{File, Format, GrantKind, Scope, layout::Layout, names};
 
 #[derive(Clone, Debug)]
 pub struct AgentEntry {
@@ -48,11 +48,15 @@ pub enum Mode {
     All,
 }
 
-/// A switch, and the text that set it. Without a span it is the default.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Setting {
-    pub is_on: bool,
-    pub span: Option<Span>,
+impl Mode {
+    pub fn of(value: &Node) -> Option<Self> {
+        match value.trimmed()? {
+            "primary" => Some(Self::Primary),
+            "subagent" => Some(Self::Subagent),
+            "all" => Some(Self::All),
+            _ => None,
+        }
+    }
 }
 
 impl AgentEntry {
@@ -73,21 +77,8 @@ impl AgentEntry {
         }
     }
 
-    pub fn mode(&self) -> Option<Mode> {
-        match self.fields()?.get("mode")?.trimmed()? {
-            "primary" => Some(Mode::Primary),
-            "subagent" => Some(Mode::Subagent),
-            "all" => Some(Mode::All),
-            _ => None,
-        }
-    }
-
-    /// By the manifest's `enabled`. An agent file's `disable` plays no part in grants.
-    pub fn is_enabled(&self) -> bool {
-        self.block.get("enabled").is_none_or(|enabled| {
-            let is_off_in_v1 = enabled.as_number() == Some(0.0) || enabled.folds_to(&["false", "0", "no", "off"]);
-            enabled.as_bool() != Some(false) && !(self.format == Format::V1 && is_off_in_v1)
-        })
+    pub(crate) fn mode(&self) -> Option<Mode> {
+        Mode::of(self.fields()?.get("mode")?)
     }
 
     /// The value that a grant is read from, unless it is absent or null. `kortix_cli` stands in for `kortix_permissions`.
@@ -95,30 +86,10 @@ impl AgentEntry {
         let old = || self.block.get_set("kortix_cli").filter(|_| kind == GrantKind::Permissions);
         self.block.get_set(kind.key(self.format)).or_else(old)
     }
-
-    /// A grant as written, whether or not the agent loads. Absent is nothing, except for version 1's secrets.
-    pub fn grant(&self, kind: GrantKind) -> Grant<'_> {
-        match self.grant_value(kind) {
-            None if (self.format, kind) == (Format::V1, GrantKind::Secrets) => Grant::All,
-            value => Grant::read(value),
-        }
-    }
-
-    /// The repository switch of versions 1 to 3. In the current format no key sets it: it follows from the permissions.
-    pub fn repository_switch(&self) -> Setting {
-        let written = workspace_switch(&self.block).or_else(|| {
-            let old = self.block.get("repository_access").filter(|_| self.format == Format::V2)?;
-            Some((old.as_bool()?, old.span))
-        });
-        match written.filter(|_| self.format != Format::V1) {
-            Some((is_on, span)) => Setting { is_on, span: Some(span) },
-            None => Setting { is_on: self.format <= Format::V2, span: None },
-        }
-    }
 }
 
 /// What an agent's `workspace` says of repository access, if anything.
-pub(crate) fn workspace_switch(block: &Node) -> Option<(bool, Span)> {
+pub fn workspace_switch(block: &Node) -> Option<(bool, Span)> {
     let workspace = block.get("workspace")?;
     match workspace.trimmed() {
         Some(word @ ("branch" | "read" | "runtime")) => Some((word == "branch", workspace.span)),

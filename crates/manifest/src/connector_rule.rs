@@ -35,9 +35,8 @@ pub struct Condition<'a> {
     pub negate: bool,
 }
 
-/// Why a rule cannot be read: the key at fault, where, and a sentence.
+/// Why a rule cannot be read: where, and a sentence.
 pub struct Malformed {
-    pub key: &'static str,
     pub span: Span,
     pub reason: &'static str,
 }
@@ -113,7 +112,7 @@ impl RuleAction {
 
 impl<'a> Rule<'a> {
     pub fn read(rule: &'a Node, platform: &dyn Platform) -> Result<Self, Malformed> {
-        let malformed = |key, reason| Malformed { key, span: rule.get(key).unwrap_or(rule).span, reason };
+        let malformed = |key, reason| Malformed { span: rule.get(key).unwrap_or(rule).span, reason };
         let pattern = rule.get("match").and_then(Node::non_blank).map(Pattern::read);
         let action = rule.get("action").and_then(RuleAction::read);
         Ok(Self {
@@ -126,7 +125,7 @@ impl<'a> Rule<'a> {
 }
 
 pub(crate) fn read_conditions<'a>(rule: &'a Node, platform: &dyn Platform) -> Result<Vec<Condition<'a>>, Malformed> {
-    let malformed = |node: &Node, reason| Malformed { key: "conditions", span: node.span, reason };
+    let malformed = |node: &Node, reason| Malformed { span: node.span, reason };
     let Some(conditions) = rule.get_set("conditions") else { return Ok(Vec::new()) };
     let items = conditions.as_list().filter(|items| items.len() <= MOST_CONDITIONS);
     let items =

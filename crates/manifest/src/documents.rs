@@ -135,6 +135,11 @@ impl Documents {
         self.source.manifest_file()
     }
 
+    /// The manifest's own file and those that it imports, as far as they were found.
+    pub fn manifest_files(&self) -> impl Iterator<Item = &File> {
+        self.manifest().files.iter().filter_map(|id| self.files().by_id(*id))
+    }
+
     /// The agent file or `SKILL.md` that is being checked alone, if that is all this project is.
     pub fn lone_markdown_file(&self) -> Option<&File> {
         self.source.lone_markdown_file()

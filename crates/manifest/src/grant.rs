@@ -98,8 +98,4 @@ impl<'a> Grant<'a> {
             Self::Names(names) => names.iter().any(|other| other.text == name),
         }
     }
-
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::Names(names) if names.is_empty())
-    }
 }

@@ -36,7 +36,7 @@ mod survey;
 pub mod testing;
 mod validate;
 
-pub use agent::{AgentEntry, Behavior, Mode, Setting};
+pub use agent::{AgentEntry, Behavior, Mode, workspace_switch};
 pub use checks::names_something_undeclared;
 pub use documents::Documents;
 pub use files::{File, Files};
@@ -53,6 +53,3 @@ pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Repo
 pub use source::Scope;
 pub use survey::ProjectLayout;
 pub use validate::{CheckOptions, Objection, RepositorySize};
-
-pub use self::agent::AgentEntry as Agent;
-pub use self::documents::Documents as Project;

@@ -56,7 +56,7 @@ fn find_marked_strings(node: &Node, spans: &mut Vec<Span>) {
     if node.as_str().is_some_and(|text| text.contains(MARKER)) {
         spans.push(node.span);
     }
-    for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
+    for child in node.children() {
         find_marked_strings(child, spans);
     }
 }

@@ -4,7 +4,7 @@ use remit_syntax::Node;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Documents, File, Scope, names, source::MANIFEST_NAMES, suggest::Names};
+use crate::{Documents, File, Scope, names, packages::local_sources, source::MANIFEST_NAMES, suggest::Names};
 
 const USUAL_FOLDERS: [&str; 4] = [".kortix", "agents", "harnesses", "skills"];
 const TEAM_RULES: &str = "remit.yaml";
@@ -26,11 +26,7 @@ impl Documents {
         let root = &self.manifest().root;
         let imports =
             root.items_of("imports").iter().filter_map(Node::as_str).filter(|path| !names::is_yaml_path(path));
-        let packages = root.entries_of("extensions").iter().filter_map(|extension| {
-            let package = extension.value.get("pi")?;
-            let source = package.get("source").unwrap_or(package).as_str()?;
-            (!source.starts_with("npm:") && !names::is_module_path(source)).then_some(source)
-        });
+        let packages = local_sources(root).filter(|source| !names::is_module_path(source));
         let named = (["opencode", "pi"].into_iter().filter_map(|harness| self.places().config_dir(harness)))
             .chain(root.entries_of("skills").iter().filter_map(|skill| skill.value.as_str()))
             .chain(imports)
@@ -60,8 +56,7 @@ impl Documents {
 
     /// The files that must be read and are not loaded, in the order of their paths. Loading them may bring up more.
     pub fn needs(&self) -> Vec<&str> {
-        let imported = self.manifest().files.iter().filter_map(|id| self.files().by_id(*id));
-        let mut read: Vec<&File> = imported.collect();
+        let mut read: Vec<&File> = self.manifest_files().collect();
         read.extend(self.team_rules_file());
         if self.manifest_file().is_some_and(|file| file.text().is_some()) {
             read.extend(self.agents().iter().filter_map(|agent| self.files().find(agent.file.as_ref()?)));

@@ -39,8 +39,7 @@ pub use read::frontmatter::unread_fields;
 pub use remit_manifest::{
     Fix, GrantKind, Location, ManifestState, Mode, Platform, Range,
     builtin::{
-        BUILT_IN_AGENT, HARNESS_TOOLS, MANAGED_SKILLS, NEWER_HARNESS_TOOLS, PLATFORM_CONNECTORS, RESERVED_AGENT_NAMES,
-        canonical_connector,
+        BUILT_IN_AGENT, HARNESS_TOOLS, MANAGED_SKILLS, NEWER_HARNESS_TOOLS, PLATFORM_CONNECTORS, canonical_connector,
     },
     catalog::{Class, Permission},
     names::{last_segment, parent_folder},

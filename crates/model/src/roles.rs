@@ -54,7 +54,7 @@ pub struct Loaded<'a> {
 
 fn texts_in<'a>(value: &'a Node, texts: &mut Vec<&'a str>) {
     texts.extend(value.non_blank());
-    for inner in value.items().iter().chain(value.entries().iter().map(|entry| &entry.value)) {
+    for inner in value.children() {
         texts_in(inner, texts);
     }
 }
@@ -72,7 +72,7 @@ impl<'a> Loaded<'a> {
     pub fn read(documents: &'a Documents, harnesses: &[Harness]) -> Self {
         let (manifest, files) = (documents.manifest(), documents.files());
         let mut this = Self { documents, roles: BTreeMap::new(), runs_code: false, commands: Vec::new() };
-        manifest.files.iter().filter_map(|id| files.by_id(*id)).for_each(|file| this.add(file, Role::Manifest));
+        documents.manifest_files().for_each(|file| this.add(file, Role::Manifest));
         documents.team_rules_file().into_iter().for_each(|file| this.add(file, Role::TeamRules));
         if let Some(file) = documents.opencode_config() {
             this.add(file, Role::HarnessSettings);

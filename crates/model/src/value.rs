@@ -67,10 +67,6 @@ impl Opaque {
     pub fn canonical(&self) -> String {
         self.0.as_ref().map(canonical).unwrap_or_default()
     }
-
-    pub fn to_json(&self) -> String {
-        self.0.as_ref().map(emit::json).unwrap_or_default()
-    }
 }
 
 fn canonical(node: &Node) -> String {

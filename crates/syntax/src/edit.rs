@@ -311,8 +311,7 @@ fn foreign(value: &Node) -> Option<String> {
 }
 
 fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {
-    let written = if node.style == Style::Alias { None } else { Some(node) };
-    written.into_iter().flat_map(|node| node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)))
+    (node.style != Style::Alias).then(|| node.children()).into_iter().flatten()
 }
 
 /// Removing an anchor would break its aliases.

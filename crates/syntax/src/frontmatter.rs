@@ -23,7 +23,7 @@ pub struct Markdown {
 }
 
 pub fn parse(file: FileId, text: &str) -> Markdown {
-    let whole = Span::new(file, lines::bom_length(text)..text.len());
+    let whole = Span::whole(file, text);
     let body_from = |start| whole.with(text.len() - lines::after(text, start).trim_start().len()..text.len());
     let Some((block, fence_end)) = split(text, whole) else {
         let root = Node::new(Value::Null, whole.with(whole.start()..whole.start()), Style::Made);

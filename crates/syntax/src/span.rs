@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::lines;
+
 /// Names a file. The caller picks the numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
@@ -18,6 +20,11 @@ impl Span {
     pub fn new(file: FileId, bytes: Range<usize>) -> Self {
         let narrow = |offset| u32::try_from(offset).unwrap_or(u32::MAX);
         Self { file, start: narrow(bytes.start), end: narrow(bytes.end.max(bytes.start)) }
+    }
+
+    /// All of a file's text, past any byte order mark.
+    pub fn whole(file: FileId, text: &str) -> Self {
+        Self::new(file, lines::bom_length(text)..text.len())
     }
 
     pub fn start(self) -> usize {

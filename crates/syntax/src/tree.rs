@@ -225,6 +225,11 @@ impl Node {
         self.as_map().map(Map::entries).unwrap_or_default()
     }
 
+    /// A list's items, or a map's values.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        self.items().iter().chain(self.entries().iter().map(|entry| &entry.value))
+    }
+
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.as_map()?.entry(key)
     }

@@ -1,6 +1,6 @@
 import { RemitError } from '../error.js';
 import { checkOffset, checkPath, checkRecord, checkString, invalidArgument } from './arguments.js';
-import { contentsOf, filesOf } from './content-ids.js';
+import { type Content, contentsOf, filesOf } from './content-ids.js';
 import type { Edit, Files } from './types.js';
 
 /**
@@ -9,11 +9,15 @@ import type { Edit, Files } from './types.js';
  */
 export function applyEdits(files: Readonly<Files>, edits: readonly Edit[]): Files {
   checkRecord(files, 'files');
-  const contents = contentsOf(files);
+  return filesOf(editContents(contentsOf(files), edits));
+}
+
+/** Changes `contents`, and returns it. An edited file loses its id, and stays the link that it was. */
+export function editContents(contents: Map<string, Content>, edits: readonly Edit[]): Map<string, Content> {
   for (const [path, text] of editedTexts((path) => contents.get(path)?.text, edits)) {
     contents.set(path, { text, link: contents.get(path)?.link });
   }
-  return filesOf(contents);
+  return contents;
 }
 
 /** The path and the new text of each file that is edited. */

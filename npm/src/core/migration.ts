@@ -1,6 +1,6 @@
 // Taking a project to the current format.
 import type { MigrationReport } from '../generated/core.js';
-import { editedTexts } from './apply-edits.js';
+import { editContents } from './apply-edits.js';
 import { filesOf } from './content-ids.js';
 import { Handle } from './handle.js';
 import type { Edit, Files, Fix, Report } from './types.js';
@@ -12,8 +12,7 @@ export interface Migration extends Omit<MigrationReport, 'edits' | 'deleted'> {
 
 export function migrate(handle: Handle): Migration {
   const { edits, deleted, ...proof } = handle.call((glue, id) => glue.migrate(id));
-  const contents = new Map(handle.contents);
-  for (const [path, text] of editedTexts((path) => contents.get(path)?.text, edits)) contents.set(path, { text });
+  const contents = editContents(new Map(handle.contents), edits);
   for (const path of deleted) contents.delete(path);
   return { files: filesOf(contents), ...proof };
 }

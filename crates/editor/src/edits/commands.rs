@@ -83,7 +83,7 @@ fn choose_policy_set(draft: &mut Draft, name: &str, choice: &str) -> Result<(), 
         .items_of("connectors")
         .iter()
         .any(|connector| connector.get("slug").and_then(Node::trimmed) == Some(slug));
-    if !is_declared || !agent.grant(GrantKind::Connectors).covers(slug) {
+    if !is_declared || !Grant::read(agent.grant_value(GrantKind::Connectors)).covers(slug) {
         return refuse("invalid-edit", format!("`{slug}` must be a declared connector that `{name}` is granted."));
     }
     draft.set_on_agent(name, &["policy_sets", slug], Some(&Node::string(set)))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use remit_manifest::File;
-use remit_syntax::{BOM, Node, Span, Style};
+use remit_syntax::{Node, Span, Style};
 
 pub(super) struct Comment<'a> {
     /// Where its line starts.
@@ -32,15 +32,14 @@ fn add_scalars(node: &Node, spans: &mut BTreeSet<Span>) {
         return;
     }
     spans.extend(node.entries().iter().map(|entry| entry.key_span));
-    let inner = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-    inner.for_each(|inner| add_scalars(inner, spans));
+    node.children().for_each(|inner| add_scalars(inner, spans));
 }
 
 impl<'a> Comments<'a> {
     /// Of a Markdown file, those of its frontmatter.
     pub(super) fn of(file: &'a File) -> Self {
         let (text, mut scalars, mut all) = (file.text().unwrap_or_default(), BTreeSet::new(), Vec::new());
-        let whole = Span::new(file.id, text.len() - text.trim_start_matches(BOM).len()..text.len());
+        let whole = Span::whole(file.id, text);
         let part = if file.is_markdown() { file.markdown().and_then(|markdown| markdown.block) } else { Some(whole) };
         file.tree().into_iter().for_each(|parsed| add_scalars(&parsed.root, &mut scalars));
         let is_in_scalar =

@@ -72,8 +72,7 @@ fn spaces(count: usize) -> String {
 }
 
 fn holds_anchor(node: &Node) -> bool {
-    let mut inner = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-    node.anchored || node.style == Style::Alias || inner.any(holds_anchor)
+    node.anchored || node.style == Style::Alias || node.children().any(holds_anchor)
 }
 
 /// Text of several lines, under `|`, if that can hold it.

@@ -39,8 +39,7 @@ pub(super) fn require_clear(documents: &Documents) -> Result<(), Refusal> {
     let files = documents.files();
     let agent_files = documents.agents().iter().filter(|agent| !agent.format.is_inline());
     let agent_files = agent_files.filter_map(|agent| files.find(agent.file.as_ref()?));
-    let manifests = documents.manifest().files.iter().filter_map(|id| files.by_id(*id));
-    require_loaded(&mut manifests.chain(agent_files).chain(documents.opencode_config()))?;
+    require_loaded(&mut documents.manifest_files().chain(agent_files).chain(documents.opencode_config()))?;
 
     let agents = documents.agents().len();
     if agents.saturating_mul(agents + documents.skills().len()) > MOST_PAIRS {

@@ -19,7 +19,7 @@ fn in_written_order(written: &Node, rewritten: &Node) -> Node {
 
 pub(super) fn save_rewrites(old: &Documents, draft: &mut Draft) -> Result<(), Refusal> {
     let manifest = old.manifest();
-    for file in manifest.files.iter().filter_map(|id| old.files().by_id(*id)) {
+    for file in old.manifest_files() {
         let Some(written) = file.tree().map(|parsed| &parsed.root).filter(|root| root.is_map()) else { continue };
         let mut root = Table::of(written);
         root.rewrite_each("agents", &mut |name, block| {

@@ -30,7 +30,7 @@ pub(super) fn convert(old: &Documents, project: &Project, draft: &mut Draft) -> 
     let subagents = project.agents().flat_map(|agent| agent.grant(GrantKind::Subagents).names()).map(|name| &**name);
     let converter = Converter { old, project, registries: &registries, subagents: subagents.collect() };
     let manifest = old.manifest();
-    for file in manifest.files.iter().filter_map(|id| old.files().by_id(*id)) {
+    for file in old.manifest_files() {
         let Some(written) = file.tree().map(|parsed| &parsed.root).filter(|root| root.is_map()) else { continue };
         let mut root = Table::of(written);
         drop_unread_keys(old, file, &mut root, draft);

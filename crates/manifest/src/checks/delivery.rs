@@ -2,7 +2,10 @@
 
 use remit_syntax::{Node, Span};
 
-use crate::{AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, names, suggest::Names};
+use crate::{
+    AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, names, packages::local_sources,
+    suggest::Names,
+};
 
 /// In the current format a session receives only `AGENTS.md`, `CLAUDE.md` and the registered tools, skills and
 /// extensions.
@@ -49,12 +52,8 @@ impl<'a> Delivered<'a> {
     fn read(root: &'a Node) -> Self {
         let paths =
             |section| root.entries_of(section).iter().filter_map(|entry| entry.value.as_str()).map(names::clean_path);
-        let sources = root.entries_of("extensions").iter().filter_map(|extension| {
-            let package = extension.value.get("pi")?;
-            let source =
-                package.get("source").unwrap_or(package).as_str().filter(|source| !source.starts_with("npm:"))?;
-            Some(if names::is_module_path(source) { names::parent_folder(source) } else { source })
-        });
+        let sources = local_sources(root)
+            .map(|source| if names::is_module_path(source) { names::parent_folder(source) } else { source });
         Self {
             files: paths("tools").chain(["AGENTS.md", "CLAUDE.md"]).collect(),
             folders: paths("skills").chain(sources).collect(),

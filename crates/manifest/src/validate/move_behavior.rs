@@ -72,6 +72,5 @@ fn field_text(project: &Documents, agent: &Node, entry: &Entry, block: Block) ->
 }
 
 fn holds_alias(node: &Node) -> bool {
-    node.style == Style::Alias
-        || node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).any(holds_alias)
+    node.style == Style::Alias || node.children().any(holds_alias)
 }

@@ -128,10 +128,9 @@ fn take_repository(source: &Source, entry: &AgentEntry, fields: &mut Fields, unr
         workspace.take_if("project_repository", &is_bool);
         workspace.leave(unread);
     }
-    let switch = entry.repository_switch();
     match source.is_converted || source.format == Format::Current {
         true => Repository::ByPermission,
-        false => Repository::Switch(Sourced { value: switch.is_on, span: switch.span }),
+        false => Repository::Switch(grants::repository_switch(entry)),
     }
 }
 

@@ -51,25 +51,16 @@ pub(super) fn tool_rules(value: Option<&Node>, format: Format) -> Result<ToolRul
     rules.ok_or(Unreadable::Invalid("permission"))
 }
 
-fn mode(value: &Node) -> Option<Mode> {
-    match value.trimmed()? {
-        "primary" => Some(Mode::Primary),
-        "subagent" => Some(Mode::Subagent),
-        "all" => Some(Mode::All),
-        _ => None,
-    }
-}
-
 /// Takes the keys that an entry and an agent file have in common.
 pub(super) fn take(fields: &mut Fields, format: Format) -> Behavior {
     let text = |key| fields.peek(key)?.as_str().map(Into::into);
     let (description, model) = (text("description"), text("model"));
-    let written_mode = fields.take_if("mode", &|value| mode(value).is_some());
+    let written_mode = fields.take_if("mode", &|value| Mode::of(value).is_some());
     Behavior {
         written_rules: Opaque::of(fields.peek("permission")),
         rules: tool_rules(fields.take("permission"), format),
         roles: Roles {
-            mode: Sourced { value: written_mode.and_then(mode), span: written_mode.map(|mode| mode.span) },
+            mode: Sourced { value: written_mode.and_then(Mode::of), span: written_mode.map(|mode| mode.span) },
             is_off: false,
         },
         instructions: Instructions { description, model, wording: fields.harmless(WORDING) },

@@ -1,6 +1,6 @@
 //! An agent's grants, each with its format's default.
 
-use remit_manifest::{AgentEntry, Format, GrantKind, catalog::Permission};
+use remit_manifest::{AgentEntry, Format, GrantKind, catalog::Permission, workspace_switch};
 use remit_syntax::{Node, Span, ecma};
 
 use super::{behavior::MOST_KEYS, fields::Fields, source::Source};
@@ -114,6 +114,16 @@ fn default(source: &Source, kind: GrantKind, rules: Option<&ToolRules>) -> Sourc
     })
 }
 
+/// The switch of versions 1 to 3. In the current format no key sets it: it follows from the permissions.
+pub(super) fn repository_switch(agent: &AgentEntry) -> Sourced<bool> {
+    let old = || agent.block.get("repository_access").filter(|_| agent.format == Format::V2);
+    let written = workspace_switch(&agent.block).or_else(|| old().and_then(|old| Some((old.as_bool()?, old.span))));
+    match written.filter(|_| agent.format != Format::V1) {
+        Some((is_on, span)) => Sourced::at(is_on, span),
+        None => Sourced::by_default(agent.format <= Format::V2),
+    }
+}
+
 /// Also gives the first grant that a harness cannot compile. Such a key is left unread.
 pub(super) fn take(
     source: &Source,
@@ -150,9 +160,9 @@ pub(super) fn take(
             Some(value) => Sourced::at(grant.unwrap_or(Grant::NONE), value.span),
             None => default(source, kind, rules),
         };
-        let switch = agent.repository_switch();
+        let switch = repository_switch(agent);
         if let (GrantKind::Permissions, Grant::Only(names), true) =
-            (kind, &mut grant.value, source.is_converted && switch.is_on)
+            (kind, &mut grant.value, source.is_converted && switch.value)
         {
             names.push(Name::new(READ_REPOSITORY, switch.span.unwrap_or(agent.name_span)));
         }

@@ -3,12 +3,14 @@
 use remit_manifest::{AgentEntry, Format, Grant, GrantKind, Name, Scope, names, suggest::Names};
 use remit_syntax::{Entry, Node};
 
-use super::source::Source;
+use super::{fields::is_off, source::Source};
 use crate::{Behavior, Runs, Stop};
 
 pub(super) fn runs(source: &Source, agent: &AgentEntry, behavior: &Behavior) -> Runs {
     let at = |key| agent.block.get(key).map(|value| value.span);
-    if !agent.is_enabled() || (source.is_converted && behavior.roles.is_off) {
+    let is_disabled =
+        |enabled: &Node| enabled.as_bool() == Some(false) || (agent.format == Format::V1 && is_off(enabled));
+    if agent.block.get("enabled").is_some_and(is_disabled) || (source.is_converted && behavior.roles.is_off) {
         return Runs::No(Stop::Disabled, at("enabled"));
     }
     if source.format == Format::Current {
@@ -48,7 +50,7 @@ fn malformed_key(agent: &AgentEntry) -> Option<&'static str> {
     let key =
         if block.get_set("connectors_required").is_some() { "connectors_required" } else { "connectors_personal" };
     let required = block.get_set(key)?;
-    let Grant::Names(granted) = agent.grant(GrantKind::Connectors) else { return None };
+    let Grant::Names(granted) = Grant::read(agent.grant_value(GrantKind::Connectors)) else { return None };
     let granted: Names = granted.iter().map(|name| name.text).collect();
     Name::all_in(required).any(|name| !granted.contains(name.text)).then_some(key)
 }

@@ -11,11 +11,11 @@ mod slips;
 
 pub(crate) use mistakes::lone_returns;
 
-use crate::{FileId, Parsed, Span, SyntaxError, lines};
+use crate::{FileId, Parsed, Span, SyntaxError};
 
 /// Parses a whole file.
 pub fn parse(file: FileId, text: &str) -> Parsed {
-    parse_part(text, Span::new(file, lines::bom_length(text)..text.len()))
+    parse_part(text, Span::whole(file, text))
 }
 
 /// Parses one part of a file, such as its frontmatter.
