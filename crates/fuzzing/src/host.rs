@@ -5,6 +5,8 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 use remit_host::{Host, HostRecord, HostRequest, HostResponse, HostSettings};
 use remit_manifest::testing::{self, NativePlatform};
 
+use crate::parts;
+
 const PROJECT: &str = "\
 kortix_version: 2
 default_agent: ops
@@ -22,7 +24,7 @@ const NOW: u64 = 1_790_000_000_000;
 
 /// The input is one request a line: `owner`, `member` or `agent`, a method, a path with its query, and a body.
 /// `$P` stands for the project's id, and `$S` for that of a session which the owner has made. The
-/// branch `draft` is ahead of `main`.
+/// branch `draft` is ahead of `main`. A line of `push`, a branch, a path and a text commits that, with `|` for a line break.
 pub fn host(data: &[u8]) {
     let mut host = open(Vec::new());
     let created = send(&mut host, &format!(r#"owner POST /v1/projects/$P/sessions {{"session_id":"{SESSION}"}}"#));
@@ -31,6 +33,11 @@ pub fn host(data: &[u8]) {
     host.push("draft", draft.into()).expect("the branch's name is valid");
     let mut stored = BTreeMap::new();
     for line in String::from_utf8_lossy(data).split('\n') {
+        if let Some(push) = line.strip_prefix("push ") {
+            let [branch, path, text] = parts(push, " ");
+            let text = Some(text.replace('|', "\n")).filter(|text| !text.is_empty());
+            _ = host.push(branch, [(path.to_owned(), text)].into());
+        }
         let HostResponse { status, body, .. } = send(&mut host, line);
         assert!((200..600).contains(&status) && status != 500, "{line:?} gives {status}");
         assert!(body.is_none_or(|body| serde_json::from_str::<serde_json::Value>(&body).is_ok()));
@@ -65,8 +72,7 @@ fn open(records: Vec<HostRecord>) -> Host {
 
 fn send(host: &mut Host, line: &str) -> HostResponse {
     let line = line.replace("$P", &host.project_id()).replace("$S", SESSION);
-    let mut words = line.splitn(4, ' ');
-    let [caller, method, target, body] = std::array::from_fn(|_| words.next().unwrap_or_default());
+    let [caller, method, target, body] = parts(&line, " ");
     let token = match caller {
         "agent" => host.session_token(SESSION),
         _ => host.member_token(&format!("{caller}@example.com")),

@@ -1,18 +1,21 @@
 //! Whole projects: every place that is reported exists, fixes and edits apply, and a review's examples are true.
 
 use remit_editor::edits;
-use remit_manifest::{CheckOptions, Documents, Edit, Range, testing};
-use remit_model::Workspace;
+use remit_manifest::{CheckOptions, testing};
+use remit_model::{Action, Workspace};
 use remit_policy::{
     authority::{Authority, Ceiling},
     tools::{AgentTools, Call, ToolOptions},
 };
-use remit_proof::review::{Direction, ReviewOptions, review};
+use remit_proof::review::{Direction, Review, ReviewOptions, review};
 use remit_syntax::Node;
 
 use crate::{
     choices,
-    tools::{HARNESSES, verdict},
+    migrate::check_migration,
+    places::{apply, check_place, check_range},
+    team::check_team_rules,
+    tools::{CALLS, HARNESSES, verdict},
 };
 
 const BASE: &str = include_str!("../seeds/project/version-2.txt");
@@ -25,49 +28,8 @@ pub fn project(data: &[u8]) {
     check_assistance(&workspace, choices);
     check_agent(&workspace, choices);
     check_review(&workspace, choices);
-}
-
-fn text_of<'a>(project: &'a Documents, file: &str) -> &'a str {
-    project.files().get(file).and_then(|file| file.text()).unwrap_or_default()
-}
-
-/// The byte offset of a UTF-16 offset, which must be inside the text and between characters.
-fn byte_at(text: &str, offset: usize) -> usize {
-    let units: Vec<u16> = text.encode_utf16().collect();
-    let before = units.get(..offset).expect("an offset is past the end");
-    String::from_utf16(before).expect("an offset splits a character").len()
-}
-
-fn check_range(project: &Documents, file: &str, start: usize, end: usize) {
-    let text = text_of(project, file);
-    assert!(byte_at(text, start) <= byte_at(text, end), "a range of {file} runs backwards");
-}
-
-fn check_place(project: &Documents, file: &str, Range { start, end }: Range) {
-    check_range(project, file, start.offset, end.offset);
-}
-
-fn parses(project: &Documents, path: &str) -> bool {
-    let Some(file) = project.files().get(path) else { return true };
-    let tree = if file.is_markdown() { file.markdown().map(|markdown| &markdown.fields) } else { file.tree() };
-    tree.is_none_or(|tree| tree.error.is_none())
-}
-
-/// The project after edits, which must not overlap, nor break a file that parsed.
-fn apply(project: &Documents, edits: &[Edit], what: &str) -> Documents {
-    let mut edits = edits.to_vec();
-    edits.sort_by_key(|edit| (edit.file.clone(), edit.start, edit.end));
-    assert!(edits.is_sorted_by(|a, b| a.file != b.file || a.end <= b.start), "{what}: edits overlap");
-    let mut changed = project.clone();
-    for Edit { file, start, end, text: new } in edits.iter().rev() {
-        let mut text = text_of(&changed, file).to_owned();
-        text.replace_range(byte_at(&text, *start)..byte_at(&text, *end), new);
-        changed.set(file, Some(text));
-    }
-    for Edit { file, .. } in &edits {
-        assert!(parses(&changed, file) || !parses(project, file), "{what} breaks {file}:\n{}", text_of(&changed, file));
-    }
-    changed
+    check_migration(&workspace);
+    check_team_rules(&workspace, choices);
 }
 
 fn check_report(workspace: &Workspace, choices: &mut fastrand::Rng) {
@@ -102,12 +64,16 @@ fn check_assistance(workspace: &Workspace, choices: &mut fastrand::Rng) {
 fn check_agent(workspace: &Workspace, choices: &mut fastrand::Rng) {
     let project = workspace.documents();
     let name = choices.choice(project.agents()).map_or("support", |agent| &agent.name);
-    let access = Authority::new(workspace.project(), name, Ceiling::Default).access();
+    let authority = Authority::new(workspace.project(), name, Ceiling::Default);
+    let access = authority.access();
     assert!(access.blocked.iter().all(|permission| access.effective.contains(permission)));
+    for unusable in &access.unusable {
+        assert!(!authority.check(unusable.permission).allowed, "{unusable:?} is allowed");
+    }
     for harness in HARNESSES {
         AgentTools::of(workspace.project(), name, &ToolOptions { harness, ..ToolOptions::default() })
             .toolbox(workspace.project());
-        for (tool, input) in [("bash", "git push && ls"), ("edit", "../.env"), ("skill", "triage")] {
+        for (tool, input) in CALLS {
             verdict(workspace, name, harness, &Call::new(tool, input));
         }
     }
@@ -131,7 +97,16 @@ fn check_review(head: &Workspace, choices: &mut fastrand::Rng) {
         assert_eq!(change.direction, Direction::Unknown, "nothing changed, and yet: {}", change.message);
     }
     let base = &Workspace::new(testing::project(BASE));
-    for change in review(base, head, &options).changes {
+    let Review { changes, wider, .. } = review(base, head, &options);
+    for agent in head.project().running().filter(|_| !wider) {
+        for call in CALLS.map(|(tool, input)| Call::new(tool, input)) {
+            let [before, after] = [base, head].map(|side| verdict(side, &agent.name, harness, &call));
+            let gains =
+                matches!((before, after), (Action::Deny, Action::Ask) | (Action::Deny | Action::Ask, Action::Allow));
+            assert!(!gains, "the review misses {call:?} of `{}`", &*agent.name);
+        }
+    }
+    for change in changes {
         if let Some((file, range)) = change.file.zip(change.range) {
             check_place(head.documents(), &file, range);
         }

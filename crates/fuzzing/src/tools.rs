@@ -4,7 +4,7 @@ use remit_manifest::testing;
 use remit_model::{Harness, Workspace};
 use remit_policy::{
     Action,
-    tools::{AgentTools, Call, ToolOptions},
+    tools::{AgentTools, Call, ToolOptions, holds_secret},
 };
 use remit_proof::review::{ReviewOptions, review};
 use remit_syntax::emit::double_quoted;
@@ -12,6 +12,15 @@ use remit_syntax::emit::double_quoted;
 use crate::fields;
 
 pub(crate) const HARNESSES: [Harness; 2] = [Harness::Pi, Harness::OpenCode];
+/// Calls that the seeds' rules tell apart.
+pub(crate) const CALLS: [(&str, &str); 6] = [
+    ("bash", "git push origin && ls"),
+    ("bash", "git log"),
+    ("bash", "rm -r src"),
+    ("edit", "../.env"),
+    ("read", "README.md"),
+    ("skill", "triage"),
+];
 
 fn with_rules(permission: &str) -> Workspace {
     let mut project = testing::project("kortix_version: 2\ndefault_agent: a\nagents:\n  a: {}\n");
@@ -37,6 +46,7 @@ pub fn shell(data: &[u8]) {
         );
     }
     let line = &*String::from_utf8_lossy(data);
+    holds_secret(line);
     for harness in HARNESSES {
         for call in ["bash", "edit"].map(|tool| Call::new(tool, line)) {
             let [lenient, strict] = [&LENIENT, &STRICT].map(|rules| rules.with(|it| verdict(it, "a", harness, &call)));

@@ -91,7 +91,7 @@ fn check_writing(root: &Node) {
 }
 
 fn has_anchor(node: &Node) -> bool {
-    node.anchored || node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).any(has_anchor)
+    node.anchored || node.children().any(has_anchor)
 }
 
 /// An edit that takes an anchor away breaks its aliases, which is for the editor's caller to rule out.

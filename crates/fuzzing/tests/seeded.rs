@@ -54,4 +54,4 @@ macro_rules! targets {
     };
 }
 
-targets!(yaml: 3000, toml: 2000, jsonc: 2000, frontmatter: 2000, project: 80, shell: 2000, pattern: 300, header: 1000, host: 300, transcript: 3000);
+targets!(yaml: 3000, toml: 2000, jsonc: 2000, frontmatter: 2000, project: 80, shell: 2000, pattern: 300, header: 1000, host: 300, transcript: 3000, gate: 1000, merge: 2000);
