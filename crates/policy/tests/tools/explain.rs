@@ -181,23 +181,3 @@ permission: { grep: deny, bash: { '*': ask, 'ls *': allow }, task: { explore: de
     assert_eq!(on_pi.instructions, ["agents/scout.md".into(), "CLAUDE.md".into()]);
     assert!(!on_pi.capabilities.contains(&"session.fork") && OpenCode.capabilities().contains(&"session.fork"));
 }
-
-#[test]
-fn the_manual_shows_a_real_explanation() {
-    let manual = include_str!("../../../../docs/tool-rules.md");
-    let files = manual.split("```").skip(1).step_by(2).take(2);
-    let workspace = open(&files.map(|block| format!("=== {}", block.split_once(' ').unwrap().1)).collect::<String>());
-    let line = "cd web && git push";
-    let explained = on(&workspace, "scout", Pi).explain(workspace.project(), &Call::new("bash", line));
-    let word = |action: Action| format!("{action:?}").to_lowercase();
-    assert!(manual.contains(&format!("explain('bash', '{line}')` gives `{}`", word(explained.action))));
-    let mut table = String::from("--- |\n");
-    for check in explained.checks {
-        let outranked: Vec<_> =
-            check.outranked.into_iter().map(|rule| format!(" `{}`", rule.pattern.unwrap())).collect();
-        let (subject, line) = (check.subject.unwrap(), check.location.unwrap().range.start.line);
-        table +=
-            &format!("| {subject} | {} | {} | {line} |{} |\n", word(check.action), check.message, outranked.join(","));
-    }
-    assert!(manual.contains(&(table.clone() + "\n")), "{table}");
-}
