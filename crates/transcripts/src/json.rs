@@ -47,6 +47,23 @@ pub(crate) fn with_value<T>(text: &str, read: &mut dyn FnMut(Json) -> T) -> Resu
     }
 }
 
+/// Whether the bracket that `text` starts with is never closed.
+pub(crate) fn is_cut_off(text: &str) -> bool {
+    let (mut bytes, mut depth, mut is_quoted) = (text.bytes(), 0_usize, false);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth <= 1 => return false,
+            b'}' | b']' => depth -= 1,
+            _ => {}
+        }
+    }
+    true
+}
+
 /// The text with U+FFFD for each escaped half of a character, if it has any. JavaScript writes one where it cuts a tool's
 /// output in the middle of an emoji, and the parser refuses it.
 fn mended(text: &str) -> Option<String> {

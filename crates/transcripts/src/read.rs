@@ -3,7 +3,7 @@
 use crate::{
     call::Call,
     error::{MAX_BYTES, ReadError},
-    json::{Json, with_value},
+    json::{Json, is_cut_off, with_value},
     kortix, opencode, pi,
     subject::Caller,
 };
@@ -29,7 +29,7 @@ pub fn read_calls(text: &str) -> Result<Vec<Call>, ReadError> {
             Ok(false) if is_first => return Err(ReadError::NotASession),
             Ok(false) => return Err(ReadError::NotACall { line: number }),
             Err(_) if is_first => return read_document(text.trim_start_matches('\u{feff}')),
-            Err(_) if opens && lines.peek().is_none() => break,
+            Err(_) if opens && lines.peek().is_none() && is_cut_off(line) => break,
             Err(_) => return Err(ReadError::Damaged { line: number }),
         }
     }

@@ -220,3 +220,14 @@ fn a_file_of_another_kind_is_not_a_session_without_calls() {
 fn a_text_past_the_limit_is_refused() {
     assert_eq!(read_calls(&"\0".repeat(MAX_BYTES + 1)), Err(ReadError::TooLarge));
 }
+
+#[test]
+fn a_last_line_that_is_damaged_and_not_cut_off_is_an_error() {
+    let after_one = |last: &str| read_calls(&format!("{{\"tool\":\"read\"}}\n{last}")).map(|calls| calls.len());
+    for last in [r#"{"tool":"bash"},"#, r#"{"tool":"bash","input":ls}"#, r#"{"tool":"bash"}{"tool""#] {
+        assert_eq!(after_one(last), Err(ReadError::Damaged { line: 2 }), "{last}");
+    }
+    for last in [r#"{"tool":"bash","input":"echo \"}"#, r#"{"tool":"bash","more":{"a":[]}"#] {
+        assert_eq!(after_one(last), Ok(1), "{last}");
+    }
+}
