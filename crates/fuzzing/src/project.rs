@@ -7,7 +7,10 @@ use remit_policy::{
     authority::{Authority, Ceiling},
     tools::{AgentTools, Call, ToolOptions},
 };
-use remit_proof::review::{Direction, Review, ReviewOptions, review};
+use remit_proof::{
+    review::{Direction, Review, ReviewOptions, review},
+    team::TeamOptions,
+};
 use remit_syntax::Node;
 
 use crate::{
@@ -19,6 +22,13 @@ use crate::{
 };
 
 const BASE: &str = include_str!("../seeds/project/version-2.txt");
+const EARLIER_TEXTS: [&str; 5] = [
+    "",
+    "---\npermission: deny\n---\n",
+    "---\nmode: subagent\npermission: allow\n---\n",
+    "---\nname: other\ndisable: true\n---\n",
+    "---\npermission: [\n---\n",
+];
 
 /// The input is a project, in which a line `=== path` starts each file.
 pub fn project(data: &[u8]) {
@@ -28,6 +38,7 @@ pub fn project(data: &[u8]) {
     check_assistance(&workspace, choices);
     check_agent(&workspace, choices);
     check_review(&workspace, choices);
+    check_kept_work(&workspace, choices);
     check_migration(&workspace);
     check_team_rules(&workspace, choices);
 }
@@ -45,6 +56,21 @@ fn check_report(workspace: &Workspace, choices: &mut fastrand::Rng) {
         }
     }
     apply(project, &remit_lint::fix_all(workspace, &options, choices.bool()).edits, "Fixing all");
+}
+
+/// A project that came to its text by an edit answers as one that was opened with it.
+fn check_kept_work(fresh: &Workspace, choices: &mut fastrand::Rng) {
+    let markdown: Vec<_> = fresh.documents().files().iter().filter(|file| file.is_markdown()).collect();
+    let Some(file) = choices.choice(markdown) else { return };
+    let answers = |workspace: &Workspace| {
+        let report = remit_lint::validate(workspace, &CheckOptions::default());
+        serde_json::json!([report, remit_lint::team::check(workspace, TeamOptions::default())])
+    };
+    let mut edited = Workspace::new(fresh.documents().clone());
+    edited.documents_mut().set(&file.path, choices.choice(EARLIER_TEXTS).map(String::from));
+    answers(&edited);
+    edited.documents_mut().set(&file.path, file.text().map(String::from));
+    assert_eq!(answers(&edited), answers(fresh), "after an edit to {}", file.path);
 }
 
 fn check_assistance(workspace: &Workspace, choices: &mut fastrand::Rng) {

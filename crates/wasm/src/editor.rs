@@ -38,7 +38,7 @@ pub fn grant_table(project: usize, who: JsWho) -> Answer {
     handles::read(project, |workspace| to_js(&remit_editor::grant_table(workspace.project(), ceiling)))
 }
 
-fn refused(Refusal { code, message }: Refusal) -> JsValue {
+pub(crate) fn refused(Refusal { code, message }: Refusal) -> JsValue {
     refuse(code, message)
 }
 

@@ -4,13 +4,14 @@ use remit_editor::migrate;
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    convert::{Answer, refuse, to_js},
+    convert::{Answer, to_js},
+    editor::refused,
     handles,
 };
 
 #[wasm_bindgen(unchecked_return_type = "MigrationReport")]
 pub fn migrate(project: usize) -> Answer {
-    to_js(&handles::read(project, migrate::migrate).map_err(|refusal| refuse(refusal.code, refusal.message))?)
+    to_js(&handles::read(project, migrate::migrate).map_err(refused)?)
 }
 
 #[wasm_bindgen(js_name = mayMigrate)]

@@ -9,7 +9,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::{
     calls::make_room,
-    convert::{Answer, from_js, refuse, to_js},
+    convert::{Answer, from_js, to_js},
+    editor::refused,
     handles,
 };
 
@@ -34,5 +35,5 @@ pub fn tighten(
     let calls: Vec<Call> = texts.as_chunks().0.iter().map(|[tool, input]| Call::new(tool, input)).collect();
     let otherwise = if denies { Action::Deny } else { Action::Ask };
     let result = handles::read(project, |workspace| tighten::tighten(workspace, agent, &options, &calls, otherwise));
-    to_js(&result.map_err(|refusal| refuse(refusal.code, refusal.message))?)
+    to_js(&result.map_err(refused)?)
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Refusal {
     /// `unknown-agent`, `unknown-permission`, `agent-exists`, `invalid-argument`, `invalid-edit`, `edit-through-alias`, `unreadable-file`,
-    /// `unsupported-format` or `unsupported-layout`.
+    /// `unsupported-format` or `unsupported-layout`; and of a migration, `cannot-migrate` or `not-loaded`.
     pub code: &'static str,
     pub message: String,
 }

@@ -22,7 +22,7 @@ mod undeclared;
 use std::rc::Rc;
 
 use draft::Draft;
-pub use refusal::Refusal;
+use refusal::Refusal;
 use remit_manifest::{Documents, Edit, Format};
 use remit_model::Workspace;
 use remit_proof::review::ReviewChange;

@@ -2,16 +2,12 @@
 
 use remit_manifest::{Behavior, Documents, File, Finding, Format};
 
+pub(super) use crate::edits::Refusal;
+
 /// How many causes a refusal names.
 const MOST_NAMED: usize = 20;
 /// Each agent is asked about each agent and each skill.
 const MOST_PAIRS: usize = 1_000_000;
-
-#[derive(Clone, Debug)]
-pub struct Refusal {
-    pub code: &'static str,
-    pub message: String,
-}
 
 impl Refusal {
     pub(super) fn because(message: String) -> Self {
