@@ -16,7 +16,7 @@ agents:
     permission:
       bash:
         "*": ask
-        "python *": allow
+        "python chart.py": allow
         "curl *": deny
 
   publisher:

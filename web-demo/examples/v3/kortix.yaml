@@ -22,7 +22,7 @@ agents:
         "npm test*": allow
         "git push*": deny
       edit:
-        "*": deny
+        "*": ask
         "help/*": allow
 
   billing:
