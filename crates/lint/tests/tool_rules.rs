@@ -73,6 +73,10 @@ fn a_fix_makes_the_rule_do_what_it_seemed_to() {
         ("", "{ read: { '/workspace/src/*': deny } }", "unmatchable-pattern", "read", "src/a.ts"),
         ("", "{ read: { './src/': deny } }", "unmatchable-pattern", "read", "src/a.ts"),
         ("", "{ external_directory: { /etc: deny } }", "unmatchable-pattern", "read", "/etc/hosts"),
+        ("", "{ bash: { 'Bash(rm:*)': deny } }", "foreign-pattern", "bash", "rm a"),
+        ("", r"{ read: { '.*\.pem$': deny } }", "foreign-pattern", "read", "key.pem"),
+        ("", "{ bash: { 'rm  -rf *': deny } }", "unmatchable-pattern", "bash", "rm -rf a"),
+        ("", "{ bash: { '*': deny, 'env *': allow } }", "leaking-allow", "bash", "env id"),
         ("", "{ bsah: deny }", "unknown-rule-key", "bash", "ls"),
         ("", "{ Bash: deny }", "unknown-rule-key", "bash", "ls"),
         ("", "{ skill: ask }", "ask-never-prompts", "skill", "kortix-cli"),
@@ -138,6 +142,7 @@ fn a_leak_is_shown_by_a_command_that_gets_through() {
         ("{ read: { '*.env': deny }, bash: { '*': ask, 'cat *': allow } }", Some("`cat .env`")),
         ("{ edit: { 'infra/*': deny }, memory: allow, bash: { '*': ask, 'tee *': allow } }", Some("`tee infra/x`")),
         ("{ bash: { '*': ask, 'cat *': allow, 'npm test *': allow, 'git fetch *': allow } }", None),
+        ("{ bash: { '*': ask, 'rg *': allow } }", None),
         ("{ bash: { '*': allow, 'find *': allow, 'rm *': deny }, edit: deny }", None),
         ("{ bash: { '*': ask, 'find *': allow, 'find *-exec*': ask } }", None),
     ] {
@@ -197,4 +202,21 @@ fn a_fix_that_widens_access_says_so() {
     assert_eq!(titles("", "{ bsah: deny }"), ["Write `bash`"]);
     assert_eq!(titles("", "{ bash: { 'npm publish:*': deny } }"), ["Write `npm publish *`"]);
     assert_eq!(titles("", "{ bash: { '*': ask, 'git log:*': allow } }"), ["Write `git log *` (widens access)"]);
+}
+
+#[test]
+fn a_limit_under_another_programs_name_is_a_risk() {
+    let settings = "=== harnesses/opencode/opencode.jsonc\n{\"mcp\": {\"my-tracker\": {\"type\": \"remote\"}}}";
+    for (frontmatter, expected) in [
+        ("permission: { 'my_tracker_*': deny }", Some("`my-tracker_*`")),
+        ("permission: { mcp: deny }", Some("`<server>_*`")),
+        ("disallowedTools: [Bash]", Some("`permission`")),
+        ("permission: { 'my-tracker_*': deny }", None),
+    ] {
+        let workspace = open(&(fixture("", "RULES").replace("permission: RULES", frontmatter) + settings));
+        let mut risks = remit_lint::validate(&workspace, &CheckOptions::default()).diagnostics;
+        risks.retain(|found| found.severity == Severity::Risk);
+        assert_eq!(risks.len(), expected.iter().count(), "{risks:?}");
+        assert!(risks.iter().zip(expected).all(|(found, text)| found.message.contains(text)), "{risks:?}");
+    }
 }

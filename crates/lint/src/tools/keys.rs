@@ -75,6 +75,10 @@ impl Advisor<'_> {
                 Some(name.trim_matches(CURLY_QUOTES)),
                 true,
             )
+        } else if name == "mcp" {
+            let message =
+                "No tool is named `mcp`, so this rule does nothing. Write a key `<server>_*` for each server.";
+            (String::from(message), None, true)
         } else if !is_name {
             let message = "A key names a tool, so this one governs nothing. A pattern goes under its tool, as in `bash: { \"git *\": allow }`.";
             (String::from(message), None, true)
@@ -109,7 +113,9 @@ impl Advisor<'_> {
         let servers = self.project.declarations().opencode.iter().flat_map(|settings| &settings.mcp_servers).take(50);
         let bare = ["mcp__", "mcp_", "mcp.", "mcp:"].iter().find_map(|start| name.strip_prefix(start));
         let of_server = |server: &std::rc::Rc<str>| {
-            let rest = [name].into_iter().chain(bare).find_map(|text| text.strip_prefix(&**server))?;
+            let is_server = |start: &str| start.replace('-', "_").eq_ignore_ascii_case(&server.replace('-', "_"));
+            let parts = [name].into_iter().chain(bare).filter_map(|text| text.split_at_checked(server.len()));
+            let (_, rest) = parts.into_iter().find(|(start, _)| is_server(start))?;
             let tool = ["__", "_", ".", "/", ":"]
                 .iter()
                 .find_map(|mark| rest.strip_prefix(mark))

@@ -58,11 +58,12 @@ impl<'a> Advisor<'a> {
                 .any(|hazard| hazard.power == Power::Runs)
                 .then(|| through(Power::Runs, &self.closed_commands(key)))
                 .flatten();
-            // A subcommand's way out is obscure, and matters to an author who refuses something outright.
+            // A way out by a subcommand or a long option is obscure, and matters to an author who refuses something outright.
             let is_whole_program = !rule.pattern.text().trim_end_matches([' ', '*']).contains(' ');
+            let is_plain = is_whole_program && runs.as_ref().is_some_and(|line| !line.contains(" --"));
             let (severity, line, power) =
                 match (runs, through(Power::Reads, &secrets), through(Power::Writes, &guarded)) {
-                    (Some(line), ..) if has_deny || is_whole_program => (Severity::Risk, line, "run any command"),
+                    (Some(line), ..) if has_deny || is_plain => (Severity::Risk, line, "run any command"),
                     (_, Some(line), _) => (Severity::Risk, line, "read the files that `read` denies"),
                     (.., Some(line)) => (Severity::Risk, line, "write the files that `edit` denies"),
                     (Some(line), ..) => (Severity::Hint, line, "run any command"),
@@ -71,12 +72,18 @@ impl<'a> Advisor<'a> {
                         continue;
                     }
                 };
-            let (pattern, edit) = (rule.pattern.text(), self.set(&["bash", rule.pattern.text()], Ask));
+            let pattern = rule.pattern.text();
+            let (title, edit) = match self.permission.and_then(|permission| permission.get("bash")) {
+                Some(shell) if self.decide("bash", UNLISTED_COMMAND) == Deny => {
+                    ("Remove it", self.documents.fixer().remove(shell, pattern))
+                }
+                _ => ("Ask about it", self.set(&["bash", pattern], Ask)),
+            };
             let message = format!(
                 "`{pattern}` lets the agent {power}: `{line}` {}. Allow only the forms that it needs, or ask.",
                 outcome(Allow)
             );
-            self.add_at(severity, LEAKING_ALLOW, key, Some(rule), message).fix("Ask about it", edit);
+            self.add_at(severity, LEAKING_ALLOW, key, Some(rule), message).fix(title, edit);
         }
         self.report_redirection(key, &redirecting)
     }

@@ -40,8 +40,15 @@ fn foreign_syntax(pattern: &str, kind: Kind) -> Option<Fault> {
     if pattern.starts_with('!') {
         return fault("`!` negates nothing. Give the pattern without it the opposite action", None);
     }
-    if let Some(rest) = pattern.strip_prefix('^') {
-        return fault("this is not a regular expression", Some(rest.trim_end_matches('$').replace(".*", "*")));
+    let is_anchored_at_end = pattern.ends_with('$') && (pattern.contains(".*") || pattern.contains("\\."));
+    if pattern.starts_with('^') || is_anchored_at_end {
+        let instead = pattern.trim_start_matches('^').trim_end_matches('$').replace(".*", "*").replace("\\.", ".");
+        return fault("this is not a regular expression", Some(instead));
+    }
+    let wrapped = pattern.strip_suffix(')').and_then(|call| call.split_once('('));
+    if let Some((tool, inside)) = wrapped.filter(|(tool, _)| matches!(*tool, "Bash" | "Read" | "Edit" | "Write")) {
+        let instead = inside.strip_suffix(":*").map_or(inside.into(), |command| [command, " *"].concat());
+        return fault(&["`", tool, "(…)` is part of it"].concat(), Some(instead));
     }
     if pattern
         .split_once('{')
@@ -169,6 +176,10 @@ impl<'a> Advisor<'a> {
         if pattern.starts_with(' ') || pattern.ends_with(' ') {
             let message = "This matches no command, since commands are trimmed first.".into();
             return Some((UNMATCHABLE_PATTERN, message, Some(pattern.trim().into())));
+        }
+        if pattern.contains("  ") && !pattern.contains(['"', '\'']) && rule.action != Action::Allow {
+            let message = "This matches only a command that is typed with the same extra space.".into();
+            return Some((UNMATCHABLE_PATTERN, message, Some(Vec::from_iter(pattern.split_whitespace()).join(" "))));
         }
         has_shell_syntax(&rule.pattern).then_some(())?;
         let (line, mut pieces, mut is_met) = (sample(SPLIT_PATTERN, rule), Vec::new(), false);

@@ -138,6 +138,9 @@ fn advise(place: &Place, object: &Object, format: Format) -> Option<Advice> {
     let text = match name {
         "<<" => "Kortix does not merge `<<`, so nothing comes in from the anchor. Write the keys out.",
         _ if name.starts_with(ecma::is_space) => "The line is indented with a space that is not a plain one.",
+        "allowed-tools" | "allowedTools" | "disallowed-tools" | "disallowedTools" | "permissionMode" => {
+            "It is Claude Code's, and limits nothing here. Write the rules under `permission`."
+        }
         "disabled" if is_agent => "To turn it off, write `enabled: false`.",
         "maxSteps" if is_agent && format == Format::V2 => "Write `steps` in the agent's file.",
         "permission" | "permissions" if place.node.is_map() && format == Format::V2 && (is_agent || is_top_level) => {
