@@ -1,10 +1,14 @@
 // One shell line against an agent's rules. No rival splits the line, or follows Kortix's rules beyond the pattern.
 import assert from 'node:assert/strict';
+import { setFlagsFromString } from 'node:v8';
 import { preparsePolicySet, statefulIsAuthorized } from '@cedar-policy/cedar-wasm/nodejs';
 import { openProject } from 'agent-remit';
 import { newEnforcer, newModelFromString } from 'casbin';
 import { project, shellRules } from './inputs.js';
 import { report } from './measure.js';
+
+// Node 20 can crash when it undoes the inlining of Cedar's call into WebAssembly.
+setFlagsFromString('--no-turbo-inline-js-wasm-calls');
 
 const LINES = [
   'git status',
@@ -57,9 +61,11 @@ async function casbin(rules) {
 
 for (const count of [20, 200]) {
   const rules = shellRules(count);
-  const agent = openProject(project(1, rules)).agent('agent-0');
+  const open = openProject(project(1, rules));
+  const [pi, openCode] = ['pi', 'opencode'].map((harness) => open.agent('agent-0', { harness }));
   const deciders = {
-    remit: (text) => agent.decide('bash', text),
+    pi: (text) => pi.decide('bash', text),
+    OpenCode: (text) => openCode.decide('bash', text),
     'RegExp loop': regExpLoop(rules),
     cedar: cedar(rules),
     casbin: await casbin(rules),
@@ -67,8 +73,7 @@ for (const count of [20, 200]) {
   for (const decide of Object.values(deciders)) {
     assert.deepEqual([decide('git status -s'), decide('git build all')], ['allow', 'deny']);
   }
-  report(
-    `${count} rules`,
-    Object.fromEntries(Object.entries(deciders).map(([name, decide]) => [name, (n) => decide(line(n))])),
-  );
+  const works = Object.entries(deciders).map(([name, decide]) => [name, (n) => decide(line(n))]);
+  const [onPi, onOpenCode, ...rivals] = works;
+  for (const own of [onPi, onOpenCode]) report(`${count} rules, ${own[0]}`, Object.fromEntries([own, ...rivals]));
 }

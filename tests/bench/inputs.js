@@ -1,4 +1,4 @@
-// Made-up projects, shaped like real ones: comments, block and flow styles, prompts, rules and schedules.
+// Made-up projects of any size, with nothing wrong in them or everything.
 const PROGRAMS =
   'git npm cargo docker kubectl gh make pnpm go pip terraform aws helm psql curl yarn deno uv bun gcloud';
 const VERBS = 'status diff log test build push install deploy delete run';
@@ -65,13 +65,6 @@ connectors:
 ${each(others, (n) => connector(n, isWrong))}
 triggers:
 ${each(others, (n) => trigger(n, isWrong))}`;
-}
-
-/** The smallest such manifest of at least `bytes`. */
-export function manifestOfSize(bytes, version) {
-  let agents = 1;
-  while (manifest(agents, version).length < bytes) agents += 1;
-  return manifest(agents, version);
 }
 
 /** A version 2 project, with a file for each agent. */

@@ -5,15 +5,21 @@ const WARM_UP_MS = 400;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** The processor time of this process, in milliseconds. A busy machine changes it far less than the clock's. */
+export function processorTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** Calls `work` in growing batches for about `ms`, and gives the milliseconds that one call took. */
 function time(work, ms) {
-  const start = performance.now();
+  const start = processorTime();
   let calls = 0;
-  for (let batch = 1; performance.now() - start < ms; batch = Math.min(batch * 2, 256)) {
+  for (let batch = 1; processorTime() - start < ms; batch += 1 + (batch >> 2)) {
     for (let i = 0; i < batch; i += 1) work(calls + i);
     calls += batch;
   }
-  return (performance.now() - start) / calls;
+  return (processorTime() - start) / calls;
 }
 
 /** For each contender, its median time, and the median over the rounds of its time divided by the first's. */

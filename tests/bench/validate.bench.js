@@ -1,32 +1,35 @@
-// Validation, with ranges and advice, against parsers that only parse.
+// Validation, with ranges, advice and fixes, against parsers that only parse.
+// With a folder as its argument, it times each `kortix.yaml` below that folder.
 import assert from 'node:assert/strict';
-import { openProject, validate } from 'agent-remit';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { validate } from 'agent-remit';
+import * as light from 'agent-remit/validate';
 import { load } from 'js-yaml';
 import { parse } from 'yaml';
-import { agentFile, manifestOfSize, project } from './inputs.js';
 import { report } from './measure.js';
+import { realisticManifest } from './realistic.js';
 
-for (const version of [2, 3, 'current']) {
-  for (const kilobytes of [1, 10, 100]) {
-    const text = manifestOfSize(kilobytes * 1000, version);
-    assert.ok(validate(text).valid);
-    report(`format ${version}, ${kilobytes} kB`, {
-      remit: () => validate(text),
-      yaml: () => parse(text),
-      'js-yaml': () => load(text),
-    });
-  }
+function compare(title, texts) {
+  const overAll = (read) => () => texts.map((text) => read(text));
+  const bytes = texts.reduce((total, text) => total + Buffer.byteLength(text), 0);
+  const diagnostics = texts.flatMap((text) => validate(text).diagnostics).length;
+  report(`${title}, ${(bytes / 1000).toFixed(1)} kB, ${diagnostics} diagnostics`, {
+    remit: overAll(validate),
+    yaml: overAll(parse),
+    'js-yaml': overAll(load),
+    'agent-remit/validate': overAll(light.validate),
+  });
 }
 
-const files = project(100);
-const open = openProject(files);
-const agent = open.agent('agent-50');
-assert.ok(open.validate().valid);
-report('one keystroke in one of 100 agent files', {
-  remit(n) {
-    open.set('agents/agent-50.md', agentFile(undefined, `Sorts tickets ${n}.`));
-    open.validate();
-    agent.access();
-  },
-  'yaml on the manifest': () => parse(files['kortix.yaml']),
-});
+const folder = process.argv[2];
+if (folder) {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => basename(path) === 'kortix.yaml');
+  assert.notEqual(paths.length, 0, `There is no kortix.yaml below ${folder}.`);
+  const texts = paths.map((path) => readFileSync(join(folder, path), 'utf8'));
+  compare(`${texts.length} manifests`, texts);
+} else {
+  for (const version of [2, 3, 'current']) {
+    for (const agents of [1, 15, 150]) compare(`format ${version}`, [realisticManifest(agents, version)]);
+  }
+}
