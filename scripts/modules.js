@@ -19,11 +19,16 @@ export const MODULES = {
 const GENERATED = join(root, 'npm/src/generated');
 const DIST = join(root, 'npm/dist');
 const TARGET_DIR = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
-// Named one by one: `--all-features` lets binaryen emit instructions that Node 20 rejects.
 const WASM_OPT_FLAGS = [
   '-O3',
+  // Small functions, with like beside like, compress better.
+  '--one-caller-inline-max-function-size=30',
+  '--reorder-functions-by-name',
+  '--low-memory-unused',
+  '--zero-filled-memory',
   '--strip-debug',
   '--strip-producers',
+  // Named one by one: `--all-features` lets binaryen emit instructions that Node 20 rejects.
   '--enable-bulk-memory',
   '--enable-multivalue',
   '--enable-nontrapping-float-to-int',
@@ -33,7 +38,7 @@ const WASM_OPT_FLAGS = [
 
 /** @param {string} name @param {string} crate @param {boolean} dev */
 function buildModule(name, crate, dev) {
-  const profile = dev ? 'wasm-dev' : 'wasm';
+  const profile = dev ? 'wasm-dev' : name === 'core' ? 'wasm' : 'wasm-small';
   say(`building the ${name} module`);
   run('cargo', 'build', '--quiet', '--package', crate, '--target', WASM_TARGET, '--profile', profile);
   const compiled = join(TARGET_DIR, WASM_TARGET, profile, `${crate.replaceAll('-', '_')}.wasm`);

@@ -12,7 +12,7 @@ use remit_syntax::TextEdit;
 
 /// Each review reads the manifest's bytes again and sets an agent's rules against each other, so a large project has
 /// only its first few fixes reviewed.
-const MOST_WORK: usize = 512 << 10;
+const MOST_WORK: usize = 256 << 10;
 const MOST_FIXES: usize = 64;
 
 /// Adds to the title of each fix after which some agent is shown to have more.

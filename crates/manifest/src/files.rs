@@ -136,14 +136,17 @@ impl Files {
 
     /// The files at any depth in a folder, in the order of their paths. The root is the empty path.
     pub fn below(&self, folder: &str) -> impl Iterator<Item = &File> + use<'_> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = if folder.is_empty() { String::new() } else { [folder, "/"].concat() };
         let from = self.ids.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
         from.take_while(move |(path, _)| path.starts_with(&prefix)).filter_map(|(_, slot)| self.slot(*slot))
     }
 
     /// The file that a path written in the project leads to, as a file system would follow it.
     pub fn find(&self, written: &str) -> Option<&File> {
-        let is_plain = || !written.contains("./") && !written.contains("//") && !written.ends_with(['/', '.']);
+        let is_plain = || {
+            !written.as_bytes().array_windows().any(|pair| matches!(pair, b"./" | b"//"))
+                && !written.ends_with(['/', '.'])
+        };
         self.get(written).or_else(|| if is_plain() { None } else { self.get(&names::normalize_path(written)?) })
     }
 

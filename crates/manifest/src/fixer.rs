@@ -1,6 +1,6 @@
 //! Edits to nodes of the merged, rewritten manifest, made in the file and on the text that each came from.
 
-use remit_syntax::{Entry, Node, Span, Style, TextEdit, edit::Editor};
+use remit_syntax::{Entry, Node, Span, Style, TextEdit, edit::Editor, sorted_by};
 
 use crate::Files;
 
@@ -119,10 +119,9 @@ impl<'a> Fixer<'a> {
 }
 
 /// The edits in order, with those that touch joined into one. Nothing if two overlap.
-pub fn disjoint(mut edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
-    edits.sort_by_key(|edit| edit.span);
+pub fn disjoint(edits: Vec<TextEdit>) -> Option<Vec<TextEdit>> {
     let mut joined: Vec<TextEdit> = Vec::new();
-    for edit in edits {
+    for edit in sorted_by(edits, |a, b| a.span.cmp(&b.span)) {
         match joined.last_mut().filter(|last| last.span.file == edit.span.file) {
             Some(last) if last.span.end() > edit.span.start() => return None,
             Some(last) if last.span.end() == edit.span.start() => {

@@ -75,9 +75,9 @@ impl<'a> Layout<'a> {
         let in_folder = |folder: &&str| {
             ["jsonc", "json"]
                 .iter()
-                .find_map(|extension| self.source.files.find(&format!("{folder}/opencode.{extension}")))
+                .find_map(|extension| self.source.files.find(&[folder, "/opencode.", extension].concat()))
         };
-        folders.iter().find_map(in_folder).filter(|_| !self.manifest.format.is_inline())
+        if self.manifest.format.is_inline() { None } else { folders.iter().find_map(in_folder) }
     }
 
     pub(crate) fn skills(self) -> Vec<Skill<'a>> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use remit_syntax::{Span, TextEdit};
+use remit_syntax::{Span, TextEdit, sorted_by};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -133,7 +133,7 @@ impl Documents {
             let file = self.files().by_id(finding.span.file).filter(|file| Some(file.id) != manifest);
             (file.map(|file| &file.path), finding.span.start())
         };
-        findings.sort_by(|a, b| place(a).cmp(&place(b)));
+        let findings = sorted_by(findings, |a, b| place(a).cmp(&place(b)));
         let valid = findings.iter().all(|finding| finding.severity != Severity::Error);
         Report { valid, diagnostics: findings.into_iter().map(|finding| self.diagnostic(finding)).collect() }
     }

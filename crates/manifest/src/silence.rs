@@ -1,6 +1,6 @@
 //! `# remit-ignore: code`, which silences one risk or hint: on its own line, or on the next that is not a comment.
 
-use remit_syntax::{FileId, Node, Span};
+use remit_syntax::{FileId, Node, Span, sorted_by};
 
 use crate::{File, Files, Finding, codes::DROPPED_FRONTMATTER};
 
@@ -33,7 +33,7 @@ fn silences(file: &File) -> Vec<Silence<'_>> {
     let (mut found, mut waiting) = (Vec::new(), Vec::new());
     let (mut strings, mut start) = (Vec::new(), 0);
     file.tree().into_iter().for_each(|parsed| find_marked_strings(&parsed.root, &mut strings));
-    strings.sort_unstable();
+    let strings = sorted_by(strings, Span::cmp);
     let is_in_string = |at: usize| {
         strings.get(strings.partition_point(|span| span.end() <= at)).is_some_and(|span| span.start() <= at)
     };

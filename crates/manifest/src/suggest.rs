@@ -32,14 +32,16 @@ impl Suggester {
         most_slips: usize,
         candidates: &mut dyn Iterator<Item = &'a str>,
     ) -> Option<&'a str> {
-        let folded = fold(word)?;
+        let (mut word_buffer, mut buffer) = ([0; LONGEST_NAME], [0; LONGEST_NAME]);
+        let folded = fold(word, &mut word_buffer)?;
         let (mut best, mut least) = (None, most_slips + 1);
         for candidate in candidates.filter(|candidate| *candidate != word) {
             self.comparisons_left.set(self.comparisons_left.get().checked_sub(1)?);
-            let Some(other) = fold(candidate).filter(|other| other.len().abs_diff(folded.len()) <= most_slips) else {
+            let Some(other) = fold(candidate, &mut buffer).filter(|other| fewest_slips(folded, other) <= most_slips)
+            else {
                 continue;
             };
-            let slips = distance(&folded, &other);
+            let slips = distance(folded, other);
             if slips < least && slips < folded.len().min(other.len()) {
                 (best, least) = (Some(candidate), slips);
             } else if slips == least && best != Some(candidate) {
@@ -51,11 +53,22 @@ impl Suggester {
 }
 
 /// Case, word separators and invisible characters are not counted as slips.
-fn fold(name: &str) -> Option<Vec<u8>> {
+fn fold<'b>(name: &str, buffer: &'b mut [u8; LONGEST_NAME]) -> Option<&'b [u8]> {
     let is_skipped =
         |character| matches!(character, '_' | '-' | ' ' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
-    let letters = name.split(is_skipped).flat_map(str::bytes).map(|byte| byte.to_ascii_lowercase());
-    (name.len() <= LONGEST_NAME).then(|| letters.collect())
+    let (room, mut length) = (buffer.get_mut(..name.len())?, 0);
+    for character in name.chars().filter(|character| !is_skipped(*character)) {
+        length += character.to_ascii_lowercase().encode_utf8(room.get_mut(length..)?).len();
+    }
+    room.get(..length)
+}
+
+/// At most [`distance`], and far quicker: each letter that only one of them has takes a slip.
+fn fewest_slips(a: &[u8], b: &[u8]) -> usize {
+    let letters = |name: &[u8]| name.iter().fold(0_u64, |set, byte| set | 1 << (byte % 64));
+    let (in_a, in_b) = (letters(a), letters(b));
+    let unshared = (in_a & !in_b).count_ones().max((in_b & !in_a).count_ones());
+    a.len().abs_diff(b.len()).max(unshared as usize)
 }
 
 /// The fewest insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
@@ -90,5 +103,14 @@ mod tests {
         assert_eq!(nearest("\u{200b}bash"), Some("bash"));
         assert_eq!(nearest("real"), None);
         assert_eq!(nearest("model"), None);
+    }
+
+    #[test]
+    fn the_quick_bound_never_passes_the_distance() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let [a, b] = [(); 2].map(|()| (0..rng.usize(..7)).map(|_| rng.u8(b'a'..b'h')).collect::<Vec<_>>());
+            assert!(fewest_slips(&a, &b) <= distance(&a, &b), "{a:?} {b:?}");
+        }
     }
 }

@@ -48,6 +48,7 @@ pub use remit_manifest::{
 pub use remit_syntax::{
     BOM, MAX_DEPTH, Span,
     emit::{double_quoted, string as yaml_string},
+    sorted_by,
 };
 pub use roles::{Loaded, Role};
 pub use rules::{ACTION_ONLY, Action, KeyValue, PatternRule, ToolKey, ToolRules, Unreadable};

@@ -10,6 +10,7 @@ mod error;
 pub mod frontmatter;
 pub mod jsonc;
 mod lines;
+mod order;
 mod parsed;
 mod span;
 pub mod toml;
@@ -17,6 +18,7 @@ mod tree;
 pub mod yaml;
 
 pub use error::{ErrorKind, Repair, SyntaxError};
+pub use order::sorted_by;
 pub use parsed::Parsed;
 pub use span::{FileId, LineIndex, Position, Span, TextEdit};
 pub use tree::{Entry, Map, Node, Style, Value};

@@ -7,7 +7,9 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::{Entry, ErrorKind, FileId, MAX_DEPTH, Node, Parsed, Span, Style, SyntaxError, TextEdit, Value, lines};
+use crate::{
+    Entry, ErrorKind, FileId, MAX_DEPTH, Node, Parsed, Span, Style, SyntaxError, TextEdit, Value, lines, sorted_by,
+};
 
 /// JavaScript's largest safe integer.
 const MAX_INTEGER: u64 = (1 << 53) - 1;
@@ -50,8 +52,7 @@ struct Reader {
 impl Reader {
     fn table(&mut self, table: &DeTable, depth: usize) -> Value {
         // The parser's tables are sorted by name.
-        let mut written: Vec<_> = table.iter().collect();
-        written.sort_unstable_by_key(|(key, _)| key.span().start);
+        let written = sorted_by(table.iter().collect(), |(a, _), (b, _)| a.span().start.cmp(&b.span().start));
         let entries = written.into_iter().map(|(key, value)| Entry {
             key: key.get_ref().as_ref().into(),
             key_span: Span::new(self.file, key.span()),

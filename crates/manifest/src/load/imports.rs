@@ -1,6 +1,6 @@
 //! Resolving `imports`. The first fault ends it, and leaves the root file alone as the document.
 
-use remit_syntax::{Entry, FileId, Map, Node, Span, ecma};
+use remit_syntax::{Entry, FileId, Map, Node, Span, ecma, sorted_by};
 
 use super::{rewriter::remade, rewrites};
 use crate::{Code, File, Finding, Format, Manifest, ManifestState, Part, Severity, names, source::Source};
@@ -120,14 +120,13 @@ impl<'a> Resolver<'a> {
             is_behind_link || inside.contains("/.git/") || inside.contains("/node_modules/")
         };
         let all = &self.source.files;
-        let mut files: Vec<_> = all
+        let files = all
             .get(path)
             .into_iter()
             .chain(all.below(path))
             .filter(|file| file.is_yaml() && !is_skipped(file))
             .collect();
-        files.sort_unstable_by(|a, b| ecma::compare(&a.path, &b.path));
-        files
+        sorted_by(files, |a, b| ecma::compare(&a.path, &b.path))
     }
 
     fn import(&mut self, file: &File, named_at: Span) -> Result<(), Stopped> {

@@ -85,7 +85,9 @@ impl<'a> Fields<'a> {
 
     /// The same, after taking these harmless ones.
     pub(super) fn leave_all_but(mut self, keys: &[&str], unread: &mut Vec<Setting>) {
-        self.harmless(keys);
+        for entry in self.entries.iter().filter(|entry| keys.contains(&&*entry.key)) {
+            self.take_entry(&entry.key, &is_plain);
+        }
         self.leave(unread);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use remit_manifest::{Documents, Finding, Format, ManifestState, Part, Severity};
-use remit_syntax::{Node, Span};
+use remit_syntax::{Node, Span, sorted_by};
 
 use crate::Conventions;
 
@@ -41,8 +41,9 @@ impl<'a> Source<'a> {
         if documents.manifest().state != ManifestState::Complete {
             return this;
         }
-        let excused: BTreeSet<Span> = excused.into_iter().flat_map(schema_errors).map(|error| error.span).collect();
-        for error in schema_errors(documents).filter(|error| !excused.contains(&error.span)) {
+        let excused = excused.into_iter().flat_map(schema_errors).map(|error| error.span).collect();
+        let excused = sorted_by(excused, Span::cmp);
+        for error in schema_errors(documents).filter(|error| excused.binary_search(&error.span).is_err()) {
             match &error.part {
                 _ if error.is_overlooked && format == Format::Current => {}
                 Part::Named { section, name } => _ = this.faulty.insert((section, name, 0)),

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, cmp::Ordering};
 
-use remit_model::{KeyValue, Span, ToolKey};
+use remit_model::{KeyValue, Span, ToolKey, sorted_by};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -131,10 +131,7 @@ impl Key {
 
     /// Puts the rules in order, the highest rank first.
     pub fn rank(&mut self, rank: Rank) {
-        if self.rules.len() > 1 {
-            let order = descending(&self.rules.iter().map(|rule| &rule.pattern).collect::<Vec<_>>(), rank);
-            self.rules = order.iter().filter_map(|at| self.rules.get(*at).cloned()).collect();
-        }
+        self.rules = sorted_by(std::mem::take(&mut self.rules), |a, b| rank(&b.pattern, &a.pattern));
     }
 
     /// The first rule that matches, once they are ranked.
@@ -160,15 +157,6 @@ impl Key {
 }
 
 pub type Rank = fn(&Pattern, &Pattern) -> Ordering;
-
-/// The positions of patterns, the highest rank first.
-fn descending(patterns: &[&Pattern], rank: Rank) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..patterns.len()).collect();
-    order.sort_unstable_by(|a, b| {
-        patterns.get(*b).zip(patterns.get(*a)).map_or(Ordering::Equal, |(b, a)| rank(b, a)).then(a.cmp(b))
-    });
-    order
-}
 
 /// Keys with distinct names, in no order.
 #[derive(Clone, Debug, Default)]
@@ -197,14 +185,10 @@ impl Block {
 
     /// The keys that have rules, and the rules of each, the highest rank first.
     pub fn ranked(self, rank: Rank) -> Vec<Key> {
-        let order = descending(&self.keys.iter().map(|key| &key.name).collect::<Vec<_>>(), rank);
-        let mut unranked: Vec<Option<Key>> = self.keys.into_iter().map(Some).collect();
-        let mut keys = Vec::with_capacity(order.len());
-        for at in order {
-            if let Some(mut key) = unranked.get_mut(at).and_then(Option::take).filter(|key| !key.rules.is_empty()) {
-                key.rank(rank);
-                keys.push(key);
-            }
+        let mut keys = sorted_by(self.keys, |a, b| rank(&b.name, &a.name));
+        keys.retain(|key| !key.rules.is_empty());
+        for key in &mut keys {
+            key.rank(rank);
         }
         keys
     }

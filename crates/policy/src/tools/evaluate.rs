@@ -242,13 +242,13 @@ impl<'r> Run<'r, '_, '_> {
         let [mildest, harshest] = self.range;
         self.check_outside(place, seems_folder);
         if self.trace.is_some() && matches!(place, Place::Outside(_)) {
-            let mut actions = [false, true].map(|is_folder| {
+            let [a, b] = [false, true].map(|is_folder| {
                 let mut run = Run { result: None, trace: None, ..*self };
                 run.check_outside(place, is_folder);
                 run.result
             });
-            actions.sort_by_key(|action| action.map(strictness));
-            self.range = [strictest(mildest, actions[0]), strictest(harshest, actions[1])];
+            let [milder, stricter] = if a.map(strictness) <= b.map(strictness) { [a, b] } else { [b, a] };
+            self.range = [strictest(mildest, milder), strictest(harshest, stricter)];
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use remit_model::{Grant, GrantKind, Name};
+use remit_model::{Grant, GrantKind, Name, sorted_by};
 use remit_policy::{Action, quoted};
 use serde::Serialize;
 use tsify::Tsify;
@@ -92,19 +92,17 @@ pub fn describe(change: &Change) -> Described {
 
 /// By direction, then by kind, and of two rules the one that lifts a `deny` first. Otherwise as they were found.
 pub fn worst_first(changes: Vec<Change>) -> Vec<Change> {
-    let rank = |(at, change): (usize, &Change)| {
+    let rank = |change: &Change| {
         let distance = match &change.what {
             What::Calls(Difference::Moved(moved)) => moved.harm(),
             What::ConnectorCalls { shift, slug: _ } => shift.distance(),
             _ => 0,
         };
         let Described { kind, direction, message: _ } = describe(change);
-        (direction, kind, u8::MAX - distance, at)
+        (direction, kind, u8::MAX - distance)
     };
-    let mut order: Vec<_> = changes.iter().enumerate().map(rank).collect();
-    order.sort_unstable();
-    let mut changes: Vec<_> = changes.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|(.., at)| changes.get_mut(at)?.take()).collect()
+    let ranked = changes.into_iter().map(|change| (rank(&change), change)).collect();
+    sorted_by(ranked, |(a, _), (b, _)| a.cmp(b)).into_iter().map(|(_, change)| change).collect()
 }
 
 /// Whoever reviews a grant must see every name in it.

@@ -6,6 +6,7 @@ use super::{
     cursor::{Parsed, Parser, Piece, require},
     names::{DECLARATIONS, DIRECTORY_COMMANDS},
     regex,
+    word::is_ordinary,
 };
 
 impl Parser<'_> {
@@ -97,12 +98,36 @@ impl Parser<'_> {
             "then" | "elif" | "else" | "fi" | "do" | "done" | "esac" | "in" | "}" | "!" if is_whole => {
                 return require(false);
             }
+            _ if self.plain_command(keyword, start) => return Ok(()),
             _ => {
                 self.at = start;
                 return self.simple_command(keeps_redirections, is_negated);
             }
         }
         self.redirections()
+    }
+
+    /// A shortcut through [`Self::simple_command`] for the most common kind: `name`, which has been read, and plain
+    /// words up to a pipe, an `&&` or the end of the line. Whether it was one.
+    fn plain_command(&mut self, name: &str, start: usize) -> bool {
+        let rest = self.rest();
+        let is_plain = |byte: u8| byte == b' ' || (byte.is_ascii() && is_ordinary(byte));
+        let length = rest.iter().position(|byte| !is_plain(*byte)).unwrap_or(rest.len());
+        let arguments = self.line.get(self.at..self.at + length).unwrap_or_default().trim_ascii_end();
+        let is_plain_command = matches!(rest.get(length..), Some([] | [b'|', ..] | [b'&', b'&', ..]))
+            && matches!(arguments.as_bytes(), [] | [b' ', ..])
+            && !arguments.as_bytes().array_windows().any(|pair| pair == b" =")
+            && !name.is_empty()
+            && name.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !DECLARATIONS.contains(&name);
+        if is_plain_command {
+            for word in arguments.split_ascii_whitespace() {
+                (self.visit)(Piece::Argument { command: name, word });
+            }
+            self.at += arguments.len();
+            self.report(name, start, self.at);
+        }
+        is_plain_command
     }
 
     /// Passes over `NAME=value`, `NAME[index]=value` or `NAME=(values)`, if that comes next.

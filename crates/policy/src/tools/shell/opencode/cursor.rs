@@ -41,6 +41,7 @@ impl<'a> Parser<'a> {
         Self { line, at: 0, visit, depth: 0, in_backticks, has_backticks, awaits_document, searches_left: 64 }
     }
 
+    #[inline(always)]
     pub(super) fn rest(&self) -> &'a [u8] {
         self.line.as_bytes().get(self.at..).unwrap_or_default()
     }
@@ -52,10 +53,12 @@ impl<'a> Parser<'a> {
         Ok(self.rest())
     }
 
+    #[inline]
     pub(super) fn since(&self, start: usize) -> &'a str {
         self.line.get(start..self.at).unwrap_or_default()
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, text: &str) -> bool {
         let is_next = self.rest().starts_with(text.as_bytes());
         self.at += if is_next { text.len() } else { 0 };
@@ -71,7 +74,7 @@ impl<'a> Parser<'a> {
         require(self.eat(text))
     }
 
-    pub(super) fn skip(&mut self, is_skipped: fn(u8) -> bool) -> &'a str {
+    pub(super) fn skip(&mut self, is_skipped: impl Fn(u8) -> bool) -> &'a str {
         let start = self.at;
         self.at += self.rest().iter().take_while(|byte| is_skipped(**byte)).count();
         self.since(start)

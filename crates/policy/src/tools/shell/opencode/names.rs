@@ -41,9 +41,12 @@ pub(in crate::tools) struct PathArgument<'a> {
 }
 
 pub(in crate::tools) fn path_argument<'a>(command: &str, word: &'a str) -> Option<PathArgument<'a>> {
-    let is_folder = DIRECTORY_COMMANDS.contains(&command);
     let is_option = word.starts_with('-') || (command == "chmod" && word.starts_with('+'));
-    if !(is_folder || FILE_COMMANDS.contains(&command)) || is_option || word.starts_with(['<', '>']) {
+    if is_option || word.starts_with(['<', '>']) {
+        return None;
+    }
+    let is_folder = DIRECTORY_COMMANDS.contains(&command);
+    if !is_folder && !FILE_COMMANDS.contains(&command) {
         return None;
     }
     let unquoted = ['"', '\''].into_iter().find_map(|quote| word.strip_prefix(quote)?.strip_suffix(quote));

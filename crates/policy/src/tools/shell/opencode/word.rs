@@ -8,7 +8,7 @@ use crate::tools::shell::stop::Stop;
 
 /// Whether a byte is part of a word, and means nothing more there.
 #[inline(always)]
-fn is_ordinary(byte: u8) -> bool {
+pub(super) fn is_ordinary(byte: u8) -> bool {
     matches!(byte, b'!' | b'%' | b'*'..=b':' | b'=' | b'?'..=b'Z' | b'^' | b'_' | b'a'..=b'z' | b'~' | 0x80..)
 }
 
@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn is_after_split(&self) -> bool {
-        self.since(0).ends_with('$') && self.rest().first().is_some_and(u8::is_ascii_alphanumeric)
+        self.rest().first().is_some_and(u8::is_ascii_alphanumeric) && self.since(0).ends_with('$')
     }
 
     /// One quoted string, escape, expansion or bracketed run.
