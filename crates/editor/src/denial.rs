@@ -28,7 +28,7 @@ const MEANINGS: &[(Refusal, &str)] = &[
     (NO_AGENT_ACCESS, "The person may run neither that agent nor any assigned one"),
     (NO_REPOSITORY, "A refusal with no code usually means that the session has no repository access"),
     (NOT_DECLARED, "The agent is not declared and enabled on the default branch"),
-    (SELF_MERGE, "An ungoverned session may not merge its own change request"),
+    (SELF_MERGE, "A session with no declared agent may not merge its own change request"),
     (UNVERIFIED, "Kortix could not read both manifests"),
     (MANIFEST_INVALID, "The manifest of the change has errors"),
     (refusal("CR_BASE_NOT_SESSION_BASE", 400, "A person can open it."), "The session started from another branch"),
@@ -123,7 +123,9 @@ impl Cause<'_> {
         match self.persists(project) {
             None => return,
             Some(false) => {
-                return verdict.sure.note("This text would not be refused so. Kortix reads the default branch's.");
+                return verdict
+                    .sure
+                    .note("These files would not cause this refusal. Kortix reads those on the default branch.");
             }
             Some(true) => {}
         }

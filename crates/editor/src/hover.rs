@@ -86,7 +86,7 @@ fn explain(class: Class) -> Option<(String, Vec<Permission>)> {
             names.iter().filter_map(|name| Permission::named(name)).collect(),
         ),
         Class::Everything => {
-            ("Every permission that the agent's ceiling has, less those for people only.".into(), Vec::new())
+            ("Every permission that the agent's role has, less those for people only.".into(), Vec::new())
         }
         Class::Later(None) | Class::Retired | Class::Removed => {
             ("No longer a permission. It grants nothing.".into(), Vec::new())

@@ -57,13 +57,13 @@ pub(crate) fn names_in(site: &Site, vocabulary: Vocabulary, prefers_workspace: b
                     &text_of(skill.file.and_then(|file| file.tree()).map(|tree| &tree.root), "description"),
                 );
             }
-            builtin::managed_skills(format).for_each(|name| add(name, "A managed skill."));
+            builtin::managed_skills(format).for_each(|name| add(name, "A Kortix skill."));
         }
         Vocabulary::Tools => {
             let harness = builtin::HARNESS_TOOLS.iter().chain(builtin::NEWER_HARNESS_TOOLS);
             harness
                 .filter(|name| !matches!(**name, "invalid" | "list" | "execute" | "plan_exit"))
-                .for_each(|name| add(name, "A tool of the harness."));
+                .for_each(|name| add(name, "A built-in tool."));
             let are_loaded = format.is_inline() || !root.has("tools");
             builtin::kortix_tools(format).iter().filter(|_| are_loaded).for_each(|name| add(name, "A Kortix tool."));
         }

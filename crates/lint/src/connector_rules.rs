@@ -1,6 +1,6 @@
 //! Advice on connector rules that never decide a call.
 
-use remit_manifest::{Change, Code, Finding, Fixer, Severity};
+use remit_manifest::{Change, Code, Finding, Fixer, Severity, names_something_undeclared};
 use remit_model::{
     Action, ConnectorPattern as Pattern, ConnectorRule, PLATFORM_CONNECTORS, Project, RuleList, Suggester, Workspace,
 };
@@ -20,6 +20,9 @@ const MOST_CONNECTORS_TRIED: usize = 20;
 
 /// How many pairs of patterns are compared in all. Past that no more advice is given, so time stays linear.
 const MOST_COMPARISONS: usize = 50_000;
+
+/// How many findings are searched for the cause of another.
+const MOST_EARLIER: usize = 64;
 
 struct Adviser<'a> {
     project: &'a Project,
@@ -176,7 +179,7 @@ impl<'a> Adviser<'a> {
                     .find(|(other, sees_slug)| glob_matches(&other.glob, if *sees_slug { &call } else { &tool }));
                 if winner.is_some_and(|(winner, _)| std::ptr::eq(winner, cover)) {
                     let message = format!(
-                        "`{call}` is not blocked: the first rule that matches wins, and `{}` comes first. Put this rule ahead of it.",
+                        "`{call}` is not blocked: the first match wins, and `{}` comes first. Put this rule ahead of it.",
                         cover.rule.text
                     );
                     let mut finding = at_match(step, Severity::Risk, OVERRIDDEN_BLOCK, message);
@@ -205,7 +208,7 @@ impl<'a> Adviser<'a> {
         // A project's stricter rule over a connector's is how an owner overrules it.
         let is_meant = is_repeat || (is_outer && hider.rule.action as u8 > step.rule.action as u8);
         let message = format!(
-            "This rule never applies: the first rule that matches wins, and {} `{}` comes first and covers it.",
+            "This rule never applies: the first match wins, and {} `{}` comes first and covers it. Reorder them.",
             if is_outer { "the project's rule" } else { "the rule" },
             hider.glob
         );
@@ -277,6 +280,14 @@ impl<'a> Adviser<'a> {
         self.slugs = declared;
         let text = written.trimmed().filter(|_| !may_match)?;
         let (first, rest) = text.split_once('.').map_or((text, None), |(first, rest)| (first, Some(rest)));
+        let is_reported = |finding: &Finding| {
+            names_something_undeclared(finding)
+                && self.fixer.text(finding.span).is_some_and(|text| finding.span.of(text) == first)
+        };
+        // An agent lists this connector, so the slip is in its declaration.
+        if rest.is_some() && self.findings.iter().take(MOST_EARLIER).any(is_reported) {
+            return None;
+        }
         let nearest = self.suggester.nearest_within(first, 2, &mut self.slugs.iter().copied());
         let cure = match (rest, self.slugs.as_slice()) {
             (None, slugs) if slugs.contains(&first) => format!("{first}.*"),
@@ -286,7 +297,7 @@ impl<'a> Adviser<'a> {
         };
         // A rule for a connector that is not declared yet does no harm.
         let severity = if rest.is_none() || nearest.is_some() { Severity::Risk } else { Severity::Hint };
-        let message = "a top-level rule sees `<connector>.<tool>`, and no declared connector fits this one";
+        let message = "it must start with a declared connector, as `<connector>.<tool>`";
         Some(self.never_matches(step, written, severity, message, Some(cure)))
     }
 

@@ -44,13 +44,11 @@ fn ungoverned_sessions(workspace: &Workspace) -> Option<Finding> {
         Some(agents) if is_lenient && !agents.is_map() => return None,
         _ if project.is_ungoverned() && !project.has_built_in_agent() => (
             "agents",
-            "No agents are declared, so a session acts as the person who starts it, with every connector and secret; \
-             or, in a project that requires declared agents, does not start. Declare an agent to set limits.",
+            "With no agents declared, a session is refused or, in an older project, acts as whoever starts it, with every connector and secret. Declare an agent.",
         ),
         _ if is_lenient && project.default_agent().is_none() && root.get_set("default_agent").is_none() => (
             "default_agent",
-            "With no `default_agent`, a session that names no agent is refused or, in an older project, acts as the \
-             person who starts it, with every connector and secret. Set `default_agent`.",
+            "With no `default_agent`, a session that names no agent is refused or, in an older project, acts as whoever starts it, with every connector and secret. Set `default_agent`.",
         ),
         _ => return None,
     };

@@ -32,6 +32,7 @@ fn findings_without_team_rules(workspace: &Workspace, options: &CheckOptions) ->
         connector_rules::advise(workspace, &mut findings);
         misplaced::advise(workspace, &mut findings);
     }
+    remit_manifest::drop_follow_ons(&mut findings);
     findings
 }
 

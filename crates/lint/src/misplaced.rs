@@ -19,9 +19,8 @@ pub(crate) fn advise(workspace: &Workspace, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        let message = format!(
-            "`{key}` is indented below `{holder}`, where Kortix does not read it, so it has no effect. Start it at the margin."
-        );
+        let message =
+            format!("`{key}` is indented below `{holder}`, where it has no effect. Move it to the top level.");
         findings.retain(|other| other.span != *span || !other.severity.is_advice());
         findings
             .push_mut(Finding::new(Severity::Risk, MISPLACED_KEY, path.to_string(), *span, message))

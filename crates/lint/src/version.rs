@@ -32,8 +32,10 @@ fn gains(declared: Option<&Agent>, today: &Agent, project: &Project) -> Vec<&'st
     let mut gains = vec![
         (becomes_all(GrantKind::Permissions), "every Kortix permission"),
         (becomes_all(GrantKind::Connectors) && !project.is_ungoverned(), "every connector"),
-        (declared.is_none(), "an entry, though only its file exists"),
     ];
+    if declared.is_none() && !gains.iter().any(|(applies, _)| *applies) {
+        return vec!["to run, though it is not declared"];
+    }
     if let Some(old) = declared {
         let is_turned_off =
             matches!(old.repository, Repository::Switch(switch) if !switch.value && switch.span.is_some());
@@ -70,7 +72,7 @@ pub(crate) fn finding(workspace: &Workspace, findings: &[Finding]) -> Option<Fin
     let (severity, outcome) = match gainers.len() - named.len() {
         _ if named.is_empty() => (Severity::Hint, "which can change what agents may do".into()),
         0 => (Severity::Risk, format!("and then {}", named.join("; "))),
-        more => (Severity::Risk, format!("and then {}; and {more} more gain too", named.join("; "))),
+        more => (Severity::Risk, format!("and then {}; and {more} more agents gain too", named.join("; "))),
     };
     let message = format!("Today's Kortix converts {} before it runs it, {outcome}.", project.conventions().label());
     let mut finding = Finding::new(severity, VERSIONED_FORMAT, "kortix_version".into(), version.span, message);
@@ -87,6 +89,6 @@ pub(crate) fn finding(workspace: &Workspace, findings: &[Finding]) -> Option<Fin
     for objection in refused.iter().take(MOST_PLACES) {
         finding.see(objection.span, format!("Today's Kortix would refuse this. {}", objection.why).trim_end());
     }
-    finding.add("Run `remit migrate` to keep each agent's access as it is written.");
+    finding.add("Run `remit migrate` to keep their access as written.");
     Some(finding)
 }

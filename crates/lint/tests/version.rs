@@ -16,7 +16,7 @@ fn it_is_a_risk_that_names_the_agent_and_its_gain() {
         (one_agent(1, "kortix_permissions: none"), "`a` gets every connector."),
         (one_agent(3, "kortix_permissions: all, workspace: {project_repository: false}"), "`a` gets repository access"),
         (one_agent(1, "") + "=== agents/a.md\n---\npermission: {skill: deny}\n---\n", "the skills that its rules deny"),
-        (scout("", "allow") + "=== .kortix/opencode/agents/old.md\nHi.\n", "`old` gets an entry"),
+        (scout("", "allow") + "=== .kortix/opencode/agents/old.md\nHi.\n", "`old` gets to run"),
     ];
     for (fixture, part) in cases {
         let found = found(&fixture);

@@ -118,7 +118,7 @@ impl<'a> Rule<'a> {
         Ok(Self {
             pattern: pattern.ok_or_else(|| malformed("match", "A rule needs a `match`, such as `gmail.send_*`."))?,
             action: action
-                .ok_or_else(|| malformed("action", "`action` is `always_run`, `require_approval` or `block`."))?,
+                .ok_or_else(|| malformed("action", "`action` must be `always_run`, `require_approval` or `block`."))?,
             conditions: read_conditions(rule, platform)?,
         })
     }
@@ -128,8 +128,8 @@ pub(crate) fn read_conditions<'a>(rule: &'a Node, platform: &dyn Platform) -> Re
     let malformed = |node: &Node, reason| Malformed { span: node.span, reason };
     let Some(conditions) = rule.get_set("conditions") else { return Ok(Vec::new()) };
     let items = conditions.as_list().filter(|items| items.len() <= MOST_CONDITIONS);
-    let items =
-        items.ok_or_else(|| malformed(conditions, "`conditions` is a list of at most 10 `{ arg, match }` maps."))?;
+    let items = items
+        .ok_or_else(|| malformed(conditions, "`conditions` must be a list of at most 10 `{ arg, match }` maps."))?;
     let read = |item: &'a Node| {
         let at = |key, reason| malformed(item.get(key).unwrap_or(item), reason);
         let is_step =
@@ -144,7 +144,7 @@ pub(crate) fn read_conditions<'a>(rule: &'a Node, platform: &dyn Platform) -> Re
         let negate = item
             .get("negate")
             .map_or(Some(false), Node::as_bool)
-            .ok_or_else(|| at("negate", "`negate` is `true` or `false`."))?;
+            .ok_or_else(|| at("negate", "`negate` must be `true` or `false`."))?;
         pattern.fault(platform).map_or(Ok(Condition { arg, pattern, negate }), |reason| Err(at("match", reason)))
     };
     items.iter().map(read).collect()

@@ -71,6 +71,8 @@ pub struct Finding {
     pub is_disputed: bool,
     /// The path of the file that does not exist.
     pub missing: Option<String>,
+    /// For a misspelt key, the issue path of the absent key that it stands for.
+    pub meant: Option<String>,
     pub related: Vec<(Span, String)>,
     pub fixes: Vec<Change>,
 }
@@ -124,6 +126,7 @@ impl Finding {
             is_overlooked: false,
             is_disputed: false,
             missing: None,
+            meant: None,
             related: Vec::new(),
             fixes: Vec::new(),
         }

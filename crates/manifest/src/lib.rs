@@ -52,4 +52,4 @@ pub use platform::Platform;
 pub use report::{Diagnostic, Edit, Fix, Location, Position, Range, Related, Report};
 pub use source::Scope;
 pub use survey::ProjectLayout;
-pub use validate::{CheckOptions, Objection, RepositorySize};
+pub use validate::{CheckOptions, Objection, RepositorySize, drop_follow_ons};

@@ -80,14 +80,14 @@ const V2: Conventions = Conventions {
     agents_are_optional: false,
     repository_by_default: true,
     rules_doubt: None,
-    compile_failure: "Kortix then fails to compile every agent, and sessions start with no rules or grants at all.",
+    compile_failure: "Kortix then loads no agent, and sessions start with no rules or grants at all.",
 };
 
 const V1: Conventions = Conventions {
     format: Format::V1,
     has_agent_editor: false,
     agents_are_optional: true,
-    rules_doubt: Some("How Kortix compiles a version 1 agent is unconfirmed. Its file is read as in version 2."),
+    rules_doubt: Some("How Kortix loads a version 1 agent is unconfirmed. Its file is read as in version 2."),
     compile_failure: "What Kortix does then is unconfirmed.",
     ..V2
 };

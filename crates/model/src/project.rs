@@ -177,9 +177,9 @@ impl Project {
     pub fn unreadable(&self) -> Option<&'static str> {
         Some(match self.state() {
             ManifestState::Complete => return None,
-            ManifestState::Missing => "The project has no manifest, so nothing limits its agents that Remit can read.",
+            ManifestState::Missing => "The project has no manifest, so its agents' limits are not known.",
             ManifestState::NotLoaded => "The manifest is not loaded.",
-            ManifestState::Unparsable => "The manifest does not parse. On the default branch, it would grant nothing.",
+            ManifestState::Unparsable => "The manifest has a syntax error, so Kortix would give its agents nothing.",
             ManifestState::TooLarge => "The manifest is past one of Remit's limits.",
             ManifestState::ImportsFailed => "The manifest's imports cannot be resolved.",
             ManifestState::ImportsNotLoaded => "The manifest's imports are not loaded.",

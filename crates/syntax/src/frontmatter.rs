@@ -103,7 +103,7 @@ fn misplaced(text: &str, whole: Span) -> Option<SyntaxError> {
     let closing = fence_from(fields_start);
     if opening.start() > whole.start() {
         let (closing, ahead) = (closing?, whole.with(whole.start()..opening.start()));
-        let message = "There is a line ahead of the opening `---`, which must be the very first line of the file.";
+        let message = "The opening `---` must be the very first line of the file.";
         let mut error =
             SyntaxError::invalid(ahead, message).repaired_by("Start the file with `---`", TextEdit::new(ahead, ""));
         if let Some(repair) = error.repair.as_mut().filter(|_| !ahead.of(text).trim().is_empty()) {

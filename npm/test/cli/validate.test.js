@@ -177,3 +177,16 @@ test('--scopes lists the permissions, with or without a project', (t) => {
   assert.deepEqual([status, stdout.match(/^project\.\S+/gm).length], [0, 49]);
   assert.equal(remit(folder(t, { 'kortix.yaml': '' }), ['validate', '--scopes', '--json']).json.length, 85);
 });
+
+test('the text puts causes and errors first, gives a repeat once, and folds hints beside anything graver', (t) => {
+  const trigger = (slug) => `  - { slug: ${slug}, type: cron, cron: "0 9 * * *", agent: nobody, prompt: Go. }\n`;
+  const agents = 'default_agent: a\nagents:\n  a: { tools: all }\n';
+  const text = `${agents.replace('tools: all', '')}triggers:\n${trigger('one')}${trigger('two')}conectors: []\n`;
+  const dir = folder(t, { 'kortix.yaml': text });
+  const headings = (...args) => remit(dir, ['validate', ...args]).stdout.match(/^\w+\[.+?\]/gm);
+  const graver = ['error[unknown-key]', 'error[unknown-agent]', 'warning[implicit-tools]'];
+  assert.deepEqual([headings(), headings('--hints')], [graver, [...graver, 'hint[five-field-cron]']]);
+  assert.match(remit(dir, ['validate']).stdout, /also at kortix\.yaml:6:.*3 errors.*shows the hints: five-field-cron/s);
+  write(dir, { 'kortix.yaml': `${agents}triggers:\n${trigger('one').replace('nobody', 'a')}` });
+  assert.deepEqual(headings(), ['hint[five-field-cron]']);
+});

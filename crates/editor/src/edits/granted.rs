@@ -67,7 +67,7 @@ impl<'a> Subject<'a> {
             ),
             _ if matches!(name.trim(), "" | "*") || name.trim() != name => refuse(
                 "invalid-argument",
-                format!("`{name}` is not a single name. To grant everything, use `setGrant`."),
+                format!("`{name}` is not a single name. To grant everything, set the list to `all`."),
             ),
             _ => Ok(Self::Name(kind, name)),
         }

@@ -26,7 +26,7 @@ impl Refusal {
 
 pub(super) fn require_loaded(files: &mut dyn Iterator<Item = &File>) -> Result<(), Refusal> {
     let unloaded = files.filter(|file| file.text().is_none()).map(|file| format!("`{}`", file.path));
-    Refusal::unless_empty("These files are not loaded. Load what `needs({ review: true })` lists:", unloaded.collect())
+    Refusal::unless_empty("These files are not loaded:", unloaded.collect())
         .map_err(|refusal| Refusal { code: "not-loaded", ..refusal })
 }
 

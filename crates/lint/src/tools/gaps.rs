@@ -53,8 +53,8 @@ impl Advisor<'_> {
         let open = own_tools.chain(["show", "codemode"]).find(|tool| self.decide(tool, "") == Allow)?;
         let instead = format!("`{{ \"*\": {} }}`", action.word());
         let message = format!(
-            "`{open}` still runs: {} a bare action covers only the harness's standard tools. Write {instead}.",
-            if self.rules.conventions.registers { "in this format" } else { "with a `skills` grant," },
+            "`{open}` still runs: {} one word for `permission` covers only the standard tools. Write {instead}.",
+            if self.rules.conventions.registers { "in this format" } else { "with a `skills` list," },
         );
         let edit = self.documents.fixer().replace(permission, &Node::pair("*", Node::string(action.word())));
         let path = self.entry.field_path("permission");
@@ -81,7 +81,7 @@ impl Advisor<'_> {
         let disguised = ["CI=1 ", &command].concat();
         (self.decide("bash", &command) == Deny && self.decide("bash", &disguised) == Allow).then_some(())?;
         let message = format!(
-            "Patterns see text and not meaning, so `{disguised}` runs although `{command}` is denied. To be sure, write \
+            "A pattern only matches text, so `{disguised}` runs although `{command}` is denied. To be sure, write \
              `\"*\": ask` and list what is allowed."
         );
         let edit = self.set(&["bash", "*"], Ask);
@@ -93,8 +93,7 @@ impl Advisor<'_> {
         let key = self.key("edit").filter(|_| self.key("bash").is_some() && !self.limits_shell())?;
         let line = ["echo x > ", self.denied_files("edit").first()?].concat();
         (self.decide("bash", &line) == Allow).then_some(())?;
-        let message =
-            format!("`edit` does not govern the shell, so `{line}` still writes that file. Limit `bash` too.");
+        let message = format!("`edit` does not limit the shell, so `{line}` still writes that file. Limit `bash` too.");
         self.add_at(Severity::Hint, SHELL_WRITES_FILES, key, None, message);
         Some(())
     }
@@ -118,7 +117,7 @@ impl Advisor<'_> {
             (self.decide("grep", ".") == Allow)
                 .then(|| format!("`grep` on the workspace still prints lines of `{file}`"))?
         };
-        let message = format!("This governs only the `read` tool: {way}. Keep a secret out of the files.");
+        let message = format!("This limits only the `read` tool: {way}. Keep secrets out of the files.");
         self.add_at(Severity::Hint, UNGUARDED_SECRET, key, Some(rule), message);
         Some(())
     }

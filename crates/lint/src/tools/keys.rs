@@ -80,7 +80,7 @@ impl Advisor<'_> {
                 "No tool is named `mcp`, so this rule does nothing. Write a key `<server>_*` for each server.";
             (String::from(message), None, true)
         } else if !is_name {
-            let message = "A key names a tool, so this one governs nothing. A pattern goes under its tool, as in `bash: { \"git *\": allow }`.";
+            let message = "This key names no tool, so it does nothing. A pattern goes under its tool, as in `bash: { \"git *\": allow }`.";
             (String::from(message), None, true)
         } else if !key.name.is_literal() {
             return None;
@@ -167,7 +167,7 @@ impl Advisor<'_> {
             let severity =
                 severity_of_failed(written.rules.iter().find(is_lost).map_or(Action::Allow, |rule| rule.action));
             let message =
-                "The agent's `skills` grant replaces this key, so it does nothing. List the skills there.".into();
+                "The agent's `skills` list replaces this key, so it does nothing. List the skills there.".into();
             let removal = self.documents.fixer().remove(permission, "skill");
             self.add_at(severity, RULE_NEVER_WINS, &written, None, message).fix("Remove it", removal);
             return None;

@@ -130,7 +130,7 @@ impl<'a> Advisor<'a> {
         let (first, line) = rules.iter().min_by_key(|(rule, _)| rule.source.span)?;
         let others = match rules.len() - 1 {
             0 => String::new(),
-            count => format!(" So do {count} more of these rules."),
+            count => format!(" The same goes for {count} more."),
         };
         let message = format!(
             "The `*` of `{}` also admits `>`, so `{line}` writes a file that `edit` denies.{others}",

@@ -80,7 +80,7 @@ impl<'a> Advisor<'a> {
             let lifts_default = key.rules.iter().any(|rule| rule.pattern.text().contains(".env"));
             if !lifts_default && key.winner(other).is_none() && self.decide(tool, other) == Allow {
                 let message = format!(
-                    "These patterns only allow, and what none of them matches runs too, such as `{other}`. Add `\"*\": ask` to make them a limit."
+                    "These patterns limit nothing: what none matches runs too, such as `{other}`. Add `\"*\": ask`."
                 );
                 let edit = self.set(&[tool, "*"], if tool == "skill" { remit_policy::Action::Deny } else { Ask });
                 self.add_at(Severity::Risk, ONLY_ALLOWS, key, None, message).fix("Limit the rest", edit);
@@ -94,7 +94,8 @@ impl<'a> Advisor<'a> {
             });
         if let Some(key) = self.key("read").filter(|_| only_looks && *self.agent.grant(GrantKind::Tools) == Grant::All)
         {
-            let message = "These rules only allow, and a tool with no rule runs too, so the agent can edit files and use the shell. Add `\"*\": ask` to make them a limit.";
+            let message =
+                "These rules limit nothing: a tool with no rule runs too, even `edit` and `bash`. Add `\"*\": ask`.";
             let edit = self.set(&["*"], Ask);
             self.add_at(Severity::Risk, ONLY_ALLOWS, key, None, message.into()).fix("Limit the rest", edit);
         }

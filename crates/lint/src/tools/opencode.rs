@@ -123,7 +123,7 @@ impl Advisor<'_> {
 
     fn check_write_key(&mut self, rules: &Rules) -> Option<()> {
         let key = self.key("write").filter(|key| key.is_bare(Deny) && decide(rules, "write", "notes.txt") != Deny)?;
-        let message = "OpenCode never reads this key: there `edit` governs `write`, which is not denied.".into();
+        let message = "OpenCode never reads this key: there `edit` decides for `write`, which is not denied.".into();
         self.add_at(Severity::Hint, RULE_NEVER_WINS, key, None, message);
         Some(())
     }

@@ -106,8 +106,7 @@ impl<'a> Advisor<'a> {
 
         let (denied, allowed) = (deny.pattern.text(), allow.pattern.text());
         let message = format!(
-            "`{input}` {} although `{denied}` denies it: `{allowed}` allows it, and the longer pattern wins, whatever \
-             its action or its place in the file.",
+            "`{input}` {} although `{denied}` denies it: the longest pattern wins, and `{allowed}` allows it. Add a longer `deny`.",
             outcome(action)
         );
         let cures = |text: &String| {
@@ -131,8 +130,7 @@ impl<'a> Advisor<'a> {
         let slip = self.slips_past(key, rule, &subject);
         let (pattern, other) = (rule.pattern.text(), winner.pattern.text());
         let message = format!(
-            "`{pattern}` never wins: all that it matches goes to patterns that rank higher, such as `{other}`, which \
-             gives `{}`. The longer pattern wins, even over an exact one.",
+            "`{pattern}` never applies: the longest pattern wins, and `{other}` gives `{}`.",
             winner.action.word()
         );
         let removal =

@@ -101,9 +101,8 @@ fn unmatchable_path(pattern: &str) -> Option<Fault> {
     let instead =
         instead.map(|path| if pattern.ends_with('/') { [path.trim_end_matches('/'), "/*"].concat() } else { path });
     let outside = if instead.is_none() { " For a path outside it, use `external_directory`." } else { "" };
-    let message = format!(
-        "This matches no path, since patterns see a tidied path from `{WORKSPACE}`, such as `src/main.ts`.{outside}"
-    );
+    let message =
+        format!("This matches no path, since paths are written from `{WORKSPACE}`, as in `src/main.ts`.{outside}");
     Some((UNMATCHABLE_PATTERN, message, instead))
 }
 
@@ -192,8 +191,7 @@ impl<'a> Advisor<'a> {
         let is_harmless =
             action == rule.action || (rule.action == Action::Ask && strictness(action) > strictness(rule.action));
         let message = format!(
-            "Each command of a line is judged alone, so this misses `{line}`, which {}: the rules see `{}`. Write a \
-             pattern for one of those.",
+            "This misses `{line}`, which {}: rules see `{}` one at a time. Write a pattern for one of those.",
             outcome(action),
             pieces.join("` and `"),
         );

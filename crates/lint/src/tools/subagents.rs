@@ -35,7 +35,11 @@ fn samples(agent: &Agent, action: Action) -> Vec<Sample<'_>> {
     let mut samples = Vec::new();
     for key in keys.iter().filter(|key| matches!(&*key.name, "bash" | "edit" | "read")) {
         let mut add = |pattern: &str, span| {
-            let input = match pattern.trim_start_matches(['*', '/']).trim_end_matches(" *") {
+            let input = match pattern.trim_start_matches(['*', '/']).trim_end_matches(if &*key.name == "bash" {
+                &[' ', '*'][..]
+            } else {
+                &[]
+            }) {
                 "" => if &*key.name == "bash" { "make" } else { "README.md" }.into(),
                 rest => Pattern::of(rest).filled("x"),
             };

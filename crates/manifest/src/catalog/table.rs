@@ -17,7 +17,7 @@ pub(super) type Row = (&'static str, &'static str, u8, &'static str);
 #[rustfmt::skip]
 pub(super) static TABLE: [Row; 85] = [
     ("project.read", "Project", MEMBER, "Open the project. Every agent holds this."),
-    ("project.write", "Project", 0, "Pass the general edit check that many routes make first. An agent gets it from its ceiling alone."),
+    ("project.write", "Project", 0, "Pass the general edit check that many routes make first. An agent gets it from its role alone."),
     ("project.delete", "Project", HUMAN_ONLY_NOW, "Archive or delete the project."),
     ("project.session.list", "Sessions", NEWER, "List sessions."),
     ("project.session.read", "Sessions", MEMBER, "Read sessions and their messages."),

@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
     /// An error that an imported file could cure, and so only a hint while the imports are not at hand.
     pub(crate) fn unless_imported(&mut self, code: Code, place: &Place, message: String) -> &mut Finding {
         if self.is_partial {
-            self.hint(code, place, message).add("An imported file, which is not at hand, may take care of this.")
+            self.hint(code, place, message).add("An imported file may take care of this.")
         } else {
             self.error(code, place, message)
         }
@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn disputed(&mut self, place: &Place, message: String) -> &mut Finding {
         let finding = self.warning(CHECKER_DISAGREES, place, message);
         finding.is_disputed = true;
-        finding.add("Kortix's documentation allows it as it is, but `kortix validate` may refuse it.")
+        finding.add("Kortix's docs allow this, but `kortix validate` may refuse it.")
     }
 
     /// A key that this format does not have.
@@ -111,7 +111,8 @@ impl<'a> Checker<'a> {
             let Some(name) = place.node.non_blank() else { continue };
             match seen.entry(name) {
                 Some(first) => {
-                    let message = format!("Another entry of `{}` already has the {key} `{name}`.", list.name());
+                    let message =
+                        format!("Another entry of `{}` already has the {key} `{name}`. Rename one.", list.name());
                     self.error(DUPLICATE_NAME, &place, message).see(first.key_span, "The first one.");
                 }
                 None => _ = seen.insert(Entry::made(name, place.node.clone())),

@@ -13,8 +13,9 @@ const UNKNOWN_KEY: Code = Code("unknown-key");
 /// Kortix accepts an unknown key here and ignores it, and this one is close to a real key.
 const MISSPELT_KEY: Code = Code("misspelt-key");
 
-/// Marks the object that gets the advice for an agent.
+/// These mark the objects that get advice of their own.
 pub(crate) const AGENT_NOUN: &str = "an agent";
+pub(crate) const AGENT_FILE_NOUN: &str = "an agent file";
 
 /// Keys of older formats. Unlike other unknown keys, the current format does not overlook them.
 const OLD_KEYS: &[&str] = &[
@@ -49,8 +50,7 @@ impl Checker<'_> {
         };
         let conversion = self.convert_foreign_rules(&place, object);
         let foreign = conversion.as_ref().map(|_| Advice {
-            text: "These are rules in another program's layout. Kortix reads them as patterns under `permission`."
-                .into(),
+            text: "These rules are in another program's layout. Write them under `permission`.".into(),
             is_risk: true,
         });
         let advice = foreign.or_else(|| advise(&place, object, self.format));
@@ -69,8 +69,10 @@ impl Checker<'_> {
         let advice = advice.map(|advice| advice.text).or_else(choices).unwrap_or_default();
         let spacing = mend::plain_spaces(self, &place);
         let is_overlooked = self.format == Format::Current && severity == Severity::Error && is_overlooked(&place);
+        let meant = guess.as_ref().filter(|guess| guess.edits.is_some());
+        let meant = meant.map(|guess| place.named(&guess.name).path());
         let finding = self.report(severity, code, &place, format!("`{name}` {problem} {}.", object.noun));
-        finding.is_overlooked = is_overlooked;
+        (finding.is_overlooked, finding.meant) = (is_overlooked, meant);
         finding.add(&advice).suggest(guess).offer(spacing).offer(conversion);
     }
 
@@ -146,8 +148,13 @@ fn advise(place: &Place, object: &Object, format: Format) -> Option<Advice> {
         "permission" | "permissions" if place.node.is_map() && format == Format::V2 && (is_agent || is_top_level) => {
             "Tool rules go under `permission` in an agent's file."
         }
+        "permissions" if place.node.is_map() && is_top_level => "Tool rules go under each agent's `permission`.",
+        "allowed-tools" | "allowedTools" | "disallowedTools" if object.noun == AGENT_FILE_NOUN => {
+            "It is Claude Code's. Tool rules go under `permission`."
+        }
+        "bash" | "edit" | "read" if is_agent && format.is_inline() => "Indent a tool rule below `permission`.",
         "kortix_permissions" | "secrets" if is_top_level && place.node.as_map().is_none() => {
-            "A grant is indented below its agent. Secrets are declared under `env`."
+            "Indent it below an agent. Secrets are declared under `env`."
         }
         _ => return None,
     };
@@ -156,10 +163,7 @@ fn advise(place: &Place, object: &Object, format: Format) -> Option<Advice> {
 
 /// A sentence on what could stand in place of an unknown key. The commonest keys come first in each table.
 fn list_keys(object: &Object, format: Format) -> String {
-    const MOST_LISTED: usize = 10;
-    let names: Vec<&str> = object.offered(format).map(|key| key.name).collect();
-    match names.get(..MOST_LISTED).filter(|_| names.len() > MOST_LISTED) {
-        Some(first) => format!("Remove it, or use one such as {}.", mend::one_of(first)),
-        None => format!("Remove it, or use {}.", mend::one_of(&names)),
-    }
+    const MOST_LISTED: usize = 6;
+    let names: Vec<&str> = object.offered(format).map(|key| key.name).take(MOST_LISTED).collect();
+    format!("Check its indentation, or use a key such as {}.", mend::one_of(&names))
 }

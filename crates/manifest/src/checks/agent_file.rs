@@ -35,7 +35,7 @@ pub(super) fn check_all(checker: &mut Checker, agents: &[AgentEntry]) {
                     Change::new_file(path, format!("---\npermission:\n  \"*\": ask\n---\nYou are {}.\n", agent.name))
                 });
                 report_missing(checker, &entry.key("file"), path, "")
-                    .add("It holds the agent's prompt and tool rules.")
+                    .add("Create it, with the agent's prompt and tool rules.")
                     .offer(stub);
             }
             _ => {}
@@ -59,10 +59,7 @@ pub(super) fn check(checker: &mut Checker, file: &File) {
         }
         Some(error) => {
             let finding = Finding::from_syntax(Severity::Risk, DROPPED_FRONTMATTER, file.path.to_string(), error);
-            checker
-                .findings
-                .push_mut(finding)
-                .add("As it is, Kortix silently drops all of this frontmatter, tool rules included.");
+            checker.findings.push_mut(finding).add("Until then Kortix ignores this frontmatter, tool rules included.");
         }
         None if markdown.fields.root.is_map() => {
             checker
@@ -72,7 +69,7 @@ pub(super) fn check(checker: &mut Checker, file: &File) {
     }
     if let Some(removal) = bom_removal(file).filter(|_| markdown.block.is_some()) {
         let message =
-            "The file starts with a byte order mark (BOM), which may keep Kortix from seeing its frontmatter.";
+            "The file starts with a byte order mark (BOM), which may hide its frontmatter from Kortix. Remove it.";
         let finding =
             Finding::new(Severity::Risk, BYTE_ORDER_MARK, file.path.to_string(), removal.span, message.into());
         let is_safe = markdown.fields.error.is_none() && opens_nothing(&markdown.fields.root);
@@ -105,7 +102,7 @@ fn advise_on_prompt_files(checker: &mut Checker, agents: &[AgentEntry]) {
             .filter(|(_, rules)| !agent.block.get("permission").is_some_and(|own| own.same_value(&rules.value)))
         {
             let message = format!(
-                "In {} a prompt file is only a prompt, so these rules do not hold. Move them to `{}.permission` in the manifest.",
+                "In {} Kortix ignores rules in a prompt file. Move them to `{}.permission` in the manifest.",
                 checker.format.label(),
                 agent.path,
             );

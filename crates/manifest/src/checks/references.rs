@@ -139,11 +139,9 @@ fn check_connector(checker: &mut Checker, place: &Place, agent: &Node, declared:
             .map(|item| checker.fixer.replace_text(item, &guess.name));
         guess.edits = edits.collect::<Option<Vec<_>>>().filter(|edits| !edits.is_empty()).and_then(disjoint);
     }
-    let message = format!(
-        "The connector `{slug}` is not declared. Add it to the top-level `connectors` of `{}`, with the `provider` that \
-         serves it, as in `- {{ slug: {slug}, provider: composio, app: {slug} }}`.",
-        checker.source.manifest_path(),
-    );
+    let advice =
+        if guess.is_some() { "" } else { " Add it to the top-level `connectors`, with its `slug` and `provider`." };
+    let message = format!("The connector `{slug}` is not declared.{advice}");
     checker.unless_imported(UNDECLARED_CONNECTOR, place, message).suggest(guess);
 }
 
@@ -156,10 +154,8 @@ fn check_secret(checker: &mut Checker, place: &Place, declared: &Declared) {
     let guess = checker.guess(place, name, &mut declared.secrets.iter().copied());
     let declaration = names::is_identifier(name)
         .then(|| checker.fixer.append_at(checker.root, &["env", "required"], Node::string(name)));
-    let message = format!(
-        "The secret `{name}` is not declared. List it under `env.required` (or `env.optional`) in `{}`; its value stays in Kortix.",
-        checker.source.manifest_path(),
-    );
+    let advice = if guess.is_some() { "" } else { " List its name under `env.required` or `env.optional`." };
+    let message = format!("The secret `{name}` is not declared.{advice}");
     // A likely slip should not be made official.
     let is_safe = guess.is_none() && !declared.shares_secrets;
     let fix = declaration.flatten().map(|edit| Change::new(format!("Declare `{name}`"), is_safe, vec![edit]));
@@ -174,9 +170,7 @@ fn check_skill(checker: &mut Checker, place: &Place, declared: &Declared) {
     if builtin::is_managed_skill(name, Format::V2) {
         checker.disputed(
             place,
-            format!(
-                "`{name}` is a managed skill with no folder here. To be safe, grant `all`, or write `\"{name}*\"`."
-            ),
+            format!("`{name}` is Kortix's own skill, with no folder here. Write `all`, or `\"{name}*\"`."),
         );
     } else if declared.unchecked_skills.contains(name) {
         checker.disputed(place, format!("The skill `{name}` is not in `skills/`. Move it there."));
@@ -228,7 +222,7 @@ fn check_registries(checker: &mut Checker, root: &Place) {
 
 fn require_file(checker: &mut Checker, place: &Place) {
     if let Some(path) = place.node.as_str().filter(|path| !checker.source.files.exists(path)) {
-        report_missing(checker, place, path, "").add("Paths start at the manifest's folder.");
+        report_missing(checker, place, path, "").add("Create it, or correct the path.");
     }
 }
 

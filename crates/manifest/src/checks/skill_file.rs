@@ -33,7 +33,7 @@ pub(super) fn check_all(checker: &mut Checker) {
         };
         let winner = match skill.source {
             SkillSource::Registry => None,
-            _ if builtin::MANAGED_SKILLS.contains(&skill.name) => Some("Kortix's managed skill"),
+            _ if builtin::MANAGED_SKILLS.contains(&skill.name) => Some("Kortix's own skill"),
             _ => is_repeat.then_some("another of the project's skills"),
         };
         match winner {
@@ -73,7 +73,8 @@ fn matched_name(file: &File) -> Option<(&str, Span)> {
 
 fn check_registered(checker: &mut Checker, skill: &Skill, entry: &Place) {
     let Some(file) = skill.file else {
-        report_missing(checker, entry, &format!("{}/SKILL.md", skill.folder), "/SKILL.md");
+        report_missing(checker, entry, &format!("{}/SKILL.md", skill.folder), "/SKILL.md")
+            .add("Create it, or correct the path.");
         return;
     };
     let found = matched_name(file);
@@ -100,7 +101,7 @@ fn check_registered(checker: &mut Checker, skill: &Skill, entry: &Place) {
                 Some(TextEdit::new(span, comment + &line)),
             )
         }
-        (None, None) => (Span::new(file.id, 0..0), "Kortix finds no `name` in this file's frontmatter.", "", None),
+        (None, None) => (Span::new(file.id, 0..0), "Kortix finds no `name` between `---` lines at the top.", "", None),
     };
     let message = format!("{problem} The frontmatter needs a line that is exactly `{line}`.");
     checker
@@ -111,7 +112,7 @@ fn check_registered(checker: &mut Checker, skill: &Skill, entry: &Place) {
 
 pub(super) fn advise(checker: &mut Checker, file: &File) {
     let Some(fields) = file.markdown().map(|markdown| &markdown.fields) else { return };
-    let consequence = "A harness may skip this skill.";
+    let consequence = "Agents may not see this skill.";
     if let Some(error) = &fields.error {
         checker
             .findings
@@ -122,8 +123,7 @@ pub(super) fn advise(checker: &mut Checker, file: &File) {
     let absent = Node::made(Value::Null);
     let root = Place::root(&fields.root, &file.path, &absent);
     if fields.root.is_null() {
-        let message =
-            "A skill starts with frontmatter that gives its `name` and `description`, between two `---` lines.";
+        let message = "Start the file with `name` and `description`, between two `---` lines.";
         checker.risk(INCOMPLETE_SKILL, &root, message.into()).add(consequence);
         return;
     }
@@ -137,11 +137,11 @@ pub(super) fn advise(checker: &mut Checker, file: &File) {
         let edit = folder
             .filter(|folder| names::is_registry_name(folder))
             .and_then(|folder| checker.fixer.set(&fields.root, &["name"], &Node::string(folder)));
-        let message = "A skill's frontmatter needs a `name` that is its folder's: lower-case letters and digits, with `-` between words.";
+        let message = "A skill's `name` must be its folder's: lower-case letters and digits, with `-` between words.";
         checker.risk(SKILL_NAME, &name, message.into()).add(consequence).fix("Use the folder's name", edit);
     }
     if description.node.non_blank().is_none_or(|text| ecma::length(text) > LONGEST_DESCRIPTION) {
-        let message = "A skill's frontmatter needs a `description` of at most 1024 characters, which tells the model when to load it.";
+        let message = "Add a `description` of at most 1024 characters, which says when to use it.";
         checker.risk(INCOMPLETE_SKILL, &description, message.into()).add(consequence);
     }
 }

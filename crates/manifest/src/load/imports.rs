@@ -90,10 +90,7 @@ impl<'a> Resolver<'a> {
             return Err(self.fail(imports.span, "`imports` must be a list of paths, such as `[agents/]`.".into()));
         }
         if let Some(bad) = imports.items().iter().find(|item| !item.as_str().is_some_and(names::is_import_path)) {
-            return Err(self.fail(
-                bad.span,
-                "No import was read, because this is not a path from the project's root with no `./`, `..` or wildcard.".into(),
-            ));
+            return Err(self.fail(bad.span, "No import is read until this path is mended.".into()));
         }
         for (path, span) in imports.items().iter().filter_map(|item| Some((item.as_str()?, item.span))) {
             if self.finished.entry(path).is_some() {
@@ -175,8 +172,13 @@ impl<'a> Resolver<'a> {
             return Ok(());
         }
         if format == Format::Current || ROOT_ONLY.contains(&key) {
-            let message =
-                format!("`{key}` is not allowed in an imported file. Move it to `{}`.", self.source.manifest_path());
+            let plural = [key, "s"].concat();
+            let message = match is_collection(&plural, format) {
+                true => format!("`{key}` is not a key of a manifest. Did you mean `{plural}`?"),
+                false => {
+                    format!("`{key}` is not allowed in an imported file. Move it to `{}`.", self.source.manifest_path())
+                }
+            };
             return Err(self.fail(entry.key_span, message));
         }
         if !entry.value.anchored && !key.starts_with("x-") {

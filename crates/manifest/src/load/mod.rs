@@ -32,7 +32,7 @@ pub(crate) fn load(source: &Source, format: Option<Format>) -> Manifest {
     };
     let Some(parsed) = parsed else {
         let (state, problem) = match file {
-            Some(_) => (ManifestState::NotLoaded, "is not loaded, so nothing was checked. Load what `needs()` lists"),
+            Some(_) => (ManifestState::NotLoaded, "is not loaded, so nothing was checked"),
             None => (ManifestState::Missing, "does not exist. A Kortix project starts with this file"),
         };
         let message = format!("`{}` {problem}.", source.manifest_path());

@@ -92,8 +92,7 @@ fn replace_repository_switch(rewriter: &mut Rewriter) {
         ("workspace", (workspace.is_some() || is_converted).then_some(at)),
     ];
     for (key, span) in warned.into_iter().filter_map(|(key, span)| Some((key, span?))) {
-        let message =
-            format!("Repository access is no longer set by `{key}`. It comes with the permission `{READ_REPOSITORY}`.");
+        let message = format!("`{key}` no longer sets repository access. Use the permission `{READ_REPOSITORY}`.");
         rewriter.warn(OLD_SPELLING, key, span, message).offer(fix.clone());
     }
     if let Some(old) = workspace {

@@ -32,7 +32,7 @@ impl Rewriter<'_> {
     pub(super) fn drop_unused(&mut self, key: &str) {
         if let Some(old) = self.map.remove(key) {
             let edit = self.fixer.remove(self.written, key);
-            let message = format!("`{key}` no longer selects anything, since every session runs on pi. Remove it.");
+            let message = format!("`{key}` does nothing, since every session runs on pi. Remove it.");
             self.warn(OLD_SPELLING, key, old.key_span, message).safe_fix("Remove it", edit);
         }
     }

@@ -83,7 +83,7 @@ const GRANTS: [Key; 14] = [
     key("commands", grants::REGISTERED, "The slash commands that it offers.")
         .only(FROM_V3)
         .naming(Vocabulary::Commands),
-    key("extensions", grants::REGISTERED_OR_EXCLUDED, "The harness extensions that it loads.")
+    key("extensions", grants::REGISTERED_OR_EXCLUDED, "The extensions that it loads.")
         .only(FROM_V3)
         .naming(Vocabulary::Extensions),
     key("connectors_required", Shape::List(&NON_BLANK), "Connectors that must be connected before it starts.")
@@ -110,7 +110,7 @@ const SETTINGS: [Key; 18] = [
     key("workspace", workspace::SETUP, "What is cloned and run when its session starts.").only(CURRENT),
     key("repository_access", described(&Shape::Bool), "").only(V2),
     key("network_egress", Shape::Custom(&Shape::Any, check_egress), "").only(FROM_V2),
-    key("harnesses", harnesses::HARNESSES, "Packages, plugins and settings of each harness, for this agent.")
+    key("harnesses", harnesses::HARNESSES, "Packages, plugins and settings of pi and OpenCode, for this agent.")
         .only(V2)
         .nullable(),
     key("codemode", harnesses::CODEMODE, "Whether it may, or must, call tools from a script.").only(FROM_V3),
@@ -168,7 +168,7 @@ const OLD_KEYS: [Key; 13] = [
     key("prompt_file", Shape::Gone("Use `file`.", Some("file")), "").only(V2),
     key("env", Shape::Gone("Use `secrets`.", Some("secrets")), "").only(FROM_V2),
     key("disable", Shape::Custom(&Shape::Any, refuse_disable), "").only(FROM_V2),
-    key("opencode", Shape::Gone("Behaviour belongs in the agent's file.", None), "").only(V2),
+    key("opencode", Shape::Gone("Move it to the agent's file.", None), "").only(V2),
     key("opencode", Shape::Gone("Put `model`, `permission` and the like directly on the agent.", None), "")
         .only(FROM_V3),
     key("file", Shape::Gone("Use `prompt_file`, and move the file's frontmatter into this entry.", None), "")

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Change, Code, Format, builtin,
     checker::{
-        Checker, Place,
+        AGENT_FILE_NOUN, Checker, Place,
         shape::{Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key},
     },
     foreign_rules,
@@ -84,7 +84,7 @@ const MANIFEST_KEY: Shape = Shape::Custom(&Shape::Any, |checker, place| {
 pub(crate) static AGENT_FILE: Shape = Shape::Then(&FRONTMATTER, check_stray_rules);
 
 const FRONTMATTER: Shape = Shape::Object(&Object {
-    noun: "an agent file",
+    noun: AGENT_FILE_NOUN,
     others: Others::Ignored,
     keys: &[
         &FIELDS,
@@ -92,7 +92,7 @@ const FRONTMATTER: Shape = Shape::Object(&Object {
             key(
                 "disable",
                 Shape::Bool,
-                "Turns the agent off in the harness. Its grants follow the manifest's `enabled`.",
+                "Turns the agent off in pi or OpenCode. Its access follows the manifest's `enabled`.",
             ),
             key("tools", Shape::Custom(&Shape::Any, refuse_tools), ""),
             key("maxSteps", MAX_STEPS, ""),
@@ -129,8 +129,8 @@ const PERMISSION: Object = Object {
         key("glob", RULE, "Listing files: by folder on pi, and by search pattern on OpenCode."),
         key("grep", RULE, "Searching files: by folder on pi, and by expression on OpenCode."),
         key("external_directory", RULE, "Paths outside the workspace, as `/folder/*`."),
-        key("task", RULE_WITH_GRANT, "Starting subagents, by name. From version 3 on, the `subagents` grant decides."),
-        key("skill", RULE_WITH_GRANT, "Loading skills, by name. A `skills` grant replaces it."),
+        key("task", RULE_WITH_GRANT, "Starting subagents, by name. From version 3 on, the `subagents` list decides."),
+        key("skill", RULE_WITH_GRANT, "Loading skills, by name. A `skills` list replaces it."),
         key("webfetch", ACTION, "Fetching web pages."),
         key("websearch", ACTION, "Searching the web."),
         key("question", ACTION, "Asking the person a question."),
@@ -195,8 +195,7 @@ fn check_stray_rules(checker: &mut Checker, fields: &Place) {
 }
 
 fn refuse_tools(checker: &mut Checker, place: &Place) {
-    let message = "Kortix refuses `tools` in an agent file. Write `allow`, `ask` or `deny` for each tool under `permission`, \
-                   or use the agent's `tools` grant in the manifest.";
+    let message = "Kortix refuses `tools` in an agent file. Give each tool `allow`, `ask` or `deny` under `permission`, or list the agent's `tools` in the manifest.";
     let fix = convert_tools_map(checker.fixer, place.holder(), place.node);
     checker.error(OLD_TOOLS_MAP, &place.on_key(), message.into()).offer(fix);
 }
@@ -210,18 +209,16 @@ fn check_other_rule(checker: &mut Checker, place: &Place) {
     let edit = converted
         .zip(place.parent())
         .and_then(|(rules, permission)| checker.fixer.set(permission.holder(), &["permission"], &rules));
-    let message = format!(
-        "A list under `{}` is Claude Code's layout, which Kortix refuses. Put each pattern under its tool, as in `bash: {{ \"rm *\": deny }}`.",
-        place.name()
-    );
-    checker.error(FOREIGN_RULES, place, message).fix("Convert the lists", edit);
+    let message =
+        "Kortix refuses Claude Code's lists. Put each pattern under its tool, as in `bash: { \"rm *\": deny }`.";
+    checker.error(FOREIGN_RULES, place, message.into()).fix("Convert the lists", edit);
 }
 
 fn check_rule_with_grant(checker: &mut Checker, place: &Place) {
     if checker.format.is_inline() {
         let grant = if place.name() == "skill" { "skills" } else { "subagents" };
         let message = format!(
-            "The agent's `{grant}` grant replaces `permission.{}`. Remove this, and use the grant.",
+            "The agent's `{grant}` list replaces `permission.{}`. Remove this, and use the list.",
             place.name()
         );
         if checker.format == Format::Current {

@@ -75,7 +75,7 @@ const CONNECTOR: Object = Object {
         key(
             "agent_scope",
             Shape::Custom(&Shape::Any, |checker, place| {
-                refuse_after_v1(checker, place, "Use each agent's `connectors` grant.")
+                refuse_after_v1(checker, place, "Use each agent's `connectors` list.")
             }),
             "",
         ),

@@ -168,15 +168,13 @@ fn report_unregistered(checker: &mut Checker, place: &Place, kind: &str, name: &
             .unless_imported(
                 UNREGISTERED_NAME,
                 place,
-                format!("`{name}` is not declared under the top-level `{section}`."),
+                format!("`{name}` is not under the top-level `{section}`. Add it there, or remove this."),
             )
             .suggest(guess);
         return;
     }
     if name.starts_with("kortix-") {
-        checker
-            .error(UNREGISTERED_NAME, place, format!("`{name}` is not one of Kortix's managed skills."))
-            .suggest(guess);
+        checker.error(UNREGISTERED_NAME, place, format!("`{name}` is not one of Kortix's own skills.")).suggest(guess);
         return;
     }
     let folder = format!("skills/{name}");
@@ -260,7 +258,7 @@ fn check_policy_sets(checker: &mut Checker, sets: &Place) {
             let guess =
                 checker.guess(&place, set, &mut connector.entries_of("policy_sets").iter().map(|set| &*set.key));
             let message = format!(
-                "`{slug}` has no policy set `{set}`, so every call to it is refused. For its base rules, remove this entry."
+                "`{slug}` has no policy set `{set}`, so every call to it is refused. To use the connector's own rules, remove this."
             );
             checker.error(UNKNOWN_POLICY_SET, &place, message).suggest(guess);
         }

@@ -32,6 +32,6 @@ pub(crate) use agent::{AGENT_BLOCK, BEHAVIOR_IN_MANIFEST};
 pub(crate) use behavior::{AGENT_FILE, FIELDS as BEHAVIOR_FIELDS};
 pub(crate) use grants::UNREGISTERED_NAME;
 pub(crate) use policies::{INVALID_CONNECTOR_RULE, SKIPPED_CONNECTOR_RULE};
-pub(crate) use root::ROOT;
+pub(crate) use root::{INVALID_VERSION, ROOT};
 pub(crate) use team_rules::TEAM_RULES;
 pub(crate) use tools::UNKNOWN_TOOL;

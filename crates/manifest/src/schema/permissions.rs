@@ -100,7 +100,7 @@ fn check_old_key(checker: &mut Checker, place: &Place) {
     let edit = match agent.get_set("kortix_permissions") {
         Some(new) if !Grant::are_spelled_alike(place.node, new) => {
             let message = "`kortix_cli` differs from `kortix_permissions`, which replaces it, so the agent does not load. Remove it.";
-            checker.error(CONFLICTING_KEYS, &place.on_key(), message.into()).see(new.span, "The other grant.");
+            checker.error(CONFLICTING_KEYS, &place.on_key(), message.into()).see(new.span, "The other list.");
             return;
         }
         Some(_) => place.removal(checker.fixer),

@@ -30,7 +30,7 @@ pub(super) fn check(checker: &mut Checker, prompt: &Place, trigger: &Node) {
         roots(prompt.node.as_str().unwrap_or_default()).find(|root| !known.contains(root) && !is_fixed(root))
     {
         let message = format!(
-            "Nothing named `{root}` is known to come with this trigger, so its placeholder may stay empty. A placeholder starts with one of `{}`.",
+            "This trigger is not known to supply `{root}`, so the placeholder may stay empty. Start it with one of `{}`.",
             known.join("`, `"),
         );
         checker.hint(UNKNOWN_PLACEHOLDER, prompt, message);

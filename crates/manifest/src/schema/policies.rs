@@ -64,7 +64,7 @@ pub(super) const PROJECT_RULES: Shape = Shape::Custom(&RULES, |checker, rules| {
         for finding in checker.findings.iter_mut().skip(before).filter(|finding| finding.severity == Severity::Error) {
             finding.code = SKIPPED_CONNECTOR_RULE;
         }
-        checker.demote_since(before, Severity::Risk, "Kortix merges this, and the rule then does nothing.");
+        checker.demote_since(before, Severity::Risk, "Kortix accepts this, and skips the rule.");
     }
 });
 
@@ -83,7 +83,7 @@ fn check_loosely(checker: &mut Checker, rules: &Place) {
     checker.check(rules, &RULES);
     let before = checker.findings.len();
     check_patterns(checker, rules);
-    checker.demote_since(before, Severity::Risk, "Kortix may merge this, and the rule will not work.");
+    checker.demote_since(before, Severity::Risk, "Kortix may accept this, but the rule will not work.");
 }
 
 fn check_patterns(checker: &mut Checker, rules: &Place) {

@@ -65,7 +65,7 @@ pub(super) fn skill_fault(name: &str, folder: &Node) -> Option<&'static str> {
     let path = folder.as_str().filter(|path| !path.ends_with('/')).and_then(names::safe_path);
     match path.map(names::last_segment) {
         _ if !names::is_registry_name(name) => Some("has an invalid name"),
-        _ if name.starts_with("kortix-") => Some("starts with `kortix-`, which is kept for managed skills"),
+        _ if name.starts_with("kortix-") => Some("starts with `kortix-`, which Kortix keeps for its own"),
         None => Some("must be the path of its folder, with no `./` before it and no `/` after it"),
         Some(last) => (last != name).then_some("must be in a folder of the same name"),
     }

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// YAML without a version is in the current format. TOML must have one, and can only be version 1.
-const INVALID_VERSION: Code = Code("invalid-version");
+pub(crate) const INVALID_VERSION: Code = Code("invalid-version");
 /// Without `kortix_version`, keys that only version 2 reads are errors.
 const MISSING_VERSION: Code = Code("missing-version");
 /// Kortix accepts an empty file, a list or a lone value, as a manifest that declares nothing.
@@ -79,7 +79,7 @@ const TOP_LEVEL: Object = Object {
             .nullable()
             .naming(Vocabulary::SkillFolders),
         key("commands", registries::COMMANDS, "Slash commands, by name.").only(FROM_V3).nullable(),
-        key("extensions", registries::EXTENSIONS, "Harness extensions, by name.").only(FROM_V3).nullable(),
+        key("extensions", registries::EXTENSIONS, "Extensions, by name.").only(FROM_V3).nullable(),
         key("policy", policies::POLICY, "What happens to a connector call that no rule matches.").nullable(),
         key(
             "policies",
@@ -88,12 +88,14 @@ const TOP_LEVEL: Object = Object {
         )
         .nullable(),
         key("approvals", policies::APPROVALS, "Settings for connector calls that wait for a person.").nullable(),
-        key("runtime", Shape::Custom(&RUNTIME, check_runtime), "The harness. Only `pi` has a meaning.")
+        key("runtime", Shape::Custom(&RUNTIME, check_runtime), "What runs the agents. Only `pi` has a meaning.")
             .only(FROM_V2)
             .nullable(),
         key("opencode", Shape::Object(&HARNESS_FOLDER), "Where OpenCode's own files are.").only(UP_TO_V2).nullable(),
         key("pi", Shape::Object(&HARNESS_FOLDER), "Where pi's own files are.").only(V2).nullable(),
-        key("harnesses", harnesses::HARNESSES, "Packages, plugins and settings of each harness.").only(V2).nullable(),
+        key("harnesses", harnesses::HARNESSES, "Packages, plugins and settings of pi and OpenCode.")
+            .only(V2)
+            .nullable(),
         key("opencode", IN_EXTENSIONS, "").only(FROM_V3),
         key("pi", IN_EXTENSIONS, "").only(FROM_V3),
         key("harnesses", IN_EXTENSIONS, "").only(FROM_V3),
@@ -150,9 +152,9 @@ const ENV: Object = Object {
 const RUNTIME: Shape = Shape::Choice(&["pi"], Compare::Trimmed);
 
 const HARNESS_FOLDER: Object = Object {
-    noun: "a harness",
+    noun: "this section",
     others: Others::Ignored,
-    keys: &[&[key("config_dir", LOOSE_PATH, "The harness's folder.").nullable()]],
+    keys: &[&[key("config_dir", LOOSE_PATH, "The folder of its files.").nullable()]],
 };
 
 const BUILT_IN_AGENTS: Object = Object {
@@ -195,7 +197,7 @@ fn check_version(checker: &mut Checker, root: &Place) {
         Some(2.0 | 3.0) if !is_toml => return,
         Some(2.0 | 3.0) => "Versions 2 and 3 must be written in YAML, as `kortix.yaml`.",
         _ if is_toml => "A TOML manifest needs `kortix_version = 1`.",
-        _ => "`kortix_version` must be the number 1, 2 or 3. Leave it out for the current format.",
+        _ => "`kortix_version` must be the number 1, 2 or 3, or be left out.",
     };
     let meant = place
         .node
@@ -203,7 +205,11 @@ fn check_version(checker: &mut Checker, root: &Place) {
         .and_then(ecma::string_to_number)
         .filter(|version| *version == 1.0 || (!is_toml && [2.0, 3.0].contains(version)));
     let edit = meant.and_then(|version| checker.fixer.replace(place.node, &Node::number(version)));
-    checker.error(INVALID_VERSION, &place, message.into()).fix("Remove the quotes", edit);
+    let consequence = format!("Until then the file is checked as {}.", checker.format.label());
+    checker
+        .error(INVALID_VERSION, &place, message.into())
+        .add(if is_toml { "" } else { &consequence })
+        .fix("Remove the quotes", edit);
 }
 
 fn advise_without_version(checker: &mut Checker, root: &Place) {
@@ -224,8 +230,7 @@ fn advise_without_version(checker: &mut Checker, root: &Place) {
     if let Some(first) =
         manifest.entries().first().filter(|_| (has_agent_files || has_harness) && !manifest.has("kortix_version"))
     {
-        let message = "With no `kortix_version` this file is in the current format, but it has keys of version 2. \
-                       If it is that, add `kortix_version: 2`.";
+        let message = "This file has keys of version 2, but no version. Add `kortix_version: 2`.";
         let edit = checker.fixer.written(manifest).filter(|(_, map)| map.style == remit_syntax::Style::Block).map(
             |(editor, map)| {
                 TextEdit::new(
@@ -243,7 +248,7 @@ fn check_default_agent(checker: &mut Checker, place: &Place) {
     let (root, is_current) = (checker.root, checker.format == Format::Current);
     let Some(name) = place.node.non_blank() else {
         if !(is_current && place.node.is_null()) {
-            let message = "`default_agent` must name the agent that runs when a request names none.";
+            let message = "Set `default_agent` to the agent that runs when none is chosen.";
             let only = if let [only] = root.entries_of("agents") {
                 Some(only).filter(|only| names::is_slug(&only.key))
             } else {
@@ -277,7 +282,7 @@ fn check_default_agent(checker: &mut Checker, place: &Place) {
 fn check_runtime(checker: &mut Checker, place: &Place) {
     if place.node.trimmed() == Some("opencode") {
         let message =
-            "`runtime: opencode` no longer selects anything. The project's `pi_harness` flag chooses the harness.";
+            "`runtime: opencode` does nothing: the project's `pi_harness` flag chooses pi or OpenCode. Remove it.";
         let edit = place.removal(checker.fixer);
         checker.warning(UNUSED_KEY, place, message.into()).safe_fix("Remove it", edit);
     } else {

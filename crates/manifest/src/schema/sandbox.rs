@@ -126,7 +126,7 @@ fn check_source(checker: &mut Checker, template: &Place) {
     let Some(image) = image else { return };
     let name = image.node.trimmed().unwrap_or_default();
     if name.ends_with(":latest") {
-        checker.warning(UNPINNED_IMAGE, &image, "`:latest` changes under you. Pin a version or a digest.".into());
+        checker.warning(UNPINNED_IMAGE, &image, "`:latest` can change at any time. Name a version or a digest.".into());
     } else if !name.contains([':', '@']) {
         checker.error(UNPINNED_IMAGE, &image, "An image needs a tag or a digest, as in `ubuntu:24.04`.".into());
     }

@@ -70,9 +70,7 @@ fn check_zone(checker: &mut Checker, zone: &Place) -> bool {
     if zone.node.folds_to(SHORT_ZONES) {
         true
     } else if is_short || is_offset {
-        let message = format!(
-            "Whether Kortix knows `{name}` depends on its JavaScript engine. Use a name such as `Europe/Berlin`."
-        );
+        let message = format!("Kortix may not know the time zone `{name}`. Use a name such as `Europe/Berlin`.");
         checker.risk(UNCERTAIN_SCHEDULE, zone, message);
         true
     } else {
@@ -101,11 +99,7 @@ fn check_date(checker: &mut Checker, place: &Place) {
         _ if !text.contains(|next: char| next.is_ascii_digit()) => {
             checker.error(INVALID_SCHEDULE, place, "This is not a date.".into()).add(advice);
         }
-        _ => {
-            _ = checker
-                .risk(UNCERTAIN_SCHEDULE, place, "How Kortix reads this date depends on its JavaScript engine.".into())
-                .add(advice)
-        }
+        _ => _ = checker.risk(UNCERTAIN_SCHEDULE, place, "Kortix may misread this date.".into()).add(advice),
     }
 }
 
@@ -137,7 +131,7 @@ fn check_expression(checker: &mut Checker, place: &Place) {
         }
         Ok(cron::Schedule::FiveFields) => {
             let edit = checker.fixer.replace(place.node, &Node::string(&format!("0 {text}")));
-            let message = "Kortix accepts five fields, but documents six, with seconds first.";
+            let message = "Five fields work, but Kortix documents six, with seconds first.";
             checker.hint(FIVE_FIELD_CRON, place, message.into()).safe_fix("Add the seconds", edit);
         }
         Ok(cron::Schedule::Complete) => {}

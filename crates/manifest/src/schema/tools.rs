@@ -23,7 +23,7 @@ pub(super) const GRANT: Shape = Shape::Custom(&grants::KEYWORDS_OR_EXCLUDE, chec
 
 fn name_fault(name: &str, format: Format) -> Option<&'static str> {
     if builtin::is_harness_tool(name, format) {
-        Some("is one of the harness's own tools")
+        Some("belongs to a built-in tool")
     } else {
         (!names::is_tool_name(name)).then_some("must be lower-case letters, digits and `_`, starting with a letter")
     }
@@ -125,7 +125,7 @@ fn look_up(checker: &mut Checker, item: &Place, grant: &Place, name: &str) {
             "`{name}` is not loaded, because the top-level `tools` leaves it out. Add `{name}: kortix:{name}` there."
         )
     } else {
-        format!("`{name}` is not a tool of the harness, of Kortix, or under the top-level `tools`.")
+        format!("`{name}` is not a built-in tool, nor one under the top-level `tools`.")
     };
     let finding = checker.unless_imported(UNKNOWN_TOOL, &place, message).suggest(guess);
     if !format.is_inline() {

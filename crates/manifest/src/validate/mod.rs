@@ -1,8 +1,10 @@
 //! All that this crate finds in a project, as the caller's options have it.
 
+mod follow_on;
 mod move_behavior;
 mod refused_today;
 
+pub use follow_on::drop_follow_ons;
 pub use refused_today::Objection;
 use remit_syntax::Span;
 use serde::Deserialize;
@@ -64,7 +66,7 @@ fn not_loaded(project: &Documents, top: Span) -> Option<Finding> {
     let needs = project.needs();
     let more = needs.len().checked_sub(1)?;
     let others = if more == 0 { String::new() } else { format!(", and {more} more") };
-    let message = format!("Not loaded, and so not checked: `{}`{others}. Load what `needs()` lists.", needs.first()?);
+    let message = format!("Not loaded, and so not checked: `{}`{others}.", needs.first()?);
     Some(Finding::new(Severity::Hint, FILE_NOT_LOADED, String::new(), top, message))
 }
 

@@ -92,7 +92,7 @@ fn check_agent(project: &Documents, agent: &AgentEntry, refuse: &mut dyn FnMut(S
     }
     for skill in agent.grant_value(GrantKind::Skills).into_iter().flat_map(Name::all_in) {
         if skill.text.starts_with("kortix-") && !builtin::is_managed_skill(skill.text, Format::V3) {
-            refuse(path("skills"), skill.span, "It is not a managed skill.");
+            refuse(path("skills"), skill.span, "It is not one of Kortix's skills.");
         }
     }
     if let Some(span) = unconvertible_task_rule(project, agent) {

@@ -129,7 +129,7 @@ fn connector(source: &Source, at: usize, entry: &Node) -> Connector {
         doubt: match (has_fault, is_loose) {
             (true, _) => Some("The connector's entry has a fault, and may not load."),
             (_, true) => {
-                Some("This takes `enabled` and `sensitive` to count only as `true` or `false`, without quotes.")
+                Some("This assumes that `enabled` and `sensitive` count only as an unquoted `true` or `false`.")
             }
             _ => None,
         },

@@ -220,7 +220,9 @@ impl Authority<'_> {
             sure.doubt(AS_STARTER);
         }
         if self.standing == Standing::BuiltIn {
-            sure.doubt("My Kortix has the connectors and secrets of its starter. Its Apps and tools are unconfirmed.");
+            sure.doubt(
+                "My Kortix has the connectors and secrets of whoever starts it. Its Apps and tools are unconfirmed.",
+            );
         }
         if self.ceiling == Ceiling::Unknown && !self.acts_as_starter() {
             sure.doubt(UNKNOWN_CEILING);

@@ -15,7 +15,7 @@ use super::{
 use crate::{InvalidQuery, Sure, quoted};
 
 pub(super) const API_RULES: &str = "A `kortix.` rule in `policies` may block or hold calls that the permissions allow.";
-pub(super) const UNKNOWN_CEILING: &str = "The agent's ceiling is not known. This assumes that no role is bound to it.";
+pub(super) const UNKNOWN_CEILING: &str = "An admin can limit the agent with a role. This assumes that none has.";
 pub(super) const ONE_WORKSPACE: &str = "This assumes that the account is a single workspace, and the agent's own.";
 pub(super) const AS_STARTER: &str =
     "The session acts as the person who starts it, who is not known. This assumes a manager.";
@@ -184,8 +184,7 @@ impl<'a> Authority<'a> {
                 Some("Repository access is off by default in version 3, though that is unconfirmed for early servers.")
             }
             Repository::ByPermission if !self.repository().value => Some(
-                "Repository access needs `project.gitops.read`, and a starter with `project.file.read`. That it still \
-                 gates file and Git permissions is unconfirmed.",
+                "Repository access needs `project.gitops.read`, and `project.file.read` for whoever starts the session. That file and Git permissions depend on it is unconfirmed.",
             ),
             Repository::ByPermission if self.starter.is_none() => {
                 Some("Repository access also needs the person who starts the session to have `project.file.read`.")
@@ -212,7 +211,7 @@ impl<'a> Authority<'a> {
                 return Ok(verdict);
             }
             if ASKED_AFTER_WRITE.contains(&permission.name()) && !self.effective().has(WRITE) {
-                verdict.sure.note("Kortix's routes for this ask for `project.write` first, which its ceiling lacks.");
+                verdict.sure.note("Kortix first asks for `project.write`, which the agent's role lacks.");
             }
             if self.has_api_rules() {
                 verdict.sure.note(API_RULES);
@@ -269,7 +268,7 @@ impl<'a> Authority<'a> {
             return match action {
                 REF_ANY | REF_DELETE => Verdict::refuse(
                     refusal("", 403, "Declare an agent, and grant it the permission."),
-                    format!("An ungoverned session never has `{action}`."),
+                    format!("A session with no declared agent never has `{action}`."),
                 ),
                 _ => human_only(action),
             };
@@ -297,13 +296,13 @@ impl<'a> Authority<'a> {
             if self.agent.is_none() {
                 verdict.remedy = Some(NOT_DECLARED.remedy);
             } else if !is_newer && !limit.held.contains(permission) {
-                verdict.sure.note("Its ceiling lacks the permission too, so a grant alone would not help.");
+                verdict.sure.note("Its role lacks the permission too, so listing it would not be enough.");
             }
             return verdict.at(self.project, self.grant_span(GrantKind::Permissions));
         }
         let mut verdict = match limit.held.contains(permission) {
-            false => Verdict::refuse(ABOVE_CEILING, format!("The ceiling of `{name}` lacks `{action}`.")),
-            true if action == WRITE => Verdict::allow(format!("`{name}` gets `{action}` from its ceiling alone.")),
+            false => Verdict::refuse(ABOVE_CEILING, format!("The role of `{name}` lacks `{action}`.")),
+            true if action == WRITE => Verdict::allow(format!("`{name}` gets `{action}` from its role alone.")),
             true => Verdict::allow(format!("`{name}` is granted `{action}`.")).at(self.project, self.entry_for(action)),
         };
         if limit.unsure.contains(permission) {

@@ -146,10 +146,10 @@ impl SessionFacts {
         use SessionOrigin::{Child, Person, Slack, Teams};
         match self.person.as_deref() {
             Some(person) if self.prompted_by.iter().any(|other| other != person) => {
-                Err("Nobody is behind the session since a second person prompted it.")
+                Err("The session acts for no person, since a second one prompted it.")
             }
             Some(person) if matches!(self.origin, Person | Child | Slack | Teams) => Ok(person),
-            _ => Err("Nobody is behind a session that began this way."),
+            _ => Err("A session that began this way acts for no person."),
         }
     }
 
@@ -157,10 +157,10 @@ impl SessionFacts {
     pub fn reaches_resources_of(&self, owner: &str) -> Verdict {
         let reason = match self.behind() {
             Err(reason) => reason,
-            Ok(person) if person != owner => "Another person is behind the session.",
+            Ok(person) if person != owner => "The session acts for another person.",
             Ok(_) if self.shared => "The session is shared.",
             Ok(_) => {
-                let mut verdict = Verdict::allow("The owner is behind the session, and it is private.".into());
+                let mut verdict = Verdict::allow("The session acts for the owner, and is private.".into());
                 verdict.sure.note("The agent's `connectors` or `secrets` must still cover the resource.");
                 return verdict;
             }

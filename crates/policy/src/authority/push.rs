@@ -38,7 +38,7 @@ impl Caller<'_> {
 }
 
 fn all_of(needed: &[&str], deletes: bool, holds: &dyn Fn(&str) -> Verdict) -> Verdict {
-    let mut total = Verdict::allow("Everything that this push needs is held.".into());
+    let mut total = Verdict::allow("Nothing stands in the way of this push.".into());
     for action in needed.iter().chain(deletes.then_some(&REF_DELETE)) {
         let verdict = holds(action);
         if !verdict.allowed {
@@ -94,12 +94,12 @@ impl Authority<'_> {
             (_, Some(kind), _) => (self.project.conventions().key_of(kind), self.grant_span(kind)),
             (_, _, Some(sets)) => ("policy_sets", sets.span),
             _ => {
-                let verdict = Verdict::allow(format!("`{}` holds everything.", self.name));
+                let verdict = Verdict::allow(format!("`{}` has full access.", self.name));
                 return verdict.at(self.project, self.grant_span(GrantKind::Permissions));
             }
         };
         let message =
-            format!("Only an agent that holds everything may push the default branch, and `{gap}` limits this one.");
+            format!("Only an agent with full access may push the default branch, and `{gap}` limits this one.");
         let verdict = Verdict::refuse(refusal("", 0, "Open a change request, or have a person push."), message);
         verdict.at(self.project, span)
     }

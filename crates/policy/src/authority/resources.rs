@@ -58,7 +58,7 @@ impl Authority<'_> {
         let (agent, key) = (self.name, self.project.conventions().key_of(kind));
         let verdict = match self.covers(kind, name) {
             _ if self.standing == Standing::Unknown => self.unknown(),
-            true if self.acts_as_starter() => Verdict::allow(format!("No grant limits the `{key}` of `{agent}`.")),
+            true if self.acts_as_starter() => Verdict::allow(format!("Nothing limits the `{key}` of `{agent}`.")),
             true => Verdict::allow(format!("The `{key}` of `{agent}` covers `{name}`.")),
             false => Verdict::refuse(
                 refusal(code, status, "Someone with `project.agent.write` can add it there, on the default branch."),
@@ -72,7 +72,7 @@ impl Authority<'_> {
     /// Whether its sessions receive the secret with this identifier. An egress-enforced secret is one that is not
     /// exposed as an environment variable; the manifest does not show which are.
     pub fn receives_secret(&self, identifier: &str, egress_enforced: Option<bool>) -> Verdict {
-        const ONLY_BY_NAME: &str = "An egress-enforced secret arrives only when a list names it; `all` leaves it out.";
+        const ONLY_BY_NAME: &str = "`all` leaves out a secret that Kortix marks egress-enforced. A list must name it.";
         let mut verdict = self.by_grant(GrantKind::Secrets, identifier, 0, "");
         if !verdict.allowed {
             return verdict;
@@ -88,7 +88,7 @@ impl Authority<'_> {
             Some(_) => {}
         }
         match self.standing {
-            Standing::BuiltIn => verdict.sure.doubt("My Kortix has only the secrets that its starter can use."),
+            Standing::BuiltIn => verdict.sure.doubt("My Kortix has only the secrets of whoever starts it."),
             _ => verdict.sure.note("The secret's value must also be shared with the agent or the whole project."),
         }
         verdict

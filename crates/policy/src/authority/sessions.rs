@@ -104,7 +104,7 @@ impl<'a> Sessions<'a> {
         };
         let older = match name.is_none() || self.project.is_ungoverned() {
             true => "A project that does not require declared agents runs the session as the person who starts it.",
-            false => "A project that does not require declared agents runs the session with the empty grant.",
+            false => "A project that does not require declared agents runs the session with nothing granted.",
         };
         let mut verdict = match self.requires_declared_agents.unwrap_or(!self.project.is_ungoverned()) {
             true => Verdict::refuse(NOT_DECLARED, problem),
@@ -197,7 +197,7 @@ impl<'a> Sessions<'a> {
             }
             Caller::Session { agent, .. } => Verdict {
                 remedy: Some("Name the session's own agent, or have a person start the session."),
-                ..not_accessible(format!("Nobody is behind the session, so `{}` may run only itself.", agent.name))
+                ..not_accessible(format!("No person started the session, so `{}` may run only itself.", agent.name))
             },
         };
         (verdict.agent, verdict.source) = (chosen.agent, chosen.source);

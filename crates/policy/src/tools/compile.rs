@@ -59,7 +59,7 @@ fn file_obstacle(agent: &Agent) -> Option<Obstacle> {
         None => format!("The file of `{}` {problem}", agent.name),
     };
     let fails_open = |problem| {
-        let outcome = " Kortix runs the agent with no `permission` at all, so only its grants restrict it.";
+        let outcome = " Kortix runs the agent with no tool rules at all.";
         Obstacle::FailsOpen(about(problem) + outcome)
     };
     Some(match &agent.file.state {

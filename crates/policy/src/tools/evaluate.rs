@@ -114,7 +114,7 @@ impl Rules {
         let built_in = |remark| Some(Closed { source: Origin::Default.unwritten(), found: None, remark });
         let not_granted = || {
             let source = Source { origin: Origin::ToolsGrant, span: self.access.span };
-            Some(Closed { source, found: None, remark: "The `tools` grant leaves this tool out." })
+            Some(Closed { source, found: None, remark: "The agent's `tools` leaves this tool out." })
         };
         if !self.is_pi() {
             let last = first_key.and_then(|at| self.list.keys.get(at)).and_then(|key| Some((key, key.rules.first()?)));
@@ -293,7 +293,7 @@ impl<'r> Run<'r, '_, '_> {
                 self.check_outside(&Place::of(call.directory.unwrap_or(WORKSPACE)), true);
             }
             Input::Delegate if input.is_empty() => {
-                self.doubt("An inline agent needs no `subagents` grant. Which rule it answers to is unconfirmed.");
+                self.doubt("A subagent that the call itself describes need not be in `subagents`. Which rule binds it is unconfirmed.");
                 self.check_under("agent", None);
             }
             Input::Text | Input::Skill | Input::Delegate => self.check(Some(input)),

@@ -109,11 +109,11 @@ fn describe(step: &Step) -> String {
     let Some(found) = step.found else { return step.remark.unwrap_or("No rule matches.").into() };
     let rule = quote(found.key, found.rule);
     let lead = match step.source.origin {
-        Origin::NoSubject => return format!("There is no subject to match against {rule}, so pi asks."),
-        Origin::ToolsGrant => "The `tools` grant gives",
-        Origin::SkillsGrant => "The `skills` grant gives",
-        Origin::SubagentsGrant => "The `subagents` grant gives",
-        Origin::Derived => "From the agent's rule for a related tool, Kortix derives",
+        Origin::NoSubject => return format!("The call has no path or command to match against {rule}, so pi asks."),
+        Origin::ToolsGrant => "The agent's `tools` gives",
+        Origin::SkillsGrant => "The agent's `skills` gives",
+        Origin::SubagentsGrant => "The agent's `subagents` gives",
+        Origin::Derived => "From the agent's rule for a related tool, Kortix adds",
         Origin::Platform => "Kortix supplies",
         Origin::Project => "The project's OpenCode settings have",
         Origin::Default => "OpenCode's defaults have",
@@ -174,7 +174,7 @@ impl AgentTools {
             self.other_verdict(project, call).filter(|other| *other != action && action != Action::Unknown);
         if let Some(other) = other_harness {
             sure.note(&format!(
-                "The harnesses disagree: on {} this is `{}`.",
+                "pi and OpenCode disagree: on {} this is `{}`.",
                 self.harness().other().label(),
                 other.word()
             ));
@@ -271,7 +271,7 @@ impl AgentTools {
         let rules = &self.own;
         let has_agent_key = || rules.list.keys.iter().any(|key| key.name.text() == "agent");
         if rules.profile(call.tool).input == Input::Delegate && has_agent_key() {
-            sure.doubt("Whether an `agent` rule applies beside the `subagents` grant is unconfirmed.");
+            sure.doubt("Whether an `agent` rule applies beside `subagents` is unconfirmed.");
         }
         if rules.is_pi() {
             return;

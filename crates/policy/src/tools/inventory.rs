@@ -155,9 +155,7 @@ impl AgentTools {
             let mut entry = self.tool_entry(name, source);
             entry.visible &= codemode != Some(Codemode::Only) || name == "codemode";
             if rules.is_pi() && entry.visible && entry.action == Action::Deny && !entry.varies {
-                sure.note(
-                    "pi has been seen to list a tool whose every call it refuses. Kortix says that it removes it.",
-                );
+                sure.note("pi may still show the model a tool whose every call it refuses.");
             }
             tools.push(entry);
         }

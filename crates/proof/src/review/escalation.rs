@@ -42,7 +42,7 @@ pub(super) fn first(writer: &Authority, [base, head]: Sides<&Project>, sure: &mu
                 .without(PermissionSet::of(&[GIT_READ]))
                 .is_empty()
         {
-            sure.doubt("The change adds a permission that only today's Kortix counts as a grant.");
+            sure.doubt("The change adds a permission that only today's Kortix knows.");
         }
     }
     None

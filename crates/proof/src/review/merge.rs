@@ -139,9 +139,9 @@ pub fn merge_verdict(base: &Workspace, head: &Workspace, actor: Caller) -> Verdi
             sure.doubt(&format!("Kortix documents what `{}` has, but its checker may refuse it.", finding.path));
         }
         if head.project().is_ungoverned() && !base.project().is_ungoverned() {
-            sure.note("Kortix does not count it as a grant, but the change lifts the limits on every agent.");
+            sure.note("Kortix does not check this, but the change lifts the limits on every agent.");
         }
-        Verdict::allow("Everything that the merge needs is held.".into())
+        Verdict::allow("Nothing stands in the way of the merge.".into())
     });
     verdict.resting_on(&sure)
 }
@@ -168,7 +168,10 @@ fn first_refusal(base: &Project, head: &Project, actor: Caller, required: &[&str
         return Some(refusal);
     }
     if session.is_some_and(|agent| agent.standing == Standing::Ungoverned) {
-        let verdict = Verdict::refuse(SELF_MERGE, "An ungoverned session may not merge its own change request.".into());
+        let verdict = Verdict::refuse(
+            SELF_MERGE,
+            "A session with no declared agent may not merge its own change request.".into(),
+        );
         return Some(verdict.doubting("It may merge one that it did not open, as the person who started it could."));
     }
     if session.is_some() && (import_fails(base) || import_fails(head)) {
@@ -199,6 +202,9 @@ fn lacking(actor: Caller, permissions: &[&str], sure: &mut Sure) -> Option<Verdi
 
 fn invalid(head: &Project) -> Option<Verdict> {
     let error = head.schema_error().filter(|_| !head.is_blank())?;
-    let message = format!("The manifest has an error at `{}`. {}", error.path, error.message);
+    let message = match head.state() {
+        ManifestState::Unparsable => ["The manifest cannot be read. ", &error.message].concat(),
+        _ => format!("The manifest has an error at `{}`. {}", error.path, error.message),
+    };
     Some(Verdict::refuse(MANIFEST_INVALID, message).at(head, Some(error.span)))
 }

@@ -215,16 +215,12 @@ fn words(what: &What) -> Words {
         What::Renamed { from } => (
             Kind::Agent,
             Unknown,
-            format!(
-                "It was called `{from}`, and is compared with that. A role or a rule that limits it by its old name no longer does."
-            ),
+            format!("It was called `{from}`. A role or a rule that uses that name no longer limits it."),
         ),
         What::Replaced => plain(Kind::Subagents, Unknown, "Kortix's built-in subagent of this name takes its place."),
-        What::ChangesWhileStopped => plain(
-            Kind::Agent,
-            Unknown,
-            "It changes while an error stops it, so what it will be allowed is not compared.",
-        ),
+        What::ChangesWhileStopped => {
+            plain(Kind::Agent, Unknown, "An error stops it, so its change cannot be judged. Mend the error first.")
+        }
         What::StillCompiled => {
             plain(Kind::Agent, Unknown, "Its entry has a fault, but another agent may still start it as a subagent.")
         }
@@ -269,7 +265,7 @@ fn words(what: &What) -> Words {
             Kind::Secrets,
             Unknown,
             format!(
-                "`all` leaves out egress-enforced secrets, and a list delivers them. So it gains any of {} that Kortix has as egress-enforced, which the manifest does not show.",
+                "It may gain {}: a list also delivers secrets that Kortix marks egress-enforced, which `all` leaves out.",
                 listed(names)
             ),
         ),
@@ -284,7 +280,7 @@ fn words(what: &What) -> Words {
             format!("It {} repository access.", either(*is_on, "gains", "loses")),
         ),
         What::PushesDefaultBranch => {
-            plain(Kind::Repository, Wider, "It now holds everything, so it may push the default branch with no review.")
+            plain(Kind::Repository, Wider, "It now has full access, so it may push the default branch with no review.")
         }
         What::Codemode(is_on) => (
             Kind::Tools,
@@ -292,7 +288,7 @@ fn words(what: &What) -> Words {
             format!("`codemode`, which runs scripts, is turned {}.", either(*is_on, "on", "off")),
         ),
         What::Reaches(agents) => {
-            (Kind::Reach, Wider, format!("Its work can now run with the grants of {}.", in_full(agents)))
+            (Kind::Reach, Wider, format!("It can now steer {}, and so use their access.", in_full(agents)))
         }
 
         What::Calls(difference) => calls(difference),
@@ -301,7 +297,7 @@ fn words(what: &What) -> Words {
             ConnectorChange::Opens { was_refused } => (
                 Kind::Connectors,
                 if *was_refused { Wider } else { Unknown },
-                format!("`{slug}` can now be called, since its grant already covered it."),
+                format!("`{slug}` can now be called, since its `connectors` already covered it."),
             ),
             ConnectorChange::Closes(reason) => {
                 (Kind::Connectors, Narrower, format!("`{slug}` can no longer be called. {reason}"))
@@ -324,12 +320,12 @@ fn words(what: &What) -> Words {
 
         What::Trigger { slug, how } => {
             let (direction, how) = match how {
-                TriggerChange::Starts => (Wider, "now runs, with nobody behind it".into()),
+                TriggerChange::Starts => (Wider, "now runs, unattended".into()),
                 TriggerChange::Stops => (Narrower, "no longer runs".into()),
                 TriggerChange::OtherAgent => (Wider, "now runs it in place of another agent".into()),
                 TriggerChange::Mended => (Unknown, "had an error, and may run only now".into()),
                 TriggerChange::Runs(settings) => {
-                    (Unknown, format!("changes in when or how it runs, by {}", keys(settings)))
+                    (Unknown, format!("runs differently, with a change to {}", keys(settings)))
                 }
                 TriggerChange::Reworded => (Neutral, "is worded differently".into()),
             };
@@ -412,15 +408,23 @@ fn words(what: &What) -> Words {
 
 fn uncompared(reason: &Uncompared) -> Words {
     let message = match reason {
-        Uncompared::Base(reason) => format!("Nothing can be compared, because of the base. {reason}"),
-        Uncompared::Head(reason) => format!("Nothing can be compared, because of the head. {reason}"),
-        Uncompared::TooLarge => "Nothing can be compared: the agents times the project's entries come to more than 1 million, the most that Remit reviews.".into(),
-        Uncompared::TooManyConnectorRules => {
-            return (Kind::ConnectorRules, Unknown, "There are too many connectors, agents and rules to compare them all.".into());
+        Uncompared::Base(reason) => format!("The project before the change cannot be read. {reason}"),
+        Uncompared::Head(reason) => format!("The project after the change cannot be read. {reason}"),
+        Uncompared::TooLarge => {
+            "The project is too large to review: its agents times its entries come to more than 1 million.".into()
         }
-        Uncompared::Halted => "An error stops every agent, so what they will be allowed is not compared.".into(),
-        Uncompared::OneFile => "Only the manifest is at hand.".into(),
-        Uncompared::NotLoaded(paths) => format!("Files that are not loaded cannot be compared: {}.", quoted(&texts(paths))),
+        Uncompared::TooManyConnectorRules => {
+            return (
+                Kind::ConnectorRules,
+                Unknown,
+                "There are too many connectors, agents and rules to compare them all.".into(),
+            );
+        }
+        Uncompared::Halted => "An error stops every agent, so the change cannot be judged. Mend it first.".into(),
+        Uncompared::OneFile => "Only the manifest was given, so no other file is compared.".into(),
+        Uncompared::NotLoaded(paths) => {
+            format!("Files that are not loaded cannot be compared: {}.", quoted(&texts(paths)))
+        }
     };
     (Kind::Project, Unknown, message)
 }
@@ -469,9 +473,11 @@ fn calls(difference: &Difference) -> Words {
     let moved = match difference {
         Difference::Moved(moved) => moved,
         Difference::Unreadable(reason) => return undecided(["Its tool rules cannot be compared. ", reason].concat()),
-        Difference::Program => return undecided("It runs a program on one side, which no tool rule binds.".into()),
+        Difference::Program => {
+            return undecided("Before or after the change it runs a program, which no tool rule limits.".into());
+        }
         Difference::FaultForAll(path) => {
-            return undecided(format!("`{path}` is no longer valid, so Kortix would compile no agent's rules."));
+            return undecided(format!("`{path}` is no longer valid, so Kortix would load no agent's rules."));
         }
         Difference::TooIntricate => {
             return undecided("Its tool rules are too intricate to compare within 5 million steps.".into());
@@ -505,7 +511,7 @@ fn calls(difference: &Difference) -> Words {
         ),
     };
     if !others.is_empty() {
-        message += &format!(" Calls under {} move too.", others.join(", "));
+        message += &format!(" So do calls under {}.", others.join(", "));
     }
     if let [_, others @ ..] = tools.as_slice()
         && !others.is_empty()
@@ -540,10 +546,11 @@ fn connector_calls(slug: &str, shift: &Shift) -> Words {
                 "ran",
                 either(call.before == Action::Ask, "waited for approval", "was blocked"),
             );
+            let old = if old == new { String::new() } else { format!(" ({old})") };
             (
                 Direction::of(shift.is_wider),
                 format!(
-                    "A call to `{slug}.{}`{like} now {} ({new}), where it {was} ({old}).",
+                    "A call to `{slug}.{}`{like} now {} ({new}), where it {was}{old}.",
                     call.tool,
                     fate(call.after)
                 ),
@@ -558,7 +565,7 @@ fn connector_calls(slug: &str, shift: &Shift) -> Words {
         }
     };
     if !shift.others.is_empty() {
-        message += &format!(" Calls under {} move too.", in_full(&shift.others));
+        message += &format!(" So do calls under {}.", in_full(&shift.others));
     }
     (Kind::ConnectorRules, direction, message)
 }
@@ -590,7 +597,7 @@ fn changed_files(role: FileRole, files: &[(Rc<str>, Edit)]) -> Words {
             Kind::Agent,
             Unknown,
             format!(
-                "No agent is declared for {}, but Kortix may load {it} as one, without the limits of an entry. Declare or delete {it}.",
+                "No agent is declared for {}, but Kortix may load {it} as one, with no limits from the manifest. Declare or delete {it}.",
                 quoted(&paths)
             ),
         ),

@@ -82,7 +82,7 @@ impl<'a> Flaws<'a> {
         if **tool == *OUTSIDE {
             self.add(tool, "is no tool. Write `tool: read` or `tool: edit`, with an `input` such as `/etc/*`", None);
         } else if !known.contains(&&**tool) && !is_from_server() {
-            self.require(tool, &known, "a tool of the harness, of Kortix or of this project");
+            self.require(tool, &known, "a built-in tool, or one of this project");
         }
         for input in inputs {
             let is_name = !input.contains(['*', '?']);

@@ -157,7 +157,7 @@ impl<'a> Prover<'a> {
                 .binds(name)
                 .then(|| Paths::new(*view, demand, shared, &steps_left).lapse(name, Aim::OtherSpelling))??;
             let (Example::Tool { call, rule: _ }, Action::Allow) = (lapse.example, lapse.action) else { return None };
-            Some(format!("Patterns see text and not meaning: `{name}` may still run `{}`.", call.input))
+            Some(format!("A pattern only matches text: `{name}` may still run `{}`.", call.input))
         })
     }
 }

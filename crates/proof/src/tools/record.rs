@@ -58,12 +58,12 @@ impl Cause<'_> {
 
     fn words(&self) -> String {
         match (self.source.origin, self.found) {
-            (Origin::NoSubject, _) => "pi's rule for a call with no subject".into(),
-            (Origin::ToolsGrant, _) => "the `tools` grant".into(),
-            (Origin::SkillsGrant, _) => "the `skills` grant".into(),
-            (Origin::SubagentsGrant, _) => "the `subagents` grant".into(),
+            (Origin::NoSubject, _) => "pi's rule for a call with no input".into(),
+            (Origin::ToolsGrant, _) => "its `tools`".into(),
+            (Origin::SkillsGrant, _) => "its `skills`".into(),
+            (Origin::SubagentsGrant, _) => "its `subagents`".into(),
             (Origin::Project, Some(found)) => ["the project's ", &quote(found.key, found.rule)].concat(),
-            (Origin::Derived, Some(found)) => ["the derived ", &quote(found.key, found.rule)].concat(),
+            (Origin::Derived, Some(found)) => ["the implied ", &quote(found.key, found.rule)].concat(),
             (Origin::Default | Origin::Platform, Some(found)) => {
                 ["the default ", &quote(found.key, found.rule)].concat()
             }

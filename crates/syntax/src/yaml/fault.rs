@@ -51,7 +51,10 @@ impl Fault {
                 return SyntaxError::new(ErrorKind::Limit, span, message);
             }
             Cause::RepeatedKey { first, removal } => {
-                let message = format!("The key `{}` is written twice in this map. Keep one.", self.span.of(text));
+                let message = format!(
+                    "The key `{}` is written twice. Keep one, or check the indentation and dashes.",
+                    self.span.of(text)
+                );
                 let error = SyntaxError { first: Some(*first), ..SyntaxError::invalid(span, message) };
                 return match removal {
                     Some(removal) => error.repaired_by("Remove the repeat", removal.clone()),
@@ -108,8 +111,7 @@ fn scan_message(kind: &Scan) -> &'static str {
             "A comma or a closing bracket is missing before this."
         }
         Scan::MappingValueNotAllowed | Scan::MappingKeyNotAllowed | Scan::InvalidColonPlacement => {
-            "This colon reads as the end of a key, where no key can be. If the line starts a new key, line it up with \
-             its neighbours. If it is part of a value, put the whole value in quotes."
+            "No key can end at this colon. Line the key up with its neighbours or, if this is a value, put it in quotes."
         }
         Scan::SimpleKeyExpected | Scan::InvalidSimpleKey => {
             "This line is neither `key: value` nor indented as part of the value above. Add the colon, or indent it."

@@ -212,7 +212,7 @@ fn colon_in_prose(line: &Line, first: Span) -> Option<SyntaxError> {
     let end = rest.take_while(|_| goes_on).last().map_or(first.end(), |(start, text)| start + text.trim_end().len());
     let span = first.with(first.start()..end);
     let prose = span.of(line.text);
-    let message = "This value holds a colon, which YAML reads as the end of another key. Put the value in quotes.";
+    let message = "YAML reads the colon in this value as the end of a key. Put the value in quotes.";
     let quoted = format!("\"{}\"", prose.replace('\\', "\\\\").replace('"', "\\\""));
     prose
         .lines()

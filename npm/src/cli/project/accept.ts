@@ -12,7 +12,7 @@ export async function accept(head: Checkout, base: Project, review: Review): Pro
   const refusal = (problem: string) => new RemitError('write-failed', `Nothing was accepted, because ${problem}.`);
   if (base.get(acceptance) !== undefined) {
     throw refusal(
-      `the base has \`${head.path(acceptance)}\` from an earlier change. Delete it there first, in a change of its own`,
+      `the branch that this is compared with has \`${head.path(acceptance)}\` from an earlier change. Delete it there first, in a change of its own`,
     );
   }
   if (head.project.get(acceptance) !== undefined) return;

@@ -39,6 +39,6 @@ export function verdictText(checkout: Checkout, verdict: Verdict | ConnectorDeci
   if (refusal) lines.push([dim('Kortix answers: '), refusal]);
   if (accessibleAgents?.length) lines.push([dim('It offers: '), accessibleAgents.join(', ')]);
   if (remedy) lines.push([dim('To change it: '), prose(remedy)]);
-  if (fix) lines.push([dim('An edit cures it: '), prose(fix.title)]);
+  if (fix) lines.push([dim('Fix: '), prose(fix.title)]);
   return paragraphs([lines, notesText({ ...verdict, notes: verdict.notes.filter((note) => note !== message) })]);
 }

@@ -25,14 +25,12 @@ export function projectCommand(parent: Command, usage: string, description: stri
 }
 
 export function harnessOption(): Option {
-  return new Option('--harness <harness>', 'the harness that runs the session').choices(HARNESSES).default('pi');
+  return new Option('--harness <harness>', 'the program that runs the session').choices(HARNESSES).default('pi');
 }
 
 /** For a proof, which covers every harness unless one is named. */
 export function oneHarnessOption(): Option {
-  return new Option('--harness <harness>', 'this one alone, and not each that the project can run on').choices(
-    HARNESSES,
-  );
+  return new Option('--harness <harness>', 'only this one of pi and OpenCode').choices(HARNESSES);
 }
 
 export function ceilingsOption(): Option {

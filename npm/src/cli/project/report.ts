@@ -10,13 +10,47 @@ import { bold, count, dim, paragraphs, prose, styled, type Text } from './termin
 
 const COLOURS = { error: 'red', warning: 'yellow', risk: 'magenta', hint: 'blue' } as const;
 
-export function reportText(checkout: Checkout, report: Report): Text[] {
-  const blocks = report.diagnostics.map((diagnostic) => diagnosticText(checkout, diagnostic));
+/** First the codes that often cause others, then the severities in the order of `--fail-on`. */
+const ORDER = ['invalid-version', 'unknown-key', 'misspelt-key', 'error', 'risk', 'warning', 'hint'];
+const MOST_REPEATS = 8;
+
+/** What matters most comes first. Beside anything graver, hints are only named, unless `showsHints`. */
+export function reportText(checkout: Checkout, report: Report, showsHints = false): Text[] {
+  const rank = ({ code, severity }: Diagnostic) => ORDER.findIndex((name) => name === code || name === severity);
+  const graver = report.diagnostics.filter(({ severity }) => severity !== 'hint');
+  const shown = showsHints || graver.length === 0 ? report.diagnostics : graver;
+  const blocks = alike([...shown].sort((a, b) => rank(a) - rank(b))).map(([first, ...repeats]) => [
+    ...diagnosticText(checkout, first),
+    ...repeatsText(checkout, repeats),
+  ]);
   return paragraphs([
     ...blocks,
     leftOutText(checkout, report),
-    [verdictText(checkout, report), ...fixableText(report)],
+    [verdictText(checkout, report), ...fixableText(report), ...(shown === graver ? foldedText(report) : [])],
   ]);
+}
+
+/** The diagnostics in groups that say the same thing. */
+function alike(diagnostics: Diagnostic[]): [Diagnostic, ...Diagnostic[]][] {
+  const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
+  for (const diagnostic of diagnostics) {
+    const key = `${diagnostic.severity} ${diagnostic.message}`;
+    const group = groups.get(key);
+    if (group) group.push(diagnostic);
+    else groups.set(key, [diagnostic]);
+  }
+  return [...groups.values()];
+}
+
+function repeatsText(checkout: Checkout, repeats: Diagnostic[]): Text[] {
+  const places = repeats.slice(0, MOST_REPEATS).map((repeat) => checkout.place(repeat));
+  if (repeats.length > MOST_REPEATS) places.push(`and ${repeats.length - MOST_REPEATS} more`);
+  return places.length > 0 ? [[dim('     = also at '), places.join(', ')]] : [];
+}
+
+function foldedText({ diagnostics }: Report): Text[] {
+  const codes = new Set(diagnostics.flatMap(({ severity, code }) => (severity === 'hint' ? code : [])));
+  return codes.size > 0 ? [prose(`\`--hints\` shows the hints: ${[...codes].join(', ')}.`)] : [];
 }
 
 export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text[] {

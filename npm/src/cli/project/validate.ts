@@ -30,6 +30,7 @@ interface Flags extends ProjectFlags {
   file?: string;
   format: 'text' | 'json' | 'github' | 'sarif';
   failOn: keyof typeof FAILING;
+  hints?: boolean;
   strict?: boolean;
   scopes?: boolean;
   fix?: boolean;
@@ -50,6 +51,7 @@ export function addValidate(program: Command): void {
     .addOption(new Option('--fail-on <level>', 'what exits 1').choices(Object.keys(FAILING)).default('error'))
     .option('--fix', "apply the fixes that change no agent's access")
     .addOption(new Option('--unsafe-fixes', 'apply the other fixes too').implies({ fix: true }))
+    .option('--hints', 'show hints in full, even beside graver findings')
     .option('--strict', "refuse what Kortix's documentation allows and its checker does not")
     .option('--no-dockerfile-lint', 'leave Dockerfiles unchecked')
     .option('--scopes', 'print the names that kortix_permissions can hold, and check nothing')
@@ -73,7 +75,8 @@ async function check(place: ProjectFlags, flags: Flags): Promise<void> {
   else if (flags.format === 'sarif')
     await printSarif(checkout, 'validate', diagnosticFindings(checkout, report.diagnostics));
   else {
-    const text = (flags.format === 'github' ? reportAnnotations : reportText)(checkout, report);
+    const text =
+      flags.format === 'github' ? reportAnnotations(checkout, report) : reportText(checkout, report, flags.hints);
     print(paragraphs([fixed ? [fixedText(checkout, fixed)] : [], text]));
   }
   const failing: Severity[] = FAILING[flags.failOn];

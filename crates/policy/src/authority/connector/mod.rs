@@ -165,7 +165,7 @@ impl Authority<'_> {
             });
         }
         if self.standing == Standing::BuiltIn {
-            sure.note("My Kortix has only the connectors that the person who starts it can use.");
+            sure.note("My Kortix has only the connectors of whoever starts it.");
         }
         Route::of(self.project, self.agent, call.connector)
     }
