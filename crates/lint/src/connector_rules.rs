@@ -208,7 +208,7 @@ impl<'a> Adviser<'a> {
         // A project's stricter rule over a connector's is how an owner overrules it.
         let is_meant = is_repeat || (is_outer && hider.rule.action as u8 > step.rule.action as u8);
         let message = format!(
-            "This rule never applies: the first match wins, and {} `{}` comes first and covers it. Reorder them.",
+            "This rule never applies: the first match wins, and {} `{}` comes first and covers it. Move or remove it.",
             if is_outer { "the project's rule" } else { "the rule" },
             hider.glob
         );

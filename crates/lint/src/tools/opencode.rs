@@ -81,7 +81,8 @@ impl Advisor<'_> {
                     || name.starts_with("pty_")
             };
             if key.rules.iter().any(|rule| rule.action == Ask) && is_unchecked() {
-                let message = format!("On OpenCode `{name}` cannot prompt, so `ask` lets it run.");
+                let message =
+                    format!("On OpenCode `{name}` cannot prompt, so `ask` lets it run. Write `deny` to stop it.");
                 self.add_at(Severity::Hint, ASK_NEVER_PROMPTS, key, None, message);
             }
         }

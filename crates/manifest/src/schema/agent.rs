@@ -238,7 +238,7 @@ fn check_egress(checker: &mut Checker, place: &Place) {
         checker.warning(
             UNENFORCED_EGRESS,
             place,
-            "Kortix does not enforce `network_egress`, so the agent still reaches the network.".into(),
+            "Kortix does not enforce `network_egress`, so the agent still reaches the network. Limit its tools.".into(),
         );
     } else {
         checker.invalid(place, "exactly `{ version: 1, default: deny, rules: [] }`");

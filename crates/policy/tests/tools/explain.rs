@@ -62,11 +62,11 @@ fn rules_that_cannot_be_read_are_unknown_with_the_reason() {
     let manifest = "kortix_version: 2\ndefault_agent: scout\nagents: { scout: {} }\n";
     for (fixture, reason) in [
         (format!("{manifest}=== agents/scout.md (not loaded)\n"), "not loaded"),
-        (manifest.into(), "no `permission` at all"),
-        (fixture("", "{ *: deny }"), "no `permission` at all"),
-        (fixture("", "{ bash: never }"), "fails to compile every agent"),
-        (fixture("", "{ question: { a: deny } }"), "fails to compile every agent"),
-        (fixture("", "deny\ntools: { read: true }"), "fails to compile every agent"),
+        (manifest.into(), "no tool rules at all"),
+        (fixture("", "{ *: deny }"), "no tool rules at all"),
+        (fixture("", "{ bash: never }"), "loads no agent"),
+        (fixture("", "{ question: { a: deny } }"), "loads no agent"),
+        (fixture("", "deny\ntools: { read: true }"), "loads no agent"),
         (fixture("skills: null", "deny"), "`skills`"),
         (fixture("tools: '*'", "deny"), "`tools`"),
         ("agents: [".into(), "does not parse"),
@@ -102,7 +102,7 @@ fn an_error_elsewhere_leaves_the_verdict() {
 
     let explained = explain(&open(&fixture("", "deny\nmode: main")));
     assert!(explained.action == Action::Deny && !explained.sure.certain);
-    assert!(explained.sure.notes.concat().contains("fails to compile every agent"));
+    assert!(explained.sure.notes.concat().contains("loads no agent"));
     workspace.documents_mut().set("kortix.yaml", Some(manifest.replace("secrets: [KEY]", "tools: none")));
     assert_eq!(explain(&workspace).action, Action::Deny);
 }

@@ -26,8 +26,8 @@ fn the_block_ends_at_the_next_line_that_starts_with_dashes() {
 #[test]
 fn frontmatter_that_does_not_count_is_named_and_repaired() {
     let cases = [
-        ("\n---\nmode: all\n---\nBody", "line ahead", "---\nmode: all\n---\nBody"),
-        ("# Scout\n\n---\nmode: all\n---\nBody", "line ahead", "---\nmode: all\n---\n# Scout\nBody"),
+        ("\n---\nmode: all\n---\nBody", "very first line", "---\nmode: all\n---\nBody"),
+        ("# Scout\n\n---\nmode: all\n---\nBody", "very first line", "---\nmode: all\n---\n# Scout\nBody"),
         (" ---\nmode: all\n---\n", "exactly `---`", "---\nmode: all\n---\n"),
         ("--- \r\nmode: all\r\n---\r\n", "exactly `---`", "---\r\nmode: all\r\n---\r\n"),
         ("+++\nmode: all\n+++\n", "exactly `---`", "---\nmode: all\n---\n"),

@@ -4,8 +4,8 @@ use crate::parse;
 
 /// The text, what is underlined, a phrase of the message, and the text after the repair.
 const SLIPS: &[(&str, &str, &str, &str)] = &[
-    ("a: Use when: asked\nb: 1", "Use when: asked", "holds a colon", "a: \"Use when: asked\"\nb: 1"),
-    ("a: Steps:\nb: 1", "Steps:", "holds a colon", "a: \"Steps:\"\nb: 1"),
+    ("a: Use when: asked\nb: 1", "Use when: asked", "colon in this value", "a: \"Use when: asked\"\nb: 1"),
+    ("a: Steps:\nb: 1", "Steps:", "colon in this value", "a: \"Steps:\"\nb: 1"),
     ("a:\n  *: ask", "*", "starts with `*`", "a:\n  \"*\": ask"),
     ("a:\n  b: 1\n  **/*.md: deny", "**/*.md", "starts with `*`", "a:\n  b: 1\n  \"**/*.md\": deny"),
     ("a: * # all", "*", "starts with `*`", "a: \"*\" # all"),
@@ -36,7 +36,7 @@ const SLIPS: &[(&str, &str, &str, &str)] = &[
     (
         "a: Sorts mail\n  Use when: \"asked\"\nb: 1",
         "Sorts mail\n  Use when: \"asked\"",
-        "holds a colon",
+        "colon in this value",
         "a: \"Sorts mail\n  Use when: \\\"asked\\\"\"\nb: 1",
     ),
     ("a: \"b\",\nc: 1", ",", "no comma", "a: \"b\"\nc: 1"),
@@ -48,7 +48,7 @@ const SLIPS: &[(&str, &str, &str, &str)] = &[
     (
         "a: x: y\nb:\n  *: ask\n  *.env: deny",
         "x: y",
-        "holds a colon",
+        "colon in this value",
         "a: \"x: y\"\nb:\n  \"*\": ask\n  \"*.env\": deny",
     ),
 ];
