@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 use remit_manifest::{CheckOptions, Severity};
-use remit_model::testing::{one_agent, scout, workspace};
+use remit_model::testing::{one_agent, workspace};
 
 /// Each finding's code and path, and its fixes.
 fn found(fixture: &str) -> Vec<String> {
@@ -44,10 +44,4 @@ fn advice_that_only_follows_from_a_slip_is_left_out() {
     );
     let fixture = one_agent(0, "tools: all, connectors: [mail]") + "policies:\n  - {match: mail.send, action: block}\n";
     assert_eq!(found(&fixture), ["undeclared-connector agents.a.connectors[0] []"]);
-}
-
-#[test]
-fn the_tool_lists_of_claude_code_are_not_passed_over() {
-    let fixture = scout("", "ask").replace("permission: ask", "allowed-tools: Read");
-    assert_eq!(found(&fixture), ["ignored-key agents/scout.md#allowed-tools []"]);
 }

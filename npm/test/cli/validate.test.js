@@ -190,3 +190,9 @@ test('the text puts causes and errors first, gives a repeat once, and folds hint
   write(dir, { 'kortix.yaml': `${agents}triggers:\n${trigger('one').replace('nobody', 'a')}` });
   assert.deepEqual(headings(), ['hint[five-field-cron]']);
 });
+
+test('the migration is not counted among what `--unsafe-fixes` mends', (t) => {
+  const dir = folder(t, { 'kortix.yaml': 'kortix_version: 3\ndefault_agent: a\nagents: { a: {} }\n' });
+  assert.match(remit(dir, ['validate']).stdout, /Migrate to the current format.*is valid: 1 hint\.\n$/s);
+  assert.match(remit(dir, ['validate', '--unsafe-fixes']).stdout, /^No fix was applied/);
+});

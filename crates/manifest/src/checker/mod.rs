@@ -9,4 +9,4 @@ mod walk;
 
 pub(crate) use place::Place;
 pub(crate) use state::{Checker, by_slug};
-pub(crate) use unknown_key::{AGENT_FILE_NOUN, AGENT_NOUN};
+pub(crate) use unknown_key::AGENT_NOUN;

@@ -13,9 +13,8 @@ const UNKNOWN_KEY: Code = Code("unknown-key");
 /// Kortix accepts an unknown key here and ignores it, and this one is close to a real key.
 const MISSPELT_KEY: Code = Code("misspelt-key");
 
-/// These mark the objects that get advice of their own.
+/// Marks the object that gets the advice for an agent.
 pub(crate) const AGENT_NOUN: &str = "an agent";
-pub(crate) const AGENT_FILE_NOUN: &str = "an agent file";
 
 /// Keys of older formats. Unlike other unknown keys, the current format does not overlook them.
 const OLD_KEYS: &[&str] = &[
@@ -149,9 +148,6 @@ fn advise(place: &Place, object: &Object, format: Format) -> Option<Advice> {
             "Tool rules go under `permission` in an agent's file."
         }
         "permissions" if place.node.is_map() && is_top_level => "Tool rules go under each agent's `permission`.",
-        "allowed-tools" | "allowedTools" | "disallowedTools" if object.noun == AGENT_FILE_NOUN => {
-            "It is Claude Code's. Tool rules go under `permission`."
-        }
         "bash" | "edit" | "read" if is_agent && format.is_inline() => "Indent a tool rule below `permission`.",
         "kortix_permissions" | "secrets" if is_top_level && place.node.as_map().is_none() => {
             "Indent it below an agent. Secrets are declared under `env`."

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Change, Code, Format, builtin,
     checker::{
-        AGENT_FILE_NOUN, Checker, Place,
+        Checker, Place,
         shape::{Compare, Dict, Key, NO_FORMAT, Object, Others, Shape, key},
     },
     foreign_rules,
@@ -84,7 +84,7 @@ const MANIFEST_KEY: Shape = Shape::Custom(&Shape::Any, |checker, place| {
 pub(crate) static AGENT_FILE: Shape = Shape::Then(&FRONTMATTER, check_stray_rules);
 
 const FRONTMATTER: Shape = Shape::Object(&Object {
-    noun: AGENT_FILE_NOUN,
+    noun: "an agent file",
     others: Others::Ignored,
     keys: &[
         &FIELDS,

@@ -1,7 +1,7 @@
 // A validation report, in each form that `remit validate` prints.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Diagnostic, Report, Severity } from '../../index.js';
+import type { Diagnostic, Related, Report, Severity } from '../../index.js';
 import { annotations } from './annotations.js';
 import type { Checkout } from './checkout.js';
 import { diagnosticFindings } from './findings.js';
@@ -59,9 +59,15 @@ export function diagnosticText(checkout: Checkout, diagnostic: Diagnostic): Text
   return [
     [bold(coloured(severity)), dim(`[${code}]`), ': ', prose(message)],
     ...frame(checkout, diagnostic, coloured),
-    ...related.flatMap((other) => frame(checkout, other, (underline) => [dim(underline), ' ', prose(other.message)])),
+    ...related.flatMap((other) => relatedText(checkout, other)),
     ...fixes.map(({ title, safe }) => [dim('     = '), styled('green', safe ? 'safe fix: ' : 'fix: '), prose(title)]),
   ];
+}
+
+/** A remark on a whole file has no line to show. */
+function relatedText(checkout: Checkout, other: Related): Text[] {
+  if (other.range.end.offset === 0) return [[dim('    --> '), checkout.path(other.file), ': ', prose(other.message)]];
+  return frame(checkout, other, (underline) => [dim(underline), ' ', prose(other.message)]);
 }
 
 /** Why a file that the person can see is said not to exist. */
@@ -82,7 +88,9 @@ function verdictText(checkout: Checkout, { valid, diagnostics }: Report): Text {
   return [checkout.path(checkout.project.manifestPath), ' ', bold(verdict), found];
 }
 
-function fixableText({ diagnostics }: Report): Text[] {
+function fixableText(report: Report): Text[] {
+  // Its fix is the migration, which only `remit migrate` applies.
+  const diagnostics = report.diagnostics.filter(({ code }) => code !== 'versioned-format');
   const safe = diagnostics.filter(({ fixes }) => fixes.some((fix) => fix.safe)).length;
   const others = diagnostics.filter(({ fixes }) => fixes.length > 0).length - safe;
   return [
