@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { FILES, MANIFEST } from '../core/example.js';
+import { FILES, MANIFEST, RISKLESS_FILES } from '../core/example.js';
 import { folder, repository, write } from '../node/folders.js';
 import { remit } from './remit.js';
 
@@ -41,7 +41,7 @@ test('--fail-on adds risks, and then warnings', (t) => {
     const dir = folder(t, files);
     return ['error', 'risk', 'warning'].map((level) => remit(dir, ['validate', '--fail-on', level]).status);
   };
-  assert.deepEqual([FILES, withManifest(RENAMED), DROPPED].map(statuses), [
+  assert.deepEqual([RISKLESS_FILES, { ...RISKLESS_FILES, 'kortix.yaml': RENAMED }, DROPPED].map(statuses), [
     [0, 0, 0],
     [0, 0, 1],
     [0, 1, 1],

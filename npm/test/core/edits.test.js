@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { openProject } from 'agent-remit';
-import { BROKEN_MANIFEST, FILES, MANIFEST, SUPPORT } from './example.js';
+import { BROKEN_MANIFEST, FILES, MANIFEST, RISKLESS_FILES, SUPPORT } from './example.js';
 
 /** The files that differ after the edits that `make` returns. */
 function changed(make) {
@@ -60,7 +60,7 @@ test('apply makes all of its edits or none', () => {
 
 test('fixAll leaves a change of access to the caller', () => {
   const text = MANIFEST.replace('session.start', 'sesion.start').replace('trigger.fire', 'cr.open');
-  const project = openProject({ ...FILES, 'kortix.yaml': text });
+  const project = openProject({ ...RISKLESS_FILES, 'kortix.yaml': text });
   assert.deepEqual([project.fixAll().count, project.fixAll({ unsafe: true }).count], [1, 2]);
   project.apply(project.fixAll({ unsafe: true }).edits);
   assert.equal(project.get('kortix.yaml'), MANIFEST.replace('trigger.fire', 'gitops.push'));

@@ -27,4 +27,7 @@ export const FILES = {
   'agents/billing.md': '---\nmode: subagent\npermission:\n  edit: ask\n---\nYou check invoices.\n',
 };
 
+/** The same with no risk, since `git *` can run any command. */
+export const RISKLESS_FILES = { ...FILES, 'agents/support.md': SUPPORT.replace('git *', 'git status *') };
+
 export const BROKEN_MANIFEST = MANIFEST.replace('trigger.fire]', 'trigger.fire');

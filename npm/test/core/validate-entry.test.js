@@ -1,15 +1,12 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as full from 'agent-remit';
 import * as light from 'agent-remit/validate';
-import { pageUrl } from './docs.js';
 
-/** Every file that the reference of diagnostics shows, wrong or right, as `[path, text]`. */
-const files = readdirSync(pageUrl('diagnostics')).flatMap((page) => {
-  const blocks = readFileSync(pageUrl(`diagnostics/${page}`), 'utf8').matchAll(/^```\w+ (\S+).*\n([\s\S]*?)^```$/gm);
-  return Array.from(blocks, ([, path, text]) => [path, text]);
-});
+/** Every file of the examples of diagnostics, wrong or right, as `[path, text]`. */
+const examples = readFileSync(new URL('../../../tests/docs/diagnostics.txt', import.meta.url), 'utf8');
+const files = Array.from(examples.matchAll(/^=== (\S+).*\n((?:(?!===|###).*\n)*)/gm), ([, path, text]) => [path, text]);
 
 test("its reports are the main entry's, on every example of a diagnostic, whole or half typed", () => {
   const codes = new Set();
