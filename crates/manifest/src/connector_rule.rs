@@ -1,15 +1,17 @@
 //! Reading one rule of `policies`. Validation reports what is malformed here, and previews evaluate the rest.
 
+use std::rc::Rc;
+
 use remit_syntax::{Node, Span};
 
 use crate::{Platform, names};
 
 const MOST_CONDITIONS: usize = 10;
 
-pub struct Rule<'a> {
-    pub pattern: Pattern<'a>,
+pub struct Rule {
+    pub pattern: Pattern,
     pub action: RuleAction,
-    pub conditions: Vec<Condition<'a>>,
+    pub conditions: Vec<Condition>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,17 +23,18 @@ pub enum RuleAction {
 
 /// Both kinds ignore case.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Pattern<'a> {
+pub enum Pattern {
     /// Covers the whole text, and only `*` is special.
-    Glob(&'a str),
+    Glob(Rc<str>),
     /// JavaScript's syntax, not anchored. `flags` includes `i`. It may not compile.
-    Regex { body: &'a str, flags: String },
+    Regex { body: Rc<str>, flags: String },
 }
 
-pub struct Condition<'a> {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
     /// Identifiers joined by dots.
-    pub arg: &'a str,
-    pub pattern: Pattern<'a>,
+    pub arg: Rc<str>,
+    pub pattern: Pattern,
     pub negate: bool,
 }
 
@@ -41,8 +44,8 @@ pub struct Malformed {
     pub reason: &'static str,
 }
 
-impl<'a> Pattern<'a> {
-    pub fn read(text: &'a str) -> Self {
+impl Pattern {
+    pub fn read(text: &str) -> Self {
         let is_regex = |(_, flags): &(&str, &str)| {
             text.len() > 2
                 && flags.bytes().all(|flag| flag.is_ascii_lowercase())
@@ -50,9 +53,9 @@ impl<'a> Pattern<'a> {
         };
         match text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')).filter(is_regex) {
             Some((body, flags)) => {
-                Self::Regex { body, flags: [flags, if flags.contains('i') { "" } else { "i" }].concat() }
+                Self::Regex { body: body.into(), flags: [flags, if flags.contains('i') { "" } else { "i" }].concat() }
             }
-            None => Self::Glob(text),
+            None => Self::Glob(text.into()),
         }
     }
 
@@ -110,8 +113,8 @@ impl RuleAction {
     }
 }
 
-impl<'a> Rule<'a> {
-    pub fn read(rule: &'a Node, platform: &dyn Platform) -> Result<Self, Malformed> {
+impl Rule {
+    pub fn read(rule: &Node, platform: &dyn Platform) -> Result<Self, Malformed> {
         let malformed = |key, reason| Malformed { span: rule.get(key).unwrap_or(rule).span, reason };
         let pattern = rule.get("match").and_then(Node::non_blank).map(Pattern::read);
         let action = rule.get("action").and_then(RuleAction::read);
@@ -124,13 +127,13 @@ impl<'a> Rule<'a> {
     }
 }
 
-pub(crate) fn read_conditions<'a>(rule: &'a Node, platform: &dyn Platform) -> Result<Vec<Condition<'a>>, Malformed> {
+pub(crate) fn read_conditions(rule: &Node, platform: &dyn Platform) -> Result<Vec<Condition>, Malformed> {
     let malformed = |node: &Node, reason| Malformed { span: node.span, reason };
     let Some(conditions) = rule.get_set("conditions") else { return Ok(Vec::new()) };
     let items = conditions.as_list().filter(|items| items.len() <= MOST_CONDITIONS);
     let items = items
         .ok_or_else(|| malformed(conditions, "`conditions` must be a list of at most 10 `{ arg, match }` maps."))?;
-    let read = |item: &'a Node| {
+    let read = |item: &Node| {
         let at = |key, reason| malformed(item.get(key).unwrap_or(item), reason);
         let is_step =
             |step: &str| names::is_identifier(step) && !matches!(step, "__proto__" | "constructor" | "prototype");
@@ -145,7 +148,9 @@ pub(crate) fn read_conditions<'a>(rule: &'a Node, platform: &dyn Platform) -> Re
             .get("negate")
             .map_or(Some(false), Node::as_bool)
             .ok_or_else(|| at("negate", "`negate` must be `true` or `false`."))?;
-        pattern.fault(platform).map_or(Ok(Condition { arg, pattern, negate }), |reason| Err(at("match", reason)))
+        pattern
+            .fault(platform)
+            .map_or(Ok(Condition { arg: arg.into(), pattern, negate }), |reason| Err(at("match", reason)))
     };
     items.iter().map(read).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+pub use remit_manifest::connector_rule::{Condition, Pattern as ConnectorPattern};
 use remit_syntax::Span;
 
 use crate::{Action, Name, Opaque, Registry, Setting, Sourced};
@@ -53,21 +54,4 @@ pub struct ConnectorRule {
     /// Its place in its list.
     pub position: usize,
     pub span: Span,
-}
-
-/// Both kinds ignore case.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ConnectorPattern {
-    /// Covers the whole text, and only `*` is special.
-    Glob(Rc<str>),
-    /// JavaScript's syntax, not anchored. `flags` includes `i`. It may not compile.
-    Regex { body: Rc<str>, flags: String },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Condition {
-    /// Identifiers joined by dots.
-    pub arg: Rc<str>,
-    pub pattern: ConnectorPattern,
-    pub negate: bool,
 }

@@ -140,10 +140,14 @@ impl Project {
         self.parts.agents.named(name).map(|(agent, _)| &**agent)
     }
 
+    /// The first agent of each name.
+    pub fn distinct(&self) -> impl Iterator<Item = &Agent> + Clone {
+        self.agents().filter(|agent| self.agent(&agent.name).is_some_and(|first| std::ptr::eq(first, *agent)))
+    }
+
     /// The agents that load and are enabled.
     pub fn running(&self) -> impl Iterator<Item = &Agent> + Clone {
-        let is_first = |agent: &Agent| self.agent(&agent.name).is_some_and(|first| std::ptr::eq(first, agent));
-        self.agents().filter(move |agent| agent.is_running() && is_first(agent))
+        self.distinct().filter(|agent| agent.is_running())
     }
 
     pub fn is_ungoverned(&self) -> bool {

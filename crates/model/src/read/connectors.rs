@@ -2,7 +2,7 @@
 
 use remit_manifest::{
     Format,
-    connector_rule::{Pattern, Rule, RuleAction},
+    connector_rule::{Rule, RuleAction},
 };
 use remit_syntax::Node;
 
@@ -11,8 +11,7 @@ use super::{
     source::Source,
 };
 use crate::{
-    Action, Condition, Connector, ConnectorPattern, ConnectorRule, Name, Opaque, Policies, PolicySet, Registry,
-    RuleList, Setting, Sourced,
+    Action, Connector, ConnectorRule, Name, Opaque, Policies, PolicySet, Registry, RuleList, Setting, Sourced,
 };
 
 const TARGET: &[&str] = &[
@@ -31,19 +30,12 @@ const TARGET: &[&str] = &[
     "headers",
 ];
 
-fn pattern(pattern: Pattern) -> ConnectorPattern {
-    match pattern {
-        Pattern::Glob(glob) => ConnectorPattern::Glob(glob.into()),
-        Pattern::Regex { body, flags } => ConnectorPattern::Regex { body: body.into(), flags },
-    }
-}
-
 /// `path` names the list in what is left unread. A rule goes by its `match` there, so that moving it changes nothing.
 fn rule_list(source: &Source, list: Option<&Node>, path: &str, unread: &mut Vec<Setting>) -> RuleList {
     let Some(list) = list else { return RuleList::default() };
     let mut read = RuleList { rules: Vec::new(), malformed: (!list.is_list()).then_some(list.span) };
     for (position, node) in list.items().iter().enumerate() {
-        let Rule { pattern: matching, action, conditions } = match Rule::read(node, source.documents.platform()) {
+        let Rule { pattern, action, conditions } = match Rule::read(node, source.documents.platform()) {
             Ok(rule) => rule,
             Err(malformed) => {
                 read.malformed.get_or_insert(malformed.span);
@@ -62,11 +54,8 @@ fn rule_list(source: &Source, list: Option<&Node>, path: &str, unread: &mut Vec<
         }
         let is_on_api = text.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("kortix."));
         read.rules.push(ConnectorRule {
-            pattern: pattern(matching),
-            conditions: conditions
-                .into_iter()
-                .map(|test| Condition { arg: test.arg.into(), pattern: pattern(test.pattern), negate: test.negate })
-                .collect(),
+            pattern,
+            conditions,
             action: match action {
                 RuleAction::AlwaysRun => Action::Allow,
                 RuleAction::RequireApproval => Action::Ask,

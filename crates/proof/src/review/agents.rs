@@ -50,9 +50,7 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn compare_agents(&mut self) {
         let [base, head] = self.projects();
-        for after in
-            head.agents().filter(|agent| head.agent(&agent.name).is_some_and(|first| std::ptr::eq(first, *agent)))
-        {
+        for after in head.distinct() {
             self.compare_agent(after);
         }
         for before in base.agents().filter(|agent| head.agent(&agent.name).is_none() && !head.is_ungoverned()) {
