@@ -14,7 +14,8 @@ use super::{
     change::{Holdings, What},
     commands,
     comparison::{Comparison, Side, lacking_from},
-    words::{ChangeKind, describe},
+    direction::ChangeKind,
+    words::describe,
 };
 use crate::Sides;
 

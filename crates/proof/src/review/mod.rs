@@ -6,11 +6,13 @@
 //! changes.
 
 mod agents;
+mod call_words;
 pub mod change;
 mod commands;
 pub mod comparison;
 mod connectors;
 mod digest;
+mod direction;
 mod escalation;
 mod files;
 mod grants;
@@ -18,13 +20,14 @@ mod merge;
 mod naming;
 mod packages;
 mod passes;
+mod phrases;
 mod report;
 mod sections;
 mod team;
 pub mod words;
 
+pub use direction::{ChangeKind, Direction};
 pub use files::needs;
 pub use merge::{escalation_verdict, merge_verdict, required_permissions};
 pub use passes::{as_declared, by_todays_kortix, changes, model_changes};
 pub use report::{Review, ReviewChange, ReviewOptions, review};
-pub use words::{ChangeKind, Direction};

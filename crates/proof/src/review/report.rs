@@ -10,11 +10,12 @@ use tsify::Tsify;
 use super::{
     change::{Change, Uncompared, What},
     digest::digest,
+    direction::{ChangeKind, Direction},
     files::ACCEPTED,
     merge::{merge_verdict, required_permissions},
     passes::{changes, harnesses},
     team,
-    words::{ChangeKind, Described, Direction, describe, worst_first},
+    words::{Described, describe, worst_first},
 };
 use crate::{
     connectors::ConnectorExample,

@@ -2,77 +2,22 @@
 
 use std::rc::Rc;
 
-use remit_model::{Grant, GrantKind, Name, sorted_by};
-use remit_policy::{Action, quoted};
-use serde::Serialize;
-use tsify::Tsify;
+use remit_model::{Grant, GrantKind, sorted_by};
+use remit_policy::quoted;
 
-use super::change::{
-    Change, ConnectorChange, Edit, FileRole, Holdings, RuleChange, SettingChange, TriggerChange, Uncompared, What,
+use super::{
+    call_words::{call_words, calls, connector_calls},
+    change::{Change, ConnectorChange, Edit, FileRole, RuleChange, TriggerChange, Uncompared, What},
+    direction::{
+        ChangeKind as Kind,
+        Direction::{self, Narrower, Neutral, Unknown, Wider},
+    },
+    phrases::{Words, either, grant, holdings, in_full, keys, label, listed, texts, verb},
 };
-use crate::{
-    connectors::Shift,
-    tools::{CallExample, Difference, Moved},
-};
-
-/// The worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    Wider,
-    /// It could not be decided, so it counts as wider.
-    Unknown,
-    Narrower,
-    /// It changes what an agent is told, such as its prompt, and not what it may do.
-    Neutral,
-}
-
-/// Those that tend to open most come first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum ChangeKind {
-    /// The manifest as a whole: whether it governs, whether it can be read.
-    Project,
-    Frontmatter,
-    /// An agent is added, removed, renamed, enabled, stopped or made the default.
-    Agent,
-    Permissions,
-    Repository,
-    Secrets,
-    Connectors,
-    ConnectorRules,
-    ToolRules,
-    Extensions,
-    Tools,
-    /// A file of code that sessions run, or one that such code could read.
-    Code,
-    Triggers,
-    Commands,
-    Apps,
-    Subagents,
-    Skills,
-    /// A sandbox, a harness, or another setting.
-    Settings,
-    Reach,
-    /// A prompt, a skill's text, or a model.
-    Instructions,
-}
-
-use ChangeKind as Kind;
-use Direction::{Narrower, Neutral, Unknown, Wider};
-
-impl Direction {
-    pub fn counts_as_wider(self) -> bool {
-        self <= Unknown
-    }
-
-    fn of(is_gain: bool) -> Self {
-        if is_gain { Wider } else { Narrower }
-    }
-}
+use crate::tools::{Difference, Moved};
 
 pub struct Described {
-    pub kind: ChangeKind,
+    pub kind: Kind,
     pub direction: Direction,
     /// Whole sentences, which do not name the agent.
     pub message: String,
@@ -104,66 +49,6 @@ pub fn worst_first(changes: Vec<Change>) -> Vec<Change> {
     let ranked = changes.into_iter().map(|change| (rank(&change), change)).collect();
     sorted_by(ranked, |(a, _), (b, _)| a.cmp(b)).into_iter().map(|(_, change)| change).collect()
 }
-
-/// Whoever reviews a grant must see every name in it.
-fn in_full<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    names.into_iter().map(|name| ["`", name.as_ref(), "`"].concat()).collect::<Vec<_>>().join(", ")
-}
-
-fn listed(names: &[Name]) -> String {
-    in_full(names.iter().map(|name| &**name))
-}
-
-fn texts(names: &[Rc<str>]) -> Vec<&str> {
-    names.iter().map(|name| &**name).collect()
-}
-
-fn keys(settings: &[SettingChange]) -> String {
-    in_full(settings.iter().map(|setting| &*setting.path))
-}
-
-fn verb(edit: Edit) -> &'static str {
-    match edit {
-        Edit::Added => "is added",
-        Edit::Changed => "changes",
-        Edit::Removed => "is removed",
-    }
-}
-
-fn either(condition: bool, yes: &'static str, no: &'static str) -> &'static str {
-    if condition { yes } else { no }
-}
-
-/// A grant's kind of change, and its name in a sentence.
-fn label(kind: GrantKind) -> (ChangeKind, &'static str) {
-    match kind {
-        GrantKind::Permissions => (Kind::Permissions, "permissions"),
-        GrantKind::Connectors => (Kind::Connectors, "connectors"),
-        GrantKind::Secrets => (Kind::Secrets, "secrets"),
-        GrantKind::Apps => (Kind::Apps, "Apps"),
-        GrantKind::Skills => (Kind::Skills, "skills"),
-        GrantKind::Subagents => (Kind::Subagents, "subagents"),
-        GrantKind::Commands => (Kind::Commands, "commands"),
-        GrantKind::Extensions => (Kind::Extensions, "extensions"),
-        GrantKind::Tools => (Kind::Tools, "tools"),
-    }
-}
-
-fn grant(kind: GrantKind, grant: &Grant) -> String {
-    match grant {
-        Grant::Only(names) => format!("{} in its {}", listed(names), label(kind).1),
-        Grant::All | Grant::Open | Grant::Except(_) => format!("all {}", label(kind).1),
-    }
-}
-
-fn holdings(Holdings { permissions, grants, has_repository }: &Holdings) -> String {
-    let mut parts = vec![permissions.map_or("all permissions".into(), |permissions| in_full(permissions.names()))];
-    parts.extend(grants.iter().map(|(kind, names)| grant(*kind, names)));
-    parts.extend(has_repository.then(|| "repository access".into()));
-    parts.join("; ")
-}
-
-type Words = (ChangeKind, Direction, String);
 
 fn words(what: &What) -> Words {
     let plain = |kind, direction, message: &str| (kind, direction, message.into());
@@ -451,123 +336,6 @@ fn lost_frontmatter(is_missing: bool, effects: &[Change]) -> Words {
         count => format!(" It loses {count} more {}.", either(count == 1, "limit", "limits")),
     };
     (Kind::Frontmatter, worst.direction, format!("{cause} {example}{others}"))
-}
-
-fn call_words(call: &CallExample) -> String {
-    let part = |lead: &str, text: Option<&str>| {
-        text.filter(|text| !text.is_empty()).map(|text| [lead, "`", text, "`"].concat()).unwrap_or_default()
-    };
-    let caller = match &call.subagent {
-        Some(_) => part(", called by the subagent ", call.subagent.as_deref()),
-        None => part(", called as a subagent of ", call.parent.as_deref()),
-    };
-    if call.tool == "task" && call.input.is_empty() && caller.is_empty() {
-        return "Starting a subagent that the call itself describes".into();
-    }
-    let (input, directory) = (part(" with ", Some(&call.input)), part(" in ", call.directory.as_deref()));
-    format!("`{}`{input}{directory}{caller}{}", call.tool, either(caller.is_empty(), "", ","))
-}
-
-fn calls(difference: &Difference) -> Words {
-    let undecided = |message: String| (Kind::ToolRules, Unknown, message);
-    let moved = match difference {
-        Difference::Moved(moved) => moved,
-        Difference::Unreadable(reason) => return undecided(["Its tool rules cannot be compared. ", reason].concat()),
-        Difference::Program => {
-            return undecided("Before or after the change it runs a program, which no tool rule limits.".into());
-        }
-        Difference::FaultForAll(path) => {
-            return undecided(format!("`{path}` is no longer valid, so Kortix would load no agent's rules."));
-        }
-        Difference::TooIntricate => {
-            return undecided("Its tool rules are too intricate to compare within 5 million steps.".into());
-        }
-        Difference::AsSubagent(tool, can) => {
-            let deed = either(*tool == "codemode", "run scripts with `codemode`", "start subagents of its own");
-            let message = format!("As a subagent, it can {} {deed}.", either(*can, "now", "no longer"));
-            return (Kind::Subagents, Direction::of(*can), message);
-        }
-        Difference::LiftsCallersAsk(does) => {
-            let message =
-                format!("As a subagent, its `allow` {} lifts its caller's `ask`.", either(*does, "now", "no longer"));
-            return (Kind::ToolRules, Direction::of(*does), message);
-        }
-        Difference::QuestionInSlack => {
-            return (Kind::ToolRules, Wider, "In a session from Slack, `question` goes from deny to allow.".into());
-        }
-    };
-    let Moved { is_wider, rules: [old, new], others, tools, example, is_remote, obstacle, span: _, cause: _ } = moved;
-    let mut message = match example {
-        Some(call) if old == new => {
-            format!("{} goes from {} to {}, by {new}.", call_words(call), call.before.word(), call.after.word())
-        }
-        Some(call) => {
-            format!("{} goes from {} ({old}) to {} ({new}).", call_words(call), call.before.word(), call.after.word())
-        }
-        None => format!(
-            "Some `{}` calls may be judged more {}, by {new} in place of {old}. No such call was found.",
-            tools.first().map_or("", String::as_str),
-            either(*is_wider, "leniently", "strictly"),
-        ),
-    };
-    if !others.is_empty() {
-        message += &format!(" So do calls under {}.", others.join(", "));
-    }
-    if let [_, others @ ..] = tools.as_slice()
-        && !others.is_empty()
-    {
-        message += &format!(" The same goes for {}.", in_full(others));
-    }
-    if *is_remote && example.as_ref().is_none_or(|call| call.subagent.is_none()) {
-        message += " The project supplies no such tool, but an extension or a server could.";
-    }
-    message.extend(obstacle.iter().flat_map(|obstacle| [" ", obstacle]));
-    let kind = match tools.first().filter(|_| tools.len() == 1).map(String::as_str) {
-        Some("skill") => Kind::Skills,
-        Some("task" | "agent") => Kind::Subagents,
-        _ => Kind::ToolRules,
-    };
-    (kind, if *is_wider && example.is_none() { Unknown } else { Direction::of(*is_wider) }, message)
-}
-
-fn connector_calls(slug: &str, shift: &Shift) -> Words {
-    let [old, new] =
-        shift.rules.each_ref().map(|rule| rule.as_ref().map_or("no rule".into(), |rule| format!("`{rule}`")));
-    let fate = |action| match action {
-        Action::Allow => "runs",
-        Action::Ask => "waits for approval",
-        Action::Deny | Action::Unknown => "is blocked",
-    };
-    let (direction, mut message) = match &shift.example {
-        Some(call) => {
-            let like = either(call.args.entries().is_empty(), "", " with some arguments");
-            let was = either(
-                call.before == Action::Allow,
-                "ran",
-                either(call.before == Action::Ask, "waited for approval", "was blocked"),
-            );
-            let old = if old == new { String::new() } else { format!(" ({old})") };
-            (
-                Direction::of(shift.is_wider),
-                format!(
-                    "A call to `{slug}.{}`{like} now {} ({new}), where it {was}{old}.",
-                    call.tool,
-                    fate(call.after)
-                ),
-            )
-        }
-        None => {
-            let way = either(shift.is_wider, "leniently", "strictly");
-            let message = format!(
-                "Some calls to `{slug}` may be judged more {way}, by {new} in place of {old}, as a regular expression or a condition decides."
-            );
-            (if shift.is_wider { Unknown } else { Narrower }, message)
-        }
-    };
-    if !shift.others.is_empty() {
-        message += &format!(" So do calls under {}.", in_full(&shift.others));
-    }
-    (Kind::ConnectorRules, direction, message)
 }
 
 fn changed_files(role: FileRole, files: &[(Rc<str>, Edit)]) -> Words {
