@@ -46,7 +46,8 @@ fn samples(agent: &Agent, action: Action) -> Vec<Sample<'_>> {
             samples.push(Sample { tool: &key.name, input, span });
         };
         match &key.value {
-            KeyValue::Bare(own) => (*own == action).then(|| add("*", key.span)).unwrap_or_default(),
+            KeyValue::Bare(own) if *own == action => add("*", key.span),
+            KeyValue::Bare(_) => {}
             KeyValue::Patterns(rules) => rules
                 .iter()
                 .filter(|rule| rule.action == action)
