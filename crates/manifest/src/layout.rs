@@ -118,3 +118,10 @@ impl<'a> Layout<'a> {
         })
     }
 }
+
+/// The `pi` of each extension that is in the project and not on npm, as it is written.
+pub(crate) fn local_packages(root: &Node) -> impl Iterator<Item = &str> {
+    let packages = root.entries_of("extensions").iter().filter_map(|extension| extension.value.get("pi"));
+    let sources = packages.filter_map(|package| package.get("source").unwrap_or(package).as_str());
+    sources.filter(|source| !source.starts_with("npm:"))
+}

@@ -20,13 +20,6 @@ pub fn package_name(package: &Node) -> &str {
     source.strip_prefix("npm:").and_then(|pin| pin.rsplit_once('@')).map_or(source, |(name, _)| name)
 }
 
-/// The `pi` of each extension that is in the project and not on npm, as it is written.
-pub(crate) fn local_sources(root: &Node) -> impl Iterator<Item = &str> {
-    let packages = root.entries_of("extensions").iter().filter_map(|extension| extension.value.get("pi"));
-    let sources = packages.filter_map(|package| package.get("source").unwrap_or(package).as_str());
-    sources.filter(|source| !source.starts_with("npm:"))
-}
-
 fn respelt(package: &Node) -> Node {
     let source = Node::string(source_of(package));
     let Some(mut filters) = package.as_map().cloned() else { return source };

@@ -4,7 +4,7 @@ use remit_syntax::Node;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::{Documents, File, Scope, names, packages::local_sources, source::MANIFEST_NAMES, suggest::Names};
+use crate::{Documents, File, Scope, layout::local_packages, names, source::MANIFEST_NAMES, suggest::Names};
 
 const USUAL_FOLDERS: [&str; 4] = [".kortix", "agents", "harnesses", "skills"];
 const TEAM_RULES: &str = "remit.yaml";
@@ -26,7 +26,7 @@ impl Documents {
         let root = &self.manifest().root;
         let imports =
             root.items_of("imports").iter().filter_map(Node::as_str).filter(|path| !names::is_yaml_path(path));
-        let packages = local_sources(root).filter(|source| !names::is_module_path(source));
+        let packages = local_packages(root).filter(|source| !names::is_module_path(source));
         let named = (["opencode", "pi"].into_iter().filter_map(|harness| self.places().config_dir(harness)))
             .chain(root.entries_of("skills").iter().filter_map(|skill| skill.value.as_str()))
             .chain(imports)

@@ -3,7 +3,7 @@
 use remit_syntax::{Node, Span};
 
 use crate::{
-    AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, names, packages::local_sources,
+    AgentEntry, Code, File, Finding, Format, Part, Severity, checker::Checker, layout::local_packages, names,
     suggest::Names,
 };
 
@@ -52,7 +52,7 @@ impl<'a> Delivered<'a> {
     fn read(root: &'a Node) -> Self {
         let paths =
             |section| root.entries_of(section).iter().filter_map(|entry| entry.value.as_str()).map(names::clean_path);
-        let sources = local_sources(root)
+        let sources = local_packages(root)
             .map(|source| if names::is_module_path(source) { names::parent_folder(source) } else { source });
         Self {
             files: paths("tools").chain(["AGENTS.md", "CLAUDE.md"]).collect(),
