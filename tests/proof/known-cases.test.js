@@ -21,12 +21,26 @@ const gains = ({ changes }) => changes.filter(({ direction }) => direction === '
 
 describe('a review is wider when', () => {
   const settings = (action) => ({ 'harnesses/opencode/opencode.jsonc': `{ "permission": { "bash": "${action}" } }` });
+  const withOwnAgent = (action) => ({
+    'harnesses/opencode/opencode.jsonc': `{ "permission": { "bash": "${action}" }, "agent": { "h": { "mode": "subagent" } } }`,
+  });
   const tool = (source) => ({ 'kortix.yaml': v2('{}', 'tools: { t: tools/t.ts }\n'), 'tools/t.ts': source });
   const manifest = (text) => ({ 'kortix.yaml': text });
   const reaching = (base, path) => [{ ...base, [path]: 'one' }, { [path]: 'two' }];
   const mcp = '{ "mcp": { "db": { "type": "local", "command": ["python", "server.py"] } } }';
   const entrypoint = 'sandbox:\n  templates:\n    - { slug: box, image: "debian:13", entrypoint: sh start.sh }\n';
   const cases = {
+    "OpenCode's settings open the shell to an agent that only they declare": [
+      {
+        'agents/a.md': agentFile('permission: { bash: deny, task: { general: deny, explore: deny } }'),
+        ...withOwnAgent('deny'),
+      },
+      withOwnAgent('allow'),
+    ],
+    'a script that `cd` leads to is marked inert': reaching(
+      { ...manifest(current('{ run: cd jobs && node main.js }')), 'remit.yaml': 'inert: [jobs/**]' },
+      'jobs/main.js',
+    ),
     "OpenCode's settings open the shell": [settings('deny'), settings('allow')],
     'they do so under `runtime: opencode`': [
       { ...settings('deny'), ...manifest(v2('{}', 'runtime: opencode\n')) },
@@ -236,4 +250,38 @@ describe('previews', () => {
     const agent = openProject({ ...BASE, 'agents/a.md': agentFile(rules) }).agent('a', { harness: 'opencode' });
     assert.deepEqual([agent.decide('bash', 'cat /srv/data/*'), agent.decide('bash', '(( 1 + 2 ))')], ['deny', 'deny']);
   });
+});
+
+test('a skill that moves is compared with its old self', () => {
+  const at = (folder, more = '') =>
+    openProject({
+      'kortix.yaml': current('{ tools: [read], skills: [s] }', `skills: { s: ${folder}/s }\n`),
+      [`${folder}/s/SKILL.md`]: agentFile(`name: s\ndescription: Sorts.${more}`),
+    });
+  assert.equal(review(at('old'), at('new')).wider, false);
+  assert.equal(review(at('old'), at('new', '\nallowed-tools: bash')).wider, true);
+});
+
+test("a further deny in OpenCode's settings opens nothing in its terminal, and a further allow may", () => {
+  const settings = (more) => ({
+    'harnesses/opencode/opencode.jsonc': `{ "permission": { "bash": { "*": "allow", "rm *": "deny"${more} } } }`,
+  });
+  assert.deepEqual(gains(reviewOf(settings(''), settings(', "curl *": "deny"'))), []);
+  assert.equal(reviewOf(settings(''), settings(', "ls *": "allow"')).wider, true);
+});
+
+test("files above the project's folder count where its code leads there", async (t) => {
+  const manifest = current('{ tools: [t] }', 'tools: { t: tools/t.ts }\n');
+  for (const [code, status] of [
+    ["import '../../lib/db.ts';", 1],
+    ["import '../db.ts';", 0],
+  ]) {
+    const dir = repository(t, { 'app/kortix.yaml': manifest, 'app/tools/t.ts': code, 'lib/db.ts': 'one' });
+    link(dir, { latest: 'lib' });
+    commit(dir);
+    const exit = async () => (await remit(dir, ['review', 'main', '-C', 'app', '--fail-on-wider'])).status;
+    assert.equal(await exit(), 0);
+    write(dir, { 'lib/db.ts': 'two' });
+    assert.equal(await exit(), status);
+  }
 });

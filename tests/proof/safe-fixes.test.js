@@ -22,7 +22,7 @@ test('no safe fix, alone or with the others, makes a review wider', () => {
       .diagnostics.flatMap(({ code, fixes }) => fixes.filter(({ safe }) => safe).map(({ edits }) => ({ code, edits })));
     // A review proves nothing of a project that cannot be read.
     const fixes = alone.length === 0 || review(base, base).wider ? [] : [...alone, { code: 'all', ...base.fixAll() }];
-for (const { code, edits } of fixes) {
+    for (const { code, edits } of fixes) {
       const head = openProject(applyEdits(files, edits));
       const gain = review(base, head).changes.find(({ direction }) => ['wider', 'unknown'].includes(direction));
       if (gain) return `${format}, fixing ${code}: ${gain.message} ${difference(files, head.files())}`;

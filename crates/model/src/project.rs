@@ -253,6 +253,10 @@ impl Project {
         strays.chain(unread.map(|entry| Name::new(&entry.key, entry.key_span))).collect()
     }
 
+    pub fn files(&self) -> &remit_manifest::Files {
+        self.documents.files()
+    }
+
     pub fn manifest_path(&self) -> &str {
         self.documents.manifest_path()
     }

@@ -150,17 +150,22 @@ impl<'a> Loaded<'a> {
         }
     }
 
-    /// Adds the files that any text in a value names, as a whole or by one of its words, from the root or from `folder`.
+    /// Adds the files that any text in a value names, as a whole or by one of its words: from the root, from `folder`, or
+    /// from a folder that the value names, as `cd` and `cwd` do.
     fn add_named(&mut self, value: &'a Node, folder: &str) {
-        let first = self.commands.len();
+        const MOST_FOLDERS: usize = 8;
+        let (first, files) = (self.commands.len(), self.documents.files());
         texts_in(value, &mut self.commands);
-        for text in self.commands.get(first..).unwrap_or_default().to_vec() {
-            for word in text.split(|next| " \t\n\"'`;&|=(){}<>,:".contains(next)).chain([text]) {
-                let word = word.strip_prefix("/workspace/").unwrap_or(word);
-                let files = self.documents.files();
-                let found = files.find(word).into_iter().chain(files.find(&["./", folder, "/", word].concat()));
-                found.chain(self.closed_folder(word)).for_each(|file| self.add(file, Role::Named));
-            }
+        let words_of = |text: &'a str| text.split(|next| " \t\n\"'`;&|=(){}<>,:".contains(next)).chain([text]);
+        let words = self.commands.iter().skip(first).copied().flat_map(words_of);
+        let words: Vec<&str> = words.map(|word| word.strip_prefix("/workspace/").unwrap_or(word)).collect();
+        let is_folder = |path: &String| !path.is_empty() && files.below(path).next().is_some();
+        let named = words.iter().filter_map(|word| names::normalize_path(word)).filter(is_folder).take(MOST_FOLDERS);
+        let folders: Vec<String> = named.chain([folder.into()]).collect();
+        for word in words {
+            let within = folders.iter().filter_map(|folder| files.find(&["./", folder, "/", word].concat()));
+            let found = files.find(word).into_iter().chain(within).chain(self.closed_folder(word));
+            found.for_each(|file| self.add(file, Role::Named));
         }
     }
 

@@ -7,6 +7,7 @@ pub mod connectors;
 pub mod examples;
 pub mod review;
 pub mod search;
+pub mod slips;
 pub mod subjects;
 pub mod team;
 pub mod tools;

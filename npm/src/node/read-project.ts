@@ -8,6 +8,7 @@ import { type Files, type NeedsOptions, type OpenOptions, openProject, type Proj
 import { core } from '../wasm/core.js';
 import { gitTree } from './git-tree.js';
 import { type Found, findFiles } from './links.js';
+import { listOutside } from './outside.js';
 import type { Bytes, Tree } from './tree.js';
 import { bytesAt, workingTree } from './working-tree.js';
 
@@ -53,7 +54,11 @@ export async function listProject(dir: string, options: ReadOptions & { withIds?
     for (const path of [...found.keys()].sort()) {
       handle.set(path, { text: null, id: ids?.get(path), link: found.get(path)?.link });
     }
-    return { project, load: ({ review } = {}) => loadNeeded({ project, tree, found, ids }, review) };
+    const load = async ({ review }: NeedsOptions = {}) => {
+      await loadNeeded({ project, tree, found, ids }, review);
+      if (review) await listOutside(project, tree);
+    };
+    return { project, load };
   } catch (cause) {
     throw asReadFailure(cause);
   }

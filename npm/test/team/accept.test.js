@@ -171,3 +171,20 @@ describe('the digest', () => {
     ]);
   });
 });
+
+test('what is new is accepted as it stands, with those who hold it', () => {
+  const connector =
+    'connectors: [{ slug: m, provider: mcp, url: a.example, policies: [{ match: del*, action: block }] }]';
+  const base = { 'kortix.yaml': `default_agent: a\nagents: { a: { tools: [read], skills: all } }\n${connector}\n` };
+  const skill = { 'skills/s/SKILL.md': '---\nname: s\ndescription: Sorts.\n---\n' };
+  for (const [added, path, from, to] of [
+    ['builtin_agents: { my_kortix: true }', 'kortix.yaml', 'block', 'always_run'],
+    ['builtin_agents: { my_kortix: true }', 'kortix.yaml', 'a.example', 'b.example'],
+    ['commands: { c: { prompt: "!`env`" } }', 'kortix.yaml', 'skills: all', 'skills: all, commands: [c]'],
+    ['skills: { s: skills/s }', 'skills/s/SKILL.md', 'Sorts.', 'Sorts.\nallowed-tools: bash'],
+  ]) {
+    const head = accept(base, { ...skill, 'kortix.yaml': base['kortix.yaml'] + added });
+    const further = { ...head, [path]: head[path].replace(from, to) };
+    assert.deepEqual([compare(base, head).accepted, compare(base, further).passes], [true, false], to);
+  }
+});

@@ -83,7 +83,7 @@ impl<'a> Generaliser<'a> {
             let option = example.split(' ').find(|word| word.starts_with("--"));
             match option.map(|option| option.trim_end_matches('=')) {
                 Some(option) if self.guards_files => guards.push([name, " *", option, "*"].concat()),
-                None if self.guards_files || !matches!(name, "sort" | "uniq") => return None,
+                None if self.guards_files || name != "uniq" => return None,
                 _ => {}
             }
         }

@@ -11,12 +11,12 @@ use remit_policy::{
         profile::{MCP_RESOURCE_TOOLS, OUTSIDE},
     },
 };
+use remit_proof::slips::{CURLY_QUOTES, retyped};
 use remit_syntax::{Entry, Node};
 
 use super::{
     advisor::{Advisor, severity_of_failed},
     ranking::RULE_NEVER_WINS,
-    spelling::{CURLY_QUOTES, retyped},
 };
 
 /// Kortix accepts any key under `permission`. A name with `_` or `-` that an MCP server may supply is left alone.

@@ -44,8 +44,10 @@ impl<'a> Advisor<'a> {
         let mut redirecting = Vec::new();
         for rule in key.rules.iter().filter(|rule| rule.action == Allow && !rule.pattern.is_literal()).take(MOST_ALLOWS)
         {
-            let hazards: Vec<&Hazard> =
-                HAZARDS.iter().filter(|(_, example)| rule.pattern.matches(example)).map(|(hazard, _)| hazard).collect();
+            let start = rule.pattern.text().trim_end_matches([' ', '*']);
+            let usual = HAZARDS.iter().filter(|(_, example)| rule.pattern.matches(example)).map(|(hazard, _)| hazard);
+            let respelt = knowledge::hazards_after(start);
+            let hazards: Vec<&Hazard> = usual.chain(&respelt).collect();
             let through = |power, targets: &[String]| {
                 let mut tries = hazards
                     .iter()
@@ -59,8 +61,8 @@ impl<'a> Advisor<'a> {
                 .then(|| through(Power::Runs, &self.closed_commands(key)))
                 .flatten();
             // A way out by a subcommand or a long option is obscure, and matters to an author who refuses something outright.
-            let is_whole_program = !rule.pattern.text().trim_end_matches([' ', '*']).contains(' ');
-            let is_plain = is_whole_program && runs.as_ref().is_some_and(|line| !line.contains(" --"));
+
+            let is_plain = !start.contains(' ') && runs.as_ref().is_some_and(|line| !line.contains(" --"));
             let (severity, line, power) =
                 match (runs, through(Power::Reads, &secrets), through(Power::Writes, &guarded)) {
                     (Some(line), ..) if has_deny || is_plain => (Severity::Risk, line, "run any command"),

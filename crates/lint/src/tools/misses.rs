@@ -1,12 +1,14 @@
 //! Path patterns that miss some of the files that they were written for, and lists that leave everything else open.
 
 use remit_manifest::{Code, Severity};
-use remit_model::{Grant, GrantKind, KeyValue, last_segment};
+use remit_model::{Grant, GrantKind, KeyValue};
 use remit_policy::{
     Action::{Allow, Ask},
     pattern::Pattern,
     tools::block::{Key, Rule},
 };
+
+use remit_proof::slips::partial_path;
 
 use super::advisor::{Advisor, outcome, severity_of_failed};
 
@@ -15,27 +17,10 @@ const PARTIAL_PATH: Code = Code("partial-path");
 /// A call that no rule matches runs, so rules that only allow restrict nothing.
 const ONLY_ALLOWS: Code = Code("only-allows");
 
-const DOT_FOLDERS: &[&str] =
-    &[".git", ".github", ".kortix", ".ssh", ".aws", ".kube", ".gnupg", ".config", ".vscode", ".venv", ".secrets"];
-/// Usual files whose names look like a folder's.
-const BARE_FILES: &[&str] =
-    &["id_rsa", "id_ed25519", "id_ecdsa", "credentials", "gradlew", "justfile", "makefile", "passwd", "token"];
-
 impl<'a> Advisor<'a> {
     /// Gives whether it reported the rule.
     pub(super) fn check_path(&mut self, key: &'a Key, rule: &Rule) -> Option<()> {
-        let pattern = rule.pattern.text();
-        let (problem, also) = match pattern
-            .strip_prefix("**/")
-            .map(String::from)
-            .or_else(|| pattern.contains("/**/").then(|| pattern.replacen("/**/", "/", 1)))
-        {
-            Some(direct) => ("`**/` needs one more folder in the path", direct),
-            None => (
-                "A folder's name does not cover the files in it",
-                self.names_folder(&rule.pattern).then(|| [pattern, "/*"].concat())?,
-            ),
-        };
+        let (problem, also) = partial_path(&rule.pattern, self.documents.files())?;
         let sample = Pattern::of(&also).filled("x").replace("xx", "x");
         let (input, action) = self.try_subject(key, &sample).filter(|(_, action)| *action != rule.action)?;
         // A longer pattern that decides it otherwise is an exception made on purpose.
@@ -52,18 +37,6 @@ impl<'a> Advisor<'a> {
         )
         .fix(&format!("Add `{also}`"), edit);
         Some(())
-    }
-
-    fn names_folder(&self, pattern: &Pattern) -> bool {
-        let (path, files) = (pattern.text(), self.documents.files());
-        let name = last_segment(path);
-        let looks_like_one = DOT_FOLDERS.contains(&name)
-            || (name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
-                && !BARE_FILES.contains(&name));
-        pattern.is_literal()
-            && !name.is_empty()
-            && files.get(path).is_none()
-            && (looks_like_one || files.below(path).next().is_some())
     }
 
     /// What no rule matches runs, so a list of allows is no allow list.

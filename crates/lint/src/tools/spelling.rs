@@ -10,7 +10,10 @@ use remit_policy::{
         shell,
     },
 };
-use remit_proof::subjects::{Kind, has_shell_syntax};
+use remit_proof::{
+    slips::{foreign_syntax, retyped},
+    subjects::{Kind, has_shell_syntax},
+};
 
 use super::advisor::{Advisor, outcome, severity_of_failed};
 
@@ -23,64 +26,8 @@ const UNMATCHABLE_PATTERN: Code = Code("unmatchable-pattern");
 /// Braces, a leading `!` or `^`, Claude Code's `:*` and curly quotes match only themselves.
 const FOREIGN_PATTERN: Code = Code("foreign-pattern");
 
-pub(super) const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
-/// The names of their scripts and tasks have colons.
-const TASK_RUNNERS: [&str; 9] = ["run", "yarn", "pnpm", "bun", "rake", "rails", "artisan", "task", "composer"];
-
 /// What is wrong with a pattern, and the pattern to write instead, if one is evident.
 type Fault = (Code, String, Option<String>);
-
-fn foreign_syntax(pattern: &str, kind: Kind) -> Option<Fault> {
-    let fault = |problem: &str, instead: Option<String>| {
-        Some((FOREIGN_PATTERN, format!("Only `*` and `?` are special in a pattern, so {problem}."), instead))
-    };
-    if !pattern.is_ascii() && pattern.starts_with(CURLY_QUOTES) {
-        return fault("these curly quotes are part of it", Some(pattern.trim_matches(CURLY_QUOTES).into()));
-    }
-    if pattern.starts_with('!') {
-        return fault("`!` negates nothing. Give the pattern without it the opposite action", None);
-    }
-    let is_anchored_at_end = pattern.ends_with('$') && (pattern.contains(".*") || pattern.contains("\\."));
-    if pattern.starts_with('^') || is_anchored_at_end {
-        let instead = pattern.trim_start_matches('^').trim_end_matches('$').replace(".*", "*").replace("\\.", ".");
-        return fault("this is not a regular expression", Some(instead));
-    }
-    let wrapped = pattern.strip_suffix(')').and_then(|call| call.split_once('('));
-    if let Some((tool, inside)) = wrapped.filter(|(tool, _)| matches!(*tool, "Bash" | "Read" | "Edit" | "Write")) {
-        let instead = inside.strip_suffix(":*").map_or(inside.into(), |command| [command, " *"].concat());
-        return fault(&["`", tool, "(…)` is part of it"].concat(), Some(instead));
-    }
-    if pattern
-        .split_once('{')
-        .and_then(|(_, rest)| rest.split_once('}'))
-        .is_some_and(|(inside, _)| inside.contains(','))
-    {
-        return fault("the braces match only themselves. Write one pattern for each choice", None);
-    }
-    let (command, rest) = pattern.split_once(":*").filter(|_| kind == Kind::PiCommand)?;
-    let mut words = command.rsplit(' ');
-    let is_word = words.next()?.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
-    let is_script = words.any(|word| TASK_RUNNERS.contains(&word));
-    // In `git push origin main:*` and `docker run app:*` the colon is an argument's.
-    let is_argument = !rest.is_empty() && (command.contains('*') || command.split(' ').count() > 2);
-    fault("`:*` asks for a colon after the command", Some([command, " *", rest].concat()))
-        .filter(|_| is_word && !is_script && !is_argument)
-}
-
-/// A text without the characters that a web page or a word processor slips in, if it has any.
-pub(super) fn retyped(text: &str) -> Option<String> {
-    let plain = |letter: char| match letter {
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => Some(""),
-        '\u{2010}' | '\u{2011}' | '\u{2212}' => Some("-"),
-        '\u{2013}' | '\u{2014}' if text.contains(" \u{2013}") || text.contains(" \u{2014}") || text.contains(['*']) => {
-            Some("--")
-        }
-        '\u{ff0a}' | '\u{2217}' => Some("*"),
-        _ => (letter.is_whitespace() && !matches!(letter, ' ' | '\n')).then_some(" "),
-    };
-    let retype = |letter: char| plain(letter).map_or_else(|| letter.to_string(), String::from);
-    text.chars().any(|letter| plain(letter).is_some()).then(|| text.chars().map(retype).collect())
-}
 
 fn stray_character(pattern: &str) -> Option<Fault> {
     let message =
@@ -134,7 +81,9 @@ impl<'a> Advisor<'a> {
                 return;
             }
             let pattern = rule.pattern.text();
-            let fault = stray_character(pattern).or_else(|| foreign_syntax(pattern, kind)).or_else(|| match kind {
+            let foreign =
+                || foreign_syntax(pattern, kind).map(|(message, instead)| (FOREIGN_PATTERN, message, instead));
+            let fault = stray_character(pattern).or_else(foreign).or_else(|| match kind {
                 _ if !key.name.is_literal() => None,
                 Kind::Folder => unmatchable_folder(pattern),
                 Kind::PiCommand => self.split_command(key, rule).or_else(|| self.bare_command(key, rule)),

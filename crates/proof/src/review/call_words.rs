@@ -65,6 +65,10 @@ pub(super) fn calls(difference: &Difference) -> Words {
         Some(call) => {
             format!("{} goes from {} ({old}) to {} ({new}).", call_words(call), call.before.word(), call.after.word())
         }
+        None if old == new => format!(
+            "Some `{}` calls may be judged differently, in a way that Remit cannot preview.",
+            tools.first().map_or("", String::as_str)
+        ),
         None => format!(
             "Some `{}` calls may be judged more {}, by {new} in place of {old}. No such call was found.",
             tools.first().map_or("", String::as_str),
@@ -77,7 +81,7 @@ pub(super) fn calls(difference: &Difference) -> Words {
     if let [_, others @ ..] = tools.as_slice()
         && !others.is_empty()
     {
-        message += &format!(" The same goes for {}.", in_full(others));
+        message += &format!(" Calls to {} move that way too.", in_full(others));
     }
     if *is_remote && example.as_ref().is_none_or(|call| call.subagent.is_none()) {
         message += " The project supplies no such tool, but an extension or a server could.";

@@ -4,10 +4,10 @@
 //! new as a whole is hashed as a whole, since nothing compares its parts; and so is the project, where that was not
 //! compared.
 
-use remit_manifest::{Documents, File};
+use remit_manifest::{Documents, File, Skill};
 use remit_model::{
-    Agent, Behavior, FileState, Grant, GrantKind, Grants, Harness, Names, Opaque, PLATFORM_CONNECTORS, Project,
-    Reading, Repository, Role, Setting, Workspace, team::TeamRules, unread_fields,
+    Agent, BUILT_IN_AGENT, Behavior, FileState, Grant, GrantKind, Grants, Harness, Name, Names, Opaque,
+    PLATFORM_CONNECTORS, Project, Reading, Repository, Role, Setting, Span, Workspace, team::TeamRules, unread_fields,
 };
 use remit_policy::authority::{
     Risk,
@@ -114,6 +114,9 @@ pub(super) fn digest(workspaces: Sides<&Workspace>, harnesses: &[Harness], chang
         this.facts.about = change.agent.as_deref().unwrap_or_default().into();
         this.change(change);
     }
+    if !this.facts.hashes.is_empty() {
+        this.newcomers();
+    }
     this.facts.about.clear();
     for file in this.documents().files().iter().filter(|file| this.needs_everything && !is_acceptance(&file.path)) {
         this.facts.file(&file.path, Some(file));
@@ -146,7 +149,10 @@ impl<'a> Digester<'a> {
         let (agent, declared) = (name.as_deref().and_then(|name| head.agent(name)), head.declarations());
         match what {
             What::Uncompared(_) | What::Governed(_) | What::RunsOnOpenCode(_) => self.needs_everything = true,
-            What::BuiltInAgent(is_on) => facts.add(&["built-in agent", switch(*is_on)]),
+            What::BuiltInAgent(is_on) => {
+                facts.add(&["built-in agent", switch(*is_on)]);
+                Grants::KINDS.into_iter().for_each(|kind| self.granted(head, None, kind, &Grant::All));
+            }
             What::DefaultAgent { holds_more: _ } => facts.add(&["default agent"]),
             What::NoDefaultAgent => facts.add(&["no default agent"]),
             What::Starts { .. } | What::ChangesWhileStopped | What::StillCompiled | What::LosesFrontmatter { .. } => {
@@ -238,6 +244,38 @@ impl<'a> Digester<'a> {
                 facts.add(&["team rule", name]);
                 for rule in rules.rules.iter().filter(|rule| is_whole || rule.name.text == *name) {
                     facts.add(&["team rule", &rule.name, &rule.written.canonical()]);
+                }
+            }
+        }
+    }
+
+    /// Who holds each skill, App and command that the base lacks, and its settings. A review tells of such a thing once,
+    /// however many hold it and whatever it says.
+    fn newcomers(&mut self) {
+        let [base, head] = self.workspaces.map(|side| Side::new(side, Reading::Declared, self.harnesses));
+        let declared = |side: &Side, kind| -> Vec<(Name, Vec<Setting>)> {
+            let skill = |skill: &Skill| {
+                let unread = skill.file.and_then(|file| unread_fields(file, Role::Skill));
+                (Name::new(skill.name, Span::default()), unread.unwrap_or_default())
+            };
+            match kind {
+                GrantKind::Skills => side.documents.skills().iter().map(skill).collect(),
+                GrantKind::Commands => commands::of(side).into_iter().map(|new| (new.name, new.unread)).collect(),
+                _ => {
+                    side.project.declarations().apps.iter().map(|app| (app.name.clone(), app.unread.clone())).collect()
+                }
+            }
+        };
+        for kind in [GrantKind::Skills, GrantKind::Commands, GrantKind::Apps] {
+            let (before, key) = (declared(&base, kind), head.project.conventions().key_of(kind));
+            let known: Names = before.iter().map(|(name, _)| &**name).collect();
+            for (name, settings) in declared(&head, kind).iter().filter(|(name, _)| !known.contains(&**name)) {
+                let holders = head.project.running().filter(|agent| agent.grant(kind).covers(kind, name));
+                let built_in = head.project.has_built_in_agent().then_some(BUILT_IN_AGENT);
+                for holder in holders.map(|agent| &*agent.name).chain(built_in) {
+                    self.facts.about = holder.into();
+                    self.facts.add(&["holds", key, name]);
+                    self.facts.settings(&[key, " ", name].concat(), settings);
                 }
             }
         }

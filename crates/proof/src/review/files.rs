@@ -65,7 +65,7 @@ struct Sorted {
     unloaded: Vec<Rc<str>>,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     pub(super) fn compare_files(&mut self) {
         let (base, head, mut sorted) = (self.base, self.head, Sorted::default());
         let (inert, naming) = (Inert::of(base.documents), LazyCell::new(|| Naming::of(head.documents, &head.loaded)));
@@ -83,7 +83,8 @@ impl Comparison<'_> {
                 Role::Named | Role::HarnessFile => FileRole::Code,
                 Role::Manifest | Role::TeamRules | Role::HarnessSettings | Role::AgentFile => continue,
                 role @ (Role::StrayAgent | Role::Skill | Role::Command | Role::CommandPrompt) => {
-                    self.compare_markdown(role, before, after, &mut sorted);
+                    let moved_from = || self.skill_in_base(path).filter(|_| role == Role::Skill);
+                    self.compare_markdown(role, before.or_else(moved_from), after, &mut sorted);
                     continue;
                 }
                 Role::Prose | Role::Other
@@ -109,6 +110,13 @@ impl Comparison<'_> {
         self.compare_roles_of_files(&mut sorted);
         self.compare_inert(&inert.patterns, &Inert::of(head.documents).patterns);
         self.add_files(sorted);
+    }
+
+    /// The base's file for the skill that the head has at this path.
+    fn skill_in_base(&self, path: &str) -> Option<&'a File> {
+        let [old, new] = [self.base, self.head].map(|side| side.documents.skills());
+        let name = new.iter().find(|skill| skill.file.is_some_and(|file| *file.path == *path))?.name;
+        old.iter().find(|skill| skill.name == name)?.file
     }
 
     fn compare_markdown(&mut self, role: Role, before: Option<&File>, after: Option<&File>, sorted: &mut Sorted) {

@@ -268,7 +268,7 @@ fn pairs(projects: Sides<&Project>) -> usize {
             declared.policies.rules.rules.len(),
             declared.triggers.len(),
             declared.secrets.len(),
-            declared.tools.len(),
+            declared.tools.iter().filter(|tool| tool.declared_at.is_some()).count(),
             declared.skills.len(),
             declared.commands.len(),
             declared.extensions.len(),

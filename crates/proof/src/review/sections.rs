@@ -210,7 +210,9 @@ impl<'a> Comparison<'a> {
             return;
         };
         // The rules are compared by the verdicts that they give declared agents, if those are all that can run.
-        let binds_others = self.head.project.is_ungoverned() || self.head.project.conventions().agents_are_optional;
+        let head = self.head.project;
+        let binds_others =
+            head.is_ungoverned() || head.conventions().agents_are_optional || !head.unread_opencode_agents().is_empty();
         let [old, new] = [before, after].map(|settings| {
             let Some(OpenCodeSettings { path: _, rules: _, mcp_servers: _, unread, written_rules, text: _ }) = settings
             else {

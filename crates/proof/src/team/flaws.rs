@@ -17,6 +17,7 @@ use remit_policy::{
 use super::calls::subject_patterns;
 use crate::{
     search::{Budget, Query},
+    slips::{foreign_syntax, partial_path, retyped},
     subjects::{Kind, Subjects},
 };
 
@@ -87,8 +88,9 @@ impl<'a> Flaws<'a> {
         for input in inputs {
             let is_name = !input.contains(['*', '?']);
             match &**tool {
+                _ if self.is_misspelt(input, if **tool == *"bash" { Kind::PiCommand } else { Kind::PiPath }) => {}
                 "bash" => self.check_command(input),
-                "read" | "edit" | "write" | "apply_patch" => self.check_path(input),
+                "read" | "edit" | "write" | "apply_patch" => self.check_path(input, inputs),
                 "skill" if is_name => self.require(input, &self.skills(), "a skill of this project or of Kortix"),
                 "task" | "agent" if is_name => {
                     self.require(input, &[sessions, &["general", "explore"]].concat(), "an agent of this project");
@@ -111,7 +113,30 @@ impl<'a> Flaws<'a> {
         }
     }
 
-    fn check_path(&mut self, input: &Name) {
+    /// Reports a pattern that is written as for another program, or holds a stray character.
+    fn is_misspelt(&mut self, input: &Name, kind: Kind) -> bool {
+        let stray = || Some(("It holds an invisible or look-alike character.".into(), Some(retyped(input)?)));
+        let Some((problem, meant)) = foreign_syntax(input, kind).or_else(stray) else { return false };
+        self.add(
+            input,
+            &["misses the calls that it is meant for. ", problem.trim_end_matches('.')].concat(),
+            meant.as_deref(),
+        );
+        true
+    }
+
+    fn check_path(&mut self, input: &Name, all: &[Name]) {
+        let is_covered =
+            |also: &str| all.iter().any(|other| Pattern::of(other).matches(&Pattern::of(also).filled("x")));
+        let start = input.split(['*', '?']).next().unwrap_or_default();
+        if let Some((problem, also)) =
+            partial_path(&Pattern::of(input), self.project.files()).filter(|(_, also)| !is_covered(also))
+        {
+            return self.add(input, &format!("misses some of its files. {problem}, so list `{also}` too"), None);
+        }
+        if !start.is_empty() && "/workspace".starts_with(start) && **input != *"/*" && input.contains(['*', '?']) {
+            return self.add(input, "stands only for paths outside the project", input.strip_prefix('/'));
+        }
         if !subject_patterns(std::slice::from_ref(input), Input::File).iter().all(|path| can_match(Kind::PiPath, path))
         {
             self.add(

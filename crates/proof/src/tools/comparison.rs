@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use remit_model::{Harness, Project};
+use remit_model::{Action, Harness, Project};
 use remit_policy::tools::{
+    block::Rule,
     cache,
     compile::{Rules, Setup},
 };
@@ -34,7 +35,17 @@ impl Role<'_> {
             && old.iter().zip(new).all(|(old, new)| old.acts_as(new))
     }
 
-    pub(super) fn has_same_guard(self) -> bool {
+    /// Whether the terminal's patterns only gain ones that refuse, which opens nothing however they are matched.
+    pub(super) fn has_no_looser_guard(self) -> bool {
+        let [Some(old), Some(new)] = self.rules.map(|rules| rules.terminal_guard.as_ref()) else {
+            return self.has_same_guard();
+        };
+        let mut kept = old.rules.iter().peekable();
+        let is_harmless = |rule: &Rule| kept.next_if(|old| old.acts_as(rule)).is_some() || rule.action != Action::Allow;
+        old.is_map == new.is_map && new.rules.iter().all(is_harmless) && kept.next().is_none()
+    }
+
+    fn has_same_guard(self) -> bool {
         match self.rules.map(|rules| rules.terminal_guard.as_ref()) {
             [Some(old), Some(new)] => old.is_map == new.is_map && old.acts_as(new),
             [old, new] => old.is_none() && new.is_none(),

@@ -133,7 +133,7 @@ impl Comparison<'_> {
     pub(super) fn compare_call(&mut self, role: Role, tool: &str, attempt: &Attempt) {
         let example = role.example(tool, attempt);
         let (before, after) = (example.before, example.after);
-        let is_same = before == after && (after != Action::Unknown || role.has_same_guard());
+        let is_same = before == after && (after != Action::Unknown || role.has_no_looser_guard());
         // Under a parent on pi, anything else is the agent's own difference or its parent's.
         let is_elsewhere = || {
             let alone = Role { parent: None, ..role }.example(tool, attempt);

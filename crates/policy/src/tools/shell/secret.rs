@@ -7,8 +7,15 @@ const KEY_PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ whsec_ ghp_ gho_ ghu_
 /// How the name of a variable, option, header or field ends, if its value is a secret.
 const SECRET_NAMES: &str = "token secret password passwd passphrase pass pwd apikey _key -key accesskey secretkey privatekey \
     credential credentials authorization auth cookie signature _pat";
+/// Words that make a secret of a variable's value wherever they stand in its name, as in `TOKEN_PROD`.
+const SECRET_WORDS: &str = "token secret password passwd pass pw apikey credentials";
+/// What a password follows in SQL and in Redis.
+const PASSWORD_LEADS: [&str; 4] = ["password '", "password \\'", "identified by ", "redis-cli auth "];
+/// Options that make a program read a secret from its input.
+const READS_SECRET: [&str; 3] = ["--password-stdin", "--with-token", "sudo -S"];
 /// Programs that take a password after a short option, and the option.
-const PASSWORD_OPTIONS: [(&str, &str); 4] = [
+const PASSWORD_OPTIONS: [(&str, &str); 5] = [
+    ("htpasswd", "-b"),
     ("mysql mysqldump mysqladmin mariadb", "-p"),
     ("sshpass login mongo mongosh", "-p"),
     ("redis-cli", "-a"),
@@ -23,6 +30,8 @@ pub fn holds_secret(text: &str) -> bool {
         || text.split(|next: char| !next.is_ascii_alphanumeric() && !matches!(next, '+' | '/')).any(is_random)
         || text.split("://").skip(1).any(starts_with_password)
         || has_named_secret(text)
+        || has_secret_by_position(text)
+        || text.split([';', '|', '&', '\n']).any(sets_secret)
         || text.split([';', '|', '&', '\n']).any(has_hexadecimal_key)
         || text.split([';', '|', '&', '\n']).any(has_password_option)
 }
@@ -81,6 +90,30 @@ fn starts_with_password(address: &str) -> bool {
         .is_some_and(|(_, password)| is_literal(password))
 }
 
+/// The name is in lower case. Of an option's only the end counts, since `--password-file` takes no secret.
+fn is_secret_name(name: &str) -> bool {
+    let is_secret_word = |word: &str| SECRET_WORDS.split(' ').any(|secret| secret == word);
+    SECRET_NAMES.split(' ').any(|ending| name.ends_with(ending))
+        || (!name.starts_with('-') && name.split('_').any(is_secret_word))
+}
+
+/// `aws configure set aws_secret_access_key …` and `gh secret set NAME --body …`.
+fn sets_secret(command: &str) -> bool {
+    let words: Vec<String> = command.split_ascii_whitespace().map(str::to_ascii_lowercase).collect();
+    let Some(verb) = words.iter().take(4).position(|word| matches!(&**word, "set" | "put")) else { return false };
+    let values = words.iter().skip(verb + 2).take_while(|word| *word != "<").filter(|word| is_literal(word));
+    words.iter().take(verb + 2).any(|word| is_secret_name(word.trim_end_matches('s'))) && values.count() > 0
+}
+
+/// `PASSWORD '…'`, and `echo … | docker login --password-stdin`.
+fn has_secret_by_position(text: &str) -> bool {
+    let follows = |text: &str, lead: &str| text.split(lead).skip(1).any(is_literal);
+    let small = text.to_ascii_lowercase();
+    PASSWORD_LEADS.iter().any(|lead| follows(&small, lead))
+        || (READS_SECRET.iter().any(|option| text.contains(option))
+            && ["echo ", "echo -n ", "printf ", "<<< "].iter().any(|lead| follows(text, lead)))
+}
+
 /// `API_TOKEN=…`, `--password …`, `Authorization: Bearer …`, `"secret": "…"` and `?key=…`.
 fn has_named_secret(text: &str) -> bool {
     let is_name_part = |next: char| next.is_ascii_alphanumeric() || matches!(next, '_' | '-');
@@ -90,7 +123,7 @@ fn has_named_secret(text: &str) -> bool {
         let (before, after) = (text.get(..end).unwrap_or_default(), text.get(end + name.len()..).unwrap_or_default());
         end += piece.len();
         let is_parameter = before.ends_with(['?', '&']) && matches!(&*name, "key" | "sig");
-        if !is_parameter && !SECRET_NAMES.split(' ').any(|ending| name.ends_with(ending)) {
+        if !is_parameter && !is_secret_name(&name) {
             return false;
         }
         let sign = after.trim_start_matches(['"', '\'', '\\']).trim_start_matches(' ');
@@ -113,7 +146,10 @@ fn has_password_option(command: &str) -> bool {
         let value_of = |option: &str| {
             word.strip_prefix(option).map(|rest| if rest.is_empty() { next } else { rest.trim_start_matches('=') })
         };
-        let login = value_of("--user").or(value_of("-u")).and_then(|login| login.split_once(':'));
+        let is_bundle =
+            word.strip_prefix('-').is_some_and(|flags| flags.bytes().all(|flag| flag.is_ascii_alphabetic()));
+        let bundled = (is_bundle && word.ends_with('u')).then_some(next);
+        let login = value_of("--user").or(value_of("-u")).or(bundled).and_then(|login| login.split_once(':'));
         let is_owner = |name: &str| name.bytes().all(|byte| byte.is_ascii_digit()) || name.ends_with(')');
         if option.and_then(value_of).is_some_and(is_literal)
             || login.is_some_and(|(user, password)| is_literal(password) && !(is_owner(user) && is_owner(password)))
@@ -143,6 +179,17 @@ mod tests {
             "https://example.com/a?access_token=abc",
             "psql postgres://ann:p@ss@db/app",
             "deploy --password hunter2",
+            "curl -su ann:hunter2 https://example.com",
+            "aws configure set aws_secret_access_key hunter2",
+            "npm config set //example.com/:_authToken hunter2",
+            "gh secret set DATABASE --body hunter2",
+            "heroku config:set SECRET_KEY_BASE=hunter2",
+            "TOKEN_PROD=hunter2 DEBUG=1 ./x",
+            "DB_PW=hunter2 ./x",
+            "psql -c \"ALTER USER app WITH PASSWORD 'hunter2'\"",
+            "htpasswd -b users ann hunter2",
+            "redis-cli AUTH hunter2",
+            "echo hunter2 | docker login --password-stdin",
             "deploy --client-secret='a b'",
             "/usr/bin/mysql -u root -phunter2 app",
             "docker login -u ann -p hunter2",
@@ -175,7 +222,9 @@ mod tests {
             "API_TOKEN= npm test",
             "grep getUserByIdAndOrgName docs/CONTRIBUTING_GUIDELINES_V2.md",
             "git clone https://ann:${PASSWORD}@example.com/a ssh://git@example.com:22/b",
-            "docker login --password-stdin",
+            "echo \"$PASSWORD\" | docker login --password-stdin",
+            "gh secret set DATABASE < key.txt; npm config set fund false; set -eu",
+            "grep -rn 'password' src; deploy --password-file key.txt",
             "docker run -u 1000:1000 -p 80:80 app",
             "mysql -p -h db; mkdir -p a/b",
             "grep -rn password src/auth --max-tokens=5",

@@ -42,6 +42,30 @@ pub fn hazards() -> Vec<Hazard> {
     hazards
 }
 
+/// The hazards that are left to a command with this start, where their usual examples begin otherwise: the program has
+/// a path or a version, or takes its options after these words too.
+pub fn hazards_after(start: &str) -> Vec<Hazard> {
+    let (word, given) = start.split_once(' ').unwrap_or((start, ""));
+    let file = word.rsplit('/').next().unwrap_or(word);
+    let is_version = |(_, rest): &(&str, &str)| rest.starts_with(|first: char| first.is_ascii_digit());
+    let program = file.split_once('.').filter(is_version).map_or(file, |(name, _)| name);
+    let is_open = match given {
+        "" => program != word,
+        _ => matches!((program, given), ("find" | "fd" | "rg", _) | ("git", "-C")),
+    };
+    let mut hazards = Vec::new();
+    if is_open && !start.contains(['%', '*', '?']) {
+        HAZARDS.iter().for_each(|row| add_hazards(&mut hazards, row, &[program]));
+    }
+    let value = if given.rsplit(' ').next().is_some_and(|last| last.starts_with('-')) { " . " } else { " " };
+    for Hazard { template, power: _ } in &mut hazards {
+        let arguments = template.split_once(' ').unwrap_or_default().1;
+        let arguments = arguments.strip_prefix(". ").filter(|_| !given.is_empty()).unwrap_or(arguments);
+        *template = [start, value, arguments].concat();
+    }
+    hazards
+}
+
 /// Adds a row's hazard for each spelling of its name that starts with `words`.
 fn add_hazards(hazards: &mut Vec<Hazard>, &(name, power, arguments): &(&str, Power, &str), words: &[&str]) {
     let mut starts = vec![String::new()];

@@ -112,6 +112,7 @@ pub(super) const HAZARDS: &[(&str, Power, &str)] = &[
     ("find", Runs, ". -exec % \\;"),
     ("fd", Runs, "-x %"),
     ("rg", Runs, "--pre sh . script.sh"),
+    ("sort", Runs, "-S 1 --compress-program=sh script.sh"),
     ("sed", Runs, "-n '1e %' README.md"),
     ("awk,gawk,mawk", Runs, "'BEGIN { system(\"%\") }'"),
     ("tar", Runs, "-cf /dev/null . --checkpoint=1 --checkpoint-action=exec='%'"),
