@@ -92,11 +92,12 @@ impl<'a> Operation<'a> {
     pub fn of(command: &'a str) -> Option<Self> {
         let bare = PROGRAM_FOLDERS.iter().find_map(|folder| command.strip_prefix(folder)).unwrap_or(command);
         let words: Vec<&str> = bare.split(' ').take(MOST_WORDS).collect();
-        let fits = PLAIN.iter().copied().chain(HAZARDS.iter().map(|row| row.0)).filter_map(|name| fit(name, &words));
-        let (known, named) = fits.max()?;
+        let rows: Vec<_> = HAZARDS.iter().filter(|row| may_name(row.0, bare)).collect();
+        let names = PLAIN.iter().copied().filter(|name| may_name(name, bare)).chain(rows.iter().map(|row| row.0));
+        let (known, named) = names.filter_map(|name| fit(name, &words)).max()?;
         let words = words.get(..named)?;
         let mut hazards = Vec::new();
-        for row in HAZARDS {
+        for row in rows {
             // A longer name is within reach of the arguments.
             if fit(row.0, words).is_none_or(|(other, _)| other == known) {
                 add_hazards(&mut hazards, row, words);
@@ -114,6 +115,12 @@ impl<'a> Operation<'a> {
     pub fn is_dangerous(&self) -> bool {
         self.hazards.iter().any(|hazard| !matches!(hazard.power, Power::Reads | Power::Writes))
     }
+}
+
+/// Whether the command starts like one of a name's programs. It is a quick way past most of the table.
+fn may_name(name: &str, command: &str) -> bool {
+    let programs = name.as_bytes().split(|byte| *byte == b' ').next().unwrap_or_default();
+    programs.split(|byte| *byte == b',').any(|program| program.iter().zip(command.bytes()).all(|(a, b)| *a == b))
 }
 
 /// If a name fits these words: how many of them it spells out, and how many name the operation.

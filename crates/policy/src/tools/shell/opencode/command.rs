@@ -4,7 +4,7 @@ use remit_model::ecma;
 
 use super::{
     cursor::{Parsed, Parser, Piece, require},
-    names::{DECLARATIONS, DIRECTORY_COMMANDS},
+    names::{DECLARATIONS, DIRECTORY_COMMANDS, takes_paths},
     regex,
     word::is_ordinary,
 };
@@ -121,8 +121,10 @@ impl Parser<'_> {
             && name.bytes().all(|byte| byte.is_ascii_lowercase())
             && !DECLARATIONS.contains(&name);
         if is_plain_command {
-            for word in arguments.split_ascii_whitespace() {
-                (self.visit)(Piece::Argument { command: name, word });
+            if takes_paths(name) {
+                arguments
+                    .split_ascii_whitespace()
+                    .for_each(|word| (self.visit)(Piece::Argument { command: name, word }));
             }
             self.at += arguments.len();
             self.report(name, start, self.at);
@@ -255,7 +257,9 @@ impl Parser<'_> {
             }
         }
         let word = self.word()?;
-        (self.visit)(Piece::Argument { command, word });
+        if takes_paths(command) {
+            (self.visit)(Piece::Argument { command, word });
+        }
         Ok(())
     }
 

@@ -7,10 +7,8 @@ use crate::tools::shell::stop::Stop;
 pub(in crate::tools) enum Piece<'a> {
     /// A command's text, as the `bash` rules see it.
     Command(&'a str),
-    Argument {
-        command: &'a str,
-        word: &'a str,
-    },
+    /// An argument of a command that takes paths.
+    Argument { command: &'a str, word: &'a str },
     /// Why the other pieces may not be OpenCode's.
     Doubt(&'static str),
 }

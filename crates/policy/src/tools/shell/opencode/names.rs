@@ -30,6 +30,10 @@ pub fn commands_with_paths() -> impl Iterator<Item = &'static str> {
     FILE_COMMANDS.into_iter().chain(DIRECTORY_COMMANDS)
 }
 
+pub(super) fn takes_paths(command: &str) -> bool {
+    FILE_COMMANDS.contains(&command) || DIRECTORY_COMMANDS.contains(&command)
+}
+
 /// A path in a command's argument, which OpenCode checks if it leads outside the workspace.
 pub(in crate::tools) struct PathArgument<'a> {
     /// Up to its first wildcard.
@@ -42,13 +46,10 @@ pub(in crate::tools) struct PathArgument<'a> {
 
 pub(in crate::tools) fn path_argument<'a>(command: &str, word: &'a str) -> Option<PathArgument<'a>> {
     let is_option = word.starts_with('-') || (command == "chmod" && word.starts_with('+'));
-    if is_option || word.starts_with(['<', '>']) {
+    if !takes_paths(command) || is_option || word.starts_with(['<', '>']) {
         return None;
     }
     let is_folder = DIRECTORY_COMMANDS.contains(&command);
-    if !is_folder && !FILE_COMMANDS.contains(&command) {
-        return None;
-    }
     let unquoted = ['"', '\''].into_iter().find_map(|quote| word.strip_prefix(quote)?.strip_suffix(quote));
     let whole = unquoted.unwrap_or(word);
     let text = whole.split(['*', '?', '[']).next()?;
