@@ -253,8 +253,8 @@ impl Project {
         strays.chain(unread.map(|entry| Name::new(&entry.key, entry.key_span))).collect()
     }
 
-    pub fn files(&self) -> &remit_manifest::Files {
-        self.documents.files()
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.documents.files().below(path).next().is_some()
     }
 
     pub fn manifest_path(&self) -> &str {

@@ -1,6 +1,5 @@
 //! Patterns that miss what their author meant. An agent's rules and a team's are written with the same slips.
 
-use remit_manifest::Files;
 use remit_model::last_segment;
 use remit_policy::pattern::Pattern;
 
@@ -9,12 +8,6 @@ use crate::subjects::Kind;
 pub const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
 /// The names of their scripts and tasks have colons.
 const TASK_RUNNERS: [&str; 9] = ["run", "yarn", "pnpm", "bun", "rake", "rails", "artisan", "task", "composer"];
-
-const DOT_FOLDERS: &[&str] =
-    &[".git", ".github", ".kortix", ".ssh", ".aws", ".kube", ".gnupg", ".config", ".vscode", ".venv", ".secrets"];
-/// Usual files whose names look like a folder's.
-const BARE_FILES: &[&str] =
-    &["id_rsa", "id_ed25519", "id_ecdsa", "credentials", "gradlew", "justfile", "makefile", "passwd", "token"];
 
 /// What is wrong with a pattern in another program's syntax, and the one to write instead, if that is evident.
 pub fn foreign_syntax(pattern: &str, kind: Kind) -> Option<(String, Option<String>)> {
@@ -71,23 +64,12 @@ pub fn retyped(text: &str) -> Option<String> {
 }
 
 /// Why a path pattern misses some of its files, and a second pattern that covers those.
-pub fn partial_path(pattern: &Pattern, files: &Files) -> Option<(&'static str, String)> {
+pub fn partial_path(pattern: &Pattern, is_folder: &dyn Fn(&str) -> bool) -> Option<(&'static str, String)> {
     let text = pattern.text();
     let direct = text.strip_prefix("**/").map(String::from);
     match direct.or_else(|| text.contains("/**/").then(|| text.replacen("/**/", "/", 1))) {
         Some(direct) => Some(("`**/` needs one more folder in the path", direct)),
-        None => names_folder(pattern, files)
+        None => (pattern.is_literal() && !last_segment(text).is_empty() && is_folder(text))
             .then(|| ("A folder's name does not cover the files in it", [text, "/*"].concat())),
     }
-}
-
-fn names_folder(pattern: &Pattern, files: &Files) -> bool {
-    let path = pattern.text();
-    let name = last_segment(path);
-    let looks_like_one = DOT_FOLDERS.contains(&name)
-        || (name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte)) && !BARE_FILES.contains(&name));
-    pattern.is_literal()
-        && !name.is_empty()
-        && files.get(path).is_none()
-        && (looks_like_one || files.below(path).next().is_some())
 }

@@ -193,7 +193,7 @@ describe('a rule never passes by accident', () => {
     [{ tool: 'read', input: 'secrets/' }, /Did you mean `secrets\/\*`/],
     [{ tool: 'bash', input: 'git push:*' }, /Did you mean `git push \*`/],
     [{ tool: 'bash', input: 'rm\u00a0*' }, /Did you mean `rm \*`/],
-    [{ tool: 'read', input: 'secrets' }, /list `secrets\/\*` too/],
+
     [{ tool: 'read', input: 'src/**/*.key' }, /list `src\/\*\.key` too/],
     [{ tool: 'read', input: '/*.env' }, /Did you mean `\*\.env`/],
     [{ tool: 'bash', at_most: 'allow' }, /`deny` or `ask`/],
@@ -220,6 +220,17 @@ describe('a rule never passes by accident', () => {
       if (/mean/.test(note)) assert.ok(openProject(applyEdits(texts, own[0].fixes[0].edits)).check().holds);
     });
   }
+
+  test("a folder's bare name holds only beside a pattern for its files, and can be broken without one", () => {
+    const status = (agents, input) => {
+      const rules = JSON.stringify({ rules: { r: { tool: 'read', input } } });
+      return openProject({ ...files('current', agents), 'secrets/key': '', 'remit.yaml': rules }).check().rules[0]
+        .status;
+    };
+    assert.equal(status(closed, 'secrets'), 'unknown');
+    assert.equal(status(closed, ['secrets', 'secrets/*']), 'holds');
+    assert.equal(status({ billing: { tools: ['read'] } }, 'secrets'), 'broken');
+  });
 
   test('a file that cannot be read fails, and one with no rules passes', () => {
     const holds = (text) => openProject({ ...files('current', closed), 'remit.yaml': text }).check().holds;

@@ -1,7 +1,7 @@
 //! Path patterns that miss some of the files that they were written for, and lists that leave everything else open.
 
 use remit_manifest::{Code, Severity};
-use remit_model::{Grant, GrantKind, KeyValue};
+use remit_model::{Grant, GrantKind, KeyValue, last_segment};
 use remit_policy::{
     Action::{Allow, Ask},
     pattern::Pattern,
@@ -17,10 +17,16 @@ const PARTIAL_PATH: Code = Code("partial-path");
 /// A call that no rule matches runs, so rules that only allow restrict nothing.
 const ONLY_ALLOWS: Code = Code("only-allows");
 
+const DOT_FOLDERS: &[&str] =
+    &[".git", ".github", ".kortix", ".ssh", ".aws", ".kube", ".gnupg", ".config", ".vscode", ".venv", ".secrets"];
+/// Usual files whose names look like a folder's.
+const BARE_FILES: &[&str] =
+    &["id_rsa", "id_ed25519", "id_ecdsa", "credentials", "gradlew", "justfile", "makefile", "passwd", "token"];
+
 impl<'a> Advisor<'a> {
     /// Gives whether it reported the rule.
     pub(super) fn check_path(&mut self, key: &'a Key, rule: &Rule) -> Option<()> {
-        let (problem, also) = partial_path(&rule.pattern, self.documents.files())?;
+        let (problem, also) = partial_path(&rule.pattern, &|path| self.names_folder(path))?;
         let sample = Pattern::of(&also).filled("x").replace("xx", "x");
         let (input, action) = self.try_subject(key, &sample).filter(|(_, action)| *action != rule.action)?;
         // A longer pattern that decides it otherwise is an exception made on purpose.
@@ -37,6 +43,14 @@ impl<'a> Advisor<'a> {
         )
         .fix(&format!("Add `{also}`"), edit);
         Some(())
+    }
+
+    fn names_folder(&self, path: &str) -> bool {
+        let name = last_segment(path);
+        let looks_like_one = DOT_FOLDERS.contains(&name)
+            || (name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
+                && !BARE_FILES.contains(&name));
+        self.project.is_folder(path) || (looks_like_one && self.documents.files().get(path).is_none())
     }
 
     /// What no rule matches runs, so a list of allows is no allow list.

@@ -25,13 +25,16 @@ pub(super) struct Flaws<'a> {
     project: &'a Project,
     suggester: Suggester,
     pub found: Vec<Flaw>,
+    /// Inputs that miss some of what they are meant for. They count only where the rule would otherwise hold.
+    pub slips: Vec<Flaw>,
     pub notes: Vec<String>,
 }
 
 impl<'a> Flaws<'a> {
     /// `sessions` are the names that `agents` and `except` may hold.
     pub(super) fn of(project: &'a Project, demand: &Demand, sessions: &[&str]) -> Self {
-        let mut this = Self { project, suggester: Suggester::default(), found: Vec::new(), notes: Vec::new() };
+        let mut this =
+            Self { project, suggester: Suggester::default(), found: Vec::new(), slips: Vec::new(), notes: Vec::new() };
         for name in demand.agents.iter().flatten().chain(&demand.except) {
             this.require(name, sessions, "an agent of this project");
         }
@@ -49,6 +52,11 @@ impl<'a> Flaws<'a> {
             meant: meant.map(Into::into),
             ..Flaw::at(name.span, &format!("`{name}` {problem}.{question}"))
         });
+    }
+
+    fn add_slip(&mut self, name: &Name, problem: &str, meant: Option<&str>) {
+        self.add(name, problem, meant);
+        self.slips.extend(self.found.pop());
     }
 
     fn require(&mut self, name: &Name, known: &[&str], noun: &str) {
@@ -117,7 +125,7 @@ impl<'a> Flaws<'a> {
     fn is_misspelt(&mut self, input: &Name, kind: Kind) -> bool {
         let stray = || Some(("It holds an invisible or look-alike character.".into(), Some(retyped(input)?)));
         let Some((problem, meant)) = foreign_syntax(input, kind).or_else(stray) else { return false };
-        self.add(
+        self.add_slip(
             input,
             &["misses the calls that it is meant for. ", problem.trim_end_matches('.')].concat(),
             meant.as_deref(),
@@ -129,13 +137,13 @@ impl<'a> Flaws<'a> {
         let is_covered =
             |also: &str| all.iter().any(|other| Pattern::of(other).matches(&Pattern::of(also).filled("x")));
         let start = input.split(['*', '?']).next().unwrap_or_default();
-        if let Some((problem, also)) =
-            partial_path(&Pattern::of(input), self.project.files()).filter(|(_, also)| !is_covered(also))
+        if let Some((problem, also)) = partial_path(&Pattern::of(input), &|path| self.project.is_folder(path))
+            .filter(|(_, also)| !is_covered(also))
         {
-            return self.add(input, &format!("misses some of its files. {problem}, so list `{also}` too"), None);
+            return self.add_slip(input, &format!("misses some of its files. {problem}, so list `{also}` too"), None);
         }
         if !start.is_empty() && "/workspace".starts_with(start) && **input != *"/*" && input.contains(['*', '?']) {
-            return self.add(input, "stands only for paths outside the project", input.strip_prefix('/'));
+            return self.add_slip(input, "stands only for paths outside the project", input.strip_prefix('/'));
         }
         if !subject_patterns(std::slice::from_ref(input), Input::File).iter().all(|path| can_match(Kind::PiPath, path))
         {

@@ -84,16 +84,19 @@ impl<'a> Prover<'a> {
         if self.project.unreadable().is_some() {
             return Outcome::default();
         }
-        let Flaws { found: flaws, mut notes, .. } = Flaws::of(self.project, demand, &self.sessions);
+        let Flaws { found: flaws, slips, mut notes, .. } = Flaws::of(self.project, demand, &self.sessions);
         if !flaws.is_empty() {
             return Outcome { flaws, ..Outcome::default() };
         }
         let paths = self.paths(demand);
         let bound = self.sessions.iter().take_while(|_| !self.is_spent()).filter(|name| demand.binds(name));
-        let violations = bound.filter_map(|name| self.worst(&paths, demand, name)).collect();
+        let violations: Vec<Violation> = bound.filter_map(|name| self.worst(&paths, demand, name)).collect();
         if self.is_spent() {
             let flaw = Flaw::at(place, "The rules and the agents are together more than Remit proves in one check.");
             return Outcome { flaws: vec![flaw], ..Outcome::default() };
+        }
+        if violations.is_empty() && !slips.is_empty() {
+            return Outcome { flaws: slips, ..Outcome::default() };
         }
         if tool_calls(&demand.question).is_some() {
             let lists_none = self.project.running().any(|agent| agent.lists_no_tools() && demand.binds(&agent.name));
