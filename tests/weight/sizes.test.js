@@ -11,12 +11,12 @@ const MOST_KILOBYTES = {
   'agent-remit/react': 730,
   'agent-remit/codemirror': 5,
   'agent-remit/client': 100,
-  'agent-remit/client/react': 825,
+  'agent-remit/client/react': 820,
   'agent-remit/host': 650,
   'agent-remit/gate': 146,
 };
 /** What `agent-remit/slim` and the edge runtimes load. */
-const MOST_KILOBYTES_AS_A_FILE = { core: 850, validate: 385, client: 90, host: 635, gate: 147 };
+const MOST_KILOBYTES_AS_A_FILE = { core: 840, validate: 385, client: 90, host: 635, gate: 147 };
 
 // Only the optimiser removes the names of functions.
 const hasNames = (module) => WebAssembly.Module.customSections(new WebAssembly.Module(wasmOf(module)), 'name').length;
