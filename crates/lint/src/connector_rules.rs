@@ -199,7 +199,18 @@ impl<'a> Adviser<'a> {
     }
 
     fn move_ahead(&self, step: &Step, earlier: &Cover, list: &Node) -> Option<Change> {
-        let edits = vec![self.copy_ahead(step.node, earlier.node, list)?, self.removal(step, list)?];
+        let ((editor, written), (item, earlier)) = (self.fixer.written(list)?, (step.node, earlier.node));
+        let edits = match list.style {
+            Style::Flow => {
+                let (text, start) = (item.span.of(self.fixer.text(item.span)?), earlier.span.start());
+                (!earlier.anchored && !text.contains('&')).then_some(())?;
+                vec![TextEdit::new(earlier.span.with(start..start), [text, ", "].concat()), self.removal(step, list)?]
+            }
+            _ => editor
+                .move_item_up(written, item, earlier)
+                .filter(|_| item.span.file == earlier.span.file && !list.anchored)?
+                .into(),
+        };
         Some(Change::needs_review("Move it ahead of that rule", edits))
     }
 
@@ -222,24 +233,6 @@ impl<'a> Adviser<'a> {
         let is_safe = is_repeat && step.node.entries().len() == 2 && rules.malformed.is_none();
         finding.offer(removal.map(|removal| Change::new("Remove it", is_safe, vec![removal])));
         finding
-    }
-
-    /// Writes one item of a list again, just ahead of an earlier one.
-    fn copy_ahead(&self, item: &Node, earlier: &Node, list: &Node) -> Option<TextEdit> {
-        let (editor, _) = self.fixer.written(list)?;
-        let text = self.fixer.text(item.span)?;
-        let lead = |node: &Node| {
-            let before = text.get(..node.span.start())?;
-            before.get(before.trim_end_matches([' ', '-']).len()..)
-        };
-        let separator = match list.style {
-            Style::Flow => ", ".into(),
-            _ => [editor.block().newline, lead(earlier).filter(|dash| dash.trim() == "-" && lead(item) == Some(dash))?]
-                .concat(),
-        };
-        let start = earlier.span.start();
-        let is_movable = !earlier.anchored && !item.span.of(text).contains('&');
-        is_movable.then(|| TextEdit::new(earlier.span.with(start..start), [item.span.of(text), &separator].concat()))
     }
 
     fn unmatchable(&mut self, step: &Step, glob: Option<&str>, slug: Option<&str>) -> Option<Finding> {

@@ -151,3 +151,16 @@ fn a_safe_fix_removes_a_hidden_rule_only_if_it_repeats_the_one_that_hides_it() {
     let fixed = edited(&workspace, &remit_lint::fix_all(&workspace, &CheckOptions::default(), true).edits);
     assert!(fixed.contains("mail.send") && !fixed.contains("mail.delete"), "{fixed}");
 }
+
+#[test]
+fn a_rule_that_is_moved_takes_its_comments_along() {
+    let [run, block] = [
+        "  # Routine.\n  - { match: repo.*, action: always_run } # all\n",
+        "  # Never.\n  - match: '*.delete_*'\n    action: block # here\n",
+    ];
+    let start = "agents: {a: {}}\nconnectors: [{slug: repo, provider: mcp, url: u}]\npolicies:\n";
+    let workspace = project(&[start, run, "\n", block, "# End.\n"].concat());
+    let found = remit_lint::validate(&workspace, &CheckOptions::default()).diagnostics;
+    let fix = &found.iter().find(|found| found.code == "overridden-block").unwrap().fixes[0];
+    assert_eq!(edited(&workspace, &fix.edits), [start, block, run, "# End.\n"].concat());
+}

@@ -160,6 +160,25 @@ impl<'a> Editor<'a> {
     }
 
     /// Removes an item, with the comments on its own lines. A list that loses its only item becomes `[]`.
+    /// Moves an item of a block list ahead of an earlier one. Each keeps the comments that stand above it and beside it.
+    pub fn move_item_up(self, list: &Node, item: &Node, earlier: &Node) -> Option<[TextEdit; 2]> {
+        let first_line = |node: &Node| {
+            let mut start = lines::line_start(self.text, node.span.start());
+            (lines::slice(self.text, start, node.span.start()).trim() == "-").then_some(())?;
+            while let Some(above) = start.checked_sub(1).map(|end| lines::line_start(self.text, end))
+                && lines::slice(self.text, above, start).trim_start().starts_with('#')
+            {
+                start = above;
+            }
+            Some(start)
+        };
+        (list.style == Style::Block && !holds_anchor(item) && !holds_anchor(earlier)).then_some(())?;
+        let (to, start, end) = (first_line(earlier)?, first_line(item)?, lines::line_end(self.text, item.span.end()));
+        let moved = [lines::slice(self.text, start, end), lines::newline(self.text)].concat();
+        let gone = lines::slice(self.text, 0, start).trim_end().len();
+        Some([TextEdit::new(list.span.with(to..to), moved), TextEdit::new(list.span.with(gone..end), "")])
+    }
+
     pub fn remove_item(self, list: &Node, at: usize) -> Option<TextEdit> {
         let items = list.items();
         let with_dash = |item: &Node| {

@@ -124,8 +124,8 @@ impl Steps<'_> {
 
     fn rule(&self, path: &[&str], action: Action) -> Option<Step> {
         let title = match path {
-            [key, pattern] => format!("write `\"{pattern}\": {}` under `{key}`", action.word()),
-            _ => format!("write `{}: {}`", path.first()?, action.word()),
+            [key, pattern] => format!("write `\"{pattern}\": {}` under `permission.{key}`", action.word()),
+            _ => format!("write `{}: {}` under `permission`", path.first()?, action.word()),
         };
         Some((title, self.set(path, action)?))
     }

@@ -98,6 +98,7 @@ pub(super) fn calls(difference: &Difference) -> Words {
 pub(super) fn connector_calls(slug: &str, shift: &Shift) -> Words {
     let [old, new] =
         shift.rules.each_ref().map(|rule| rule.as_ref().map_or("no rule".into(), |rule| format!("`{rule}`")));
+    let way = either(shift.is_wider, "leniently", "strictly");
     let fate = |action| match action {
         Action::Allow => "runs",
         Action::Ask => "waits for approval",
@@ -121,8 +122,11 @@ pub(super) fn connector_calls(slug: &str, shift: &Shift) -> Words {
                 ),
             )
         }
+        None if old == new => (
+            if shift.is_wider { Unknown } else { Narrower },
+            format!("The conditions of {new} change, so some calls to `{slug}` may be judged more {way}."),
+        ),
         None => {
-            let way = either(shift.is_wider, "leniently", "strictly");
             let message = format!(
                 "Some calls to `{slug}` may be judged more {way}, by {new} in place of {old}, as a regular expression or a condition decides."
             );

@@ -111,7 +111,7 @@ impl<'a> View<'a> {
         let authority = Authority::new(self.project, name, (self.ceiling_of)(name));
         match (question, tool_calls(question)) {
             (_, Some(_)) if authority.acts_as_starter() => Some(Lapse::unknown(
-                "Its sessions act as the person who starts them, with tool rules that the manifest does not show.",
+                "Its sessions act as the person who starts them, with tool rules that the manifest does not show. To leave it unchecked, name it under the rule's `except`.",
                 None,
             )),
             (_, Some((tool, inputs))) => {

@@ -47,7 +47,7 @@ export function nextStep(checkout: Checkout, review: Compared): string[] {
   if (unacceptable.length > 0)
     return ['A rule that fails cannot be accepted. Mend the project, or edit the rule in `remit.yaml`.'];
   if (!wider) return [];
-  if (accepted) return [`The record is ${record}, which must be committed with the change.`];
+  if (accepted) return [`The record of that is ${record}, which is part of the change.`];
   const command = ['remit review', defaultBranch ? [] : base, harness ? `--harness ${harness}` : [], '--accept']
     .flat()
     .join(' ');

@@ -11,6 +11,7 @@ import {
   validate,
 } from '../../index.js';
 import { Checkout, MissingManifest } from './checkout.js';
+import { diffText } from './diff.js';
 import { fail } from './failure.js';
 import { diagnosticFindings } from './findings.js';
 import { DIR_HELP, FILE_HELP, formatOption, type ProjectFlags } from './flags.js';
@@ -71,13 +72,14 @@ async function check(place: ProjectFlags, flags: Flags): Promise<void> {
   const fixed = flags.fix ? await fixOnDisk(open, { ...options, unsafe: flags.unsafeFixes }) : undefined;
   const checkout = await open();
   const report = await reportOn(checkout, options);
-  if (flags.format === 'json') printJson({ ...reportJson(checkout, report), fixed });
+  if (flags.format === 'json')
+    printJson({ ...reportJson(checkout, report), fixed: fixed && { count: fixed.count, files: fixed.files } });
   else if (flags.format === 'sarif')
     await printSarif(checkout, 'validate', diagnosticFindings(checkout, report.diagnostics));
   else {
     const text =
       flags.format === 'github' ? reportAnnotations(checkout, report) : reportText(checkout, report, flags.hints);
-    print(paragraphs([fixed ? [fixedText(checkout, fixed)] : [], text]));
+    print(paragraphs([...(fixed ? [...fixed.diffs, [fixedText(checkout, fixed)]] : []), text]));
   }
   const failing: Severity[] = FAILING[flags.failOn];
   const reasons = diagnosticFindings(
@@ -95,19 +97,22 @@ async function reportOn({ root, project, loneText }: Checkout, options: CheckOpt
 interface Applied {
   count: number;
   files: string[];
+  /** What changed, where that may have changed access. */
+  diffs: Text[][];
 }
 
 /** A fix can bring files into the project that were not loaded, such as those of a manifest that did not parse. */
 const MOST_ROUNDS = 10;
 
 async function fixOnDisk(open: () => Promise<Checkout>, options: FixOptions): Promise<Applied> {
-  const applied: Applied = { count: 0, files: [] };
+  const applied: Applied = { count: 0, files: [], diffs: [] };
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
     const { count, edits } = await editing(open, async (checkout) => {
       if (checkout.loneText !== undefined) {
         throw new RemitError('usage', "A fix may touch the manifest too, so name the project's folder, not one file.");
       }
       const fixed = checkout.project.fixAll(options);
+      if (options.unsafe) applied.diffs.push(diffText(checkout, fixed.edits));
       if (fixed.edits.length > 0) await save(checkout, applyEdits(checkout.project.files(), fixed.edits));
       return fixed;
     });
