@@ -16,7 +16,7 @@ test('Are the Types Wrong finds nothing', () => {
 
 test('the tarball holds the build and the licence, and nothing of the workshop', () => {
   const files = run(root, 'tar', '-tzf', tarball).split('\n');
-  const beside = files.filter((file) => !/^package\/(npm\/dist\/.*\.(js|d\.ts|wasm)|README\.md)$/.test(file));
+  const beside = files.filter((file) => !/^package\/(npm\/dist\/.*\.(js|json|d\.ts|wasm)|README\.md)$/.test(file));
   assert.deepEqual(beside.sort(), ['package/LICENSE', 'package/package.json']);
 });
 
