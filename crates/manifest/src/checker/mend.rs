@@ -113,13 +113,21 @@ fn typing_slip(checker: &Checker, place: &Place) -> Option<(String, Option<Chang
 pub(super) fn plain_spaces(checker: &Checker, key: &Place) -> Option<Change> {
     const MOST_LINES: usize = 256;
     let text = checker.fixer.text(key.span()).filter(|_| key.name().starts_with(ecma::is_space))?;
-    let edits = key.holder().entries().iter().take(MOST_LINES).filter_map(|entry| {
+    let (mut edits, mut levels, mut may_nest) = (Vec::new(), vec![0], true);
+    for entry in key.holder().entries().iter().take(MOST_LINES) {
         let written = entry.key_span.of(text);
         let name = written.trim_start_matches(ecma::is_space);
-        let indentation = written.strip_suffix(name).filter(|indentation| !indentation.is_empty())?;
-        Some(TextEdit::new(entry.key_span, " ".repeat(indentation.chars().count()) + name))
-    });
-    Some(Change::needs_review("Indent with plain spaces", edits.collect())).filter(|change| !change.edits.is_empty())
+        let depth = written.strip_suffix(name)?.chars().count();
+        // The lines must nest as they will then be indented, or the file would no longer parse.
+        let is_deeper = levels.last().is_none_or(|last| depth > *last);
+        let fits = if is_deeper { may_nest } else { levels.contains(&depth) };
+        (fits && (depth == 0 || entry.value.style != Style::Block)).then_some(())?;
+        levels.retain(|level| *level < depth);
+        levels.push(depth);
+        may_nest = text.get(entry.key_span.end()..)?.split(['#', '\n']).next()?.trim() == ":";
+        edits.extend((depth > 0).then(|| TextEdit::new(entry.key_span, " ".repeat(depth) + name)));
+    }
+    Some(Change::needs_review("Indent with plain spaces", edits)).filter(|change| !change.edits.is_empty())
 }
 
 impl Checker<'_> {
