@@ -2,14 +2,17 @@
 #![cfg(test)]
 
 use remit_manifest::CheckOptions;
-use remit_model::testing::{edited, workspace};
+use remit_model::testing::workspace;
 
 /// The text after its fix, where `~` stands for a no-break space.
 fn with_plain_spaces(text: &str) -> Option<String> {
     let project = workspace(&text.replace('~', "\u{a0}"));
     let found = remit_lint::validate(&project, &CheckOptions::default()).diagnostics;
     let fix = found.iter().flat_map(|found| &found.fixes).find(|fix| fix.title.starts_with("Indent with plain"))?;
-    Some(edited(&project, &fix.edits))
+    // An edit counts UTF-16 units, in which `~` is as long as what it stands for.
+    let mut mended = String::from(text);
+    fix.edits.iter().rev().for_each(|edit| mended.replace_range(edit.start..edit.end, &edit.text));
+    Some(mended)
 }
 
 #[test]
