@@ -90,12 +90,18 @@ export const SHAPES = {
     return manifest(`${V3}${agents}skills:\n${fill(size / 2, (id) => `  s${id}: skills/s\n`)}`);
   },
   'agents with rules, and rules of the project': (size) => {
-    const [agents, rules] = [SHAPES['agents with files'], SHAPES['JSONC rules']].map((shape) => shape(size));
-    return { ...rules, ...agents };
+    const patterns = fill(size / 4, (id) => `"git ${id}": "deny",`);
+    const keys = Array.from({ length: 990 }, (_, n) => `"tool${n}": "deny"`);
+    const settings = `{"permission": {"bash": {${patterns}}, "task": {"*": "allow", ${patterns}}, ${keys}}}`;
+    return { ...SHAPES['agents with files'](size), '.kortix/opencode/opencode.jsonc': settings };
   },
   'agents that share a file of rules': (size) => ({
     ...SHAPES['shell rules'](size),
     'kortix.yaml': HEAD + AGENT + fill(size, (id) => `  b${id}: {file: agents/a.md}\n`),
+  }),
+  'agents that share a list of subagents': (size) => ({
+    ...SHAPES['agents that share a file of rules'](size),
+    'agents/a.md': `---\npermission:\n  task:\n${fill(size, (id) => `    b${id}: allow\n`)}---\n`,
   }),
   'tool keys': (size) => frontmatter(`permission:\n${fill(size, (id) => `  "tool_${id}*": deny\n`)}`),
   'a pattern of stars': (size) => frontmatter(`permission:\n  bash:\n    ? "${fill(size, () => '*a?')}"\n    : deny`),

@@ -226,6 +226,30 @@ await capped('a review takes 1000 agents that may start each other, and with mor
   }
 });
 
+await capped('what is asked of all agents at once takes 1 million shared rules, counted for each agent', () => {
+  const open = (patterns) => {
+    const names = range(100, (n) => `a${n}`);
+    const rules = Object.fromEntries(range(patterns, (n) => [`git ${n}`, 'deny']));
+    return openProject({
+      'kortix.yaml': `kortix_version: 2\ndefault_agent: a0\nagents:\n${names.map((name) => `  ${name}: {}\n`).join('')}`,
+      ...Object.fromEntries(
+        names.map((name) => [`agents/${name}.md`, '---\npermission: {read: deny}\n---\nYou help.\n']),
+      ),
+      '.kortix/opencode/opencode.jsonc': JSON.stringify({ permission: { bash: rules } }),
+      'remit.yaml': 'rules:\n  no-reading: {tool: read, indirect: false}\n',
+    });
+  };
+  const statuses = (project) => project.check().rules.map(({ status }) => status);
+  const within = open(10_000);
+  assert.deepEqual([statuses(within), within.reach().certain], [['holds'], true]);
+  for (const project of [open(10_001), open(100_000)]) {
+    assert.deepEqual(statuses(project), ['unknown']);
+    assert.match(project.reach().notes.join(), /1 million/);
+    assert.throws(() => project.who({ tool: 'read' }), /1 million/);
+    assert.throws(() => project.migrate(), /1 million/);
+  }
+});
+
 await capped('fixes that each need a pass over a huge file stop early', () => {
   const fixed = (repeats) => openProject(manifest(YAML + 'env: {}\n'.repeat(repeats))).fixAll({ unsafe: true }).count;
   assert.deepEqual([fixed(50), fixed(MiB / 4 - 10)], [49, 5]);

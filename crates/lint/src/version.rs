@@ -3,7 +3,7 @@
 //! This runs on every keystroke, so it only sets the two readings' grants side by side. The search is the migration's.
 
 use remit_manifest::{Code, Finding, Part, Severity};
-use remit_model::{Action, Agent, Grant, GrantKind, KeyValue, Names, Project, Repository, Span, ToolRules, Workspace};
+use remit_model::{Action, Agent, Grant, GrantKind, Names, Project, Repository, Span, ToolRules, Workspace};
 use remit_policy::{
     authority::{PermissionSet, permissions::GIT_READ},
     quoted,
@@ -19,10 +19,7 @@ const MOST_PLACES: usize = 8;
 /// Whether an agent's rule for `tool` has this action anywhere.
 fn has_rule(agent: &Agent, tool: &str, action: Action) -> bool {
     let Ok(ToolRules::Keys(keys)) = &agent.behavior.rules else { return false };
-    keys.iter().filter(|key| *key.name == *tool).any(|key| match &key.value {
-        KeyValue::Bare(own) => *own == action,
-        KeyValue::Patterns(rules) => rules.iter().any(|rule| rule.action == action),
-    })
+    keys.iter().any(|key| *key.name == *tool && key.actions.contains(&action))
 }
 
 /// What today's Kortix gives an agent beyond what its files say, in words that follow "gets".

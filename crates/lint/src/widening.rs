@@ -17,10 +17,11 @@ const MOST_FIXES: usize = 64;
 
 /// Adds to the title of each fix after which some agent is shown to have more.
 pub fn mark_widening_fixes(workspace: &Workspace, findings: &mut [Finding]) {
-    let documents = workspace.documents();
-    let manifest = documents.manifest_files().filter_map(|file| file.text());
-    let rules = workspace.project().agents().filter_map(|agent| Some(agent.behavior.rules.as_ref().ok()?.size()));
-    let cost = 1 + manifest.map(str::len).sum::<usize>() + rules.max().map_or(0, |size| size.saturating_mul(size));
+    let (documents, project) = (workspace.documents(), workspace.project());
+    let manifest: usize = documents.manifest_files().filter_map(|file| file.text()).map(str::len).sum();
+    let rules = project.agents().filter_map(|agent| Some(agent.behavior.rules.as_ref().ok()?.size())).max();
+    let compared = rules.map_or(0, |size| size.saturating_mul(size)).saturating_add(project.shared_rules());
+    let cost = compared.saturating_add(1 + manifest);
     let most = (MOST_WORK / cost).min(MOST_FIXES);
     let fixes = findings.iter_mut().flat_map(|Finding { fixes, span, .. }| fixes.iter_mut().map(|fix| (fix, *span)));
     for (fix, fault) in fixes.filter(|(fix, _)| !fix.safe).take(most) {

@@ -1,5 +1,7 @@
 //! What an agent is granted, by kind.
 
+use std::rc::Rc;
+
 use remit_manifest::{GrantKind, builtin, suggest::Names};
 
 use crate::{Name, Sourced};
@@ -77,7 +79,7 @@ impl Grant {
 
 /// One grant of each kind.
 #[derive(Clone, Debug)]
-pub struct Grants([Sourced<Grant>; Grants::KINDS.len()]);
+pub struct Grants([Rc<Sourced<Grant>>; Grants::KINDS.len()]);
 
 impl Grants {
     pub const KINDS: [GrantKind; 9] = [
@@ -92,12 +94,12 @@ impl Grants {
         GrantKind::Tools,
     ];
 
-    pub(crate) fn new(read: impl FnMut(GrantKind) -> Sourced<Grant>) -> Self {
+    pub(crate) fn new(read: impl FnMut(GrantKind) -> Rc<Sourced<Grant>>) -> Self {
         Self(Self::KINDS.map(read))
     }
 
     pub fn of(&self, kind: GrantKind) -> &Sourced<Grant> {
         const NOTHING: &Sourced<Grant> = &Sourced::by_default(Grant::NONE);
-        self.0.get(kind as usize).unwrap_or(NOTHING)
+        self.0.get(kind as usize).map_or(NOTHING, Rc::as_ref)
     }
 }

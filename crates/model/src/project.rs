@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use crate::{
-    Agent, Conventions, Declarations, Harness, Loaded, Name, Registry, Role, Trigger,
+    Agent, Conventions, Declarations, Harness, Loaded, Name, Registry, Role, ToolRules, Trigger,
     read::{
         agent::{self, Reader},
         behavior::WORDING,
@@ -19,6 +19,8 @@ use crate::{
         source::{Source, schema_errors},
     },
 };
+
+const MOST_SHARED_RULES: usize = 1_000_000;
 
 /// Which Kortix a project is read by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
@@ -148,6 +150,22 @@ impl Project {
     /// The agents that load and are enabled.
     pub fn running(&self) -> impl Iterator<Item = &Agent> + Clone {
         self.distinct().filter(|agent| agent.is_running())
+    }
+
+    /// The most rules that one agent has in common with others: in a file that they share, and in OpenCode's settings.
+    pub fn shared_rules(&self) -> usize {
+        let mut shared: Vec<_> =
+            self.agents().map(|agent| &agent.behavior).filter(|behavior| Rc::strong_count(behavior) > 1).collect();
+        shared.dedup_by(|a, b| Rc::ptr_eq(a, b));
+        let size = |rules: &Result<ToolRules, _>| rules.as_ref().map_or(0, ToolRules::size);
+        let in_files = shared.into_iter().map(|behavior| size(&behavior.rules)).max().unwrap_or_default();
+        in_files + self.declarations().opencode.as_ref().map_or(0, |settings| size(&settings.rules))
+    }
+
+    /// Why the tool rules of all agents cannot be compiled at once, if they cannot. Each gets its own copy.
+    pub fn too_many_shared_rules(&self) -> Option<&'static str> {
+        let reason = "The project's agents times the rules that they share come to more than 1 million, the most that Remit reads at once.";
+        (self.agents().len().saturating_mul(self.shared_rules()) > MOST_SHARED_RULES).then_some(reason)
     }
 
     pub fn is_ungoverned(&self) -> bool {

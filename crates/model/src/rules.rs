@@ -1,10 +1,12 @@
 //! A `permission` value, as it is written.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use remit_syntax::Span;
 use serde::Serialize;
 use tsify::Tsify;
+
+use crate::{Grant, Sourced};
 
 /// The keys that take an action and no patterns.
 pub const ACTION_ONLY: [&str; 5] = ["todowrite", "question", "webfetch", "websearch", "doom_loop"];
@@ -34,24 +36,29 @@ impl Action {
 pub enum ToolRules {
     Absent,
     Bare(Action, Span),
-    Keys(Vec<ToolKey>),
+    /// Every agent that today's Kortix converts shares the keys of the project's OpenCode settings.
+    Keys(Vec<Rc<ToolKey>>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct ToolKey {
     /// A tool's name, or a pattern for names.
     pub name: Rc<str>,
     pub span: Span,
     pub value: KeyValue,
+    /// Each action that it has anywhere, once.
+    pub actions: Vec<Action>,
+    /// The `subagents` that today's Kortix makes of this key, for all who share it.
+    pub(crate) as_subagents: OnceCell<Rc<Sourced<Grant>>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub enum KeyValue {
     Bare(Action),
     Patterns(Vec<PatternRule>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct PatternRule {
     pub pattern: Rc<str>,
     pub action: Action,
@@ -73,6 +80,17 @@ pub enum Unreadable {
     Unparsable(Rc<str>),
 }
 
+impl ToolKey {
+    pub(crate) fn new(name: Rc<str>, span: Span, value: KeyValue) -> Rc<Self> {
+        let has = |action: &Action| match &value {
+            KeyValue::Bare(own) => own == action,
+            KeyValue::Patterns(rules) => rules.iter().any(|rule| rule.action == *action),
+        };
+        let actions = [Action::Allow, Action::Ask, Action::Deny].into_iter().filter(has).collect();
+        Rc::new(Self { name, span, value, actions, as_subagents: OnceCell::new() })
+    }
+}
+
 impl ToolRules {
     /// How many keys and patterns there are.
     pub fn size(&self) -> usize {
@@ -80,18 +98,12 @@ impl ToolRules {
         keys.iter().map(|key| if let KeyValue::Patterns(rules) = &key.value { rules.len() } else { 1 }).sum()
     }
 
-    /// The action of every rule.
+    /// The actions of every key.
     pub fn actions(&self) -> Vec<Action> {
         match self {
             Self::Absent => Vec::new(),
             Self::Bare(action, _) => vec![*action],
-            Self::Keys(keys) => keys.iter().fold(Vec::new(), |mut actions, key| {
-                match &key.value {
-                    KeyValue::Bare(action) => actions.push(*action),
-                    KeyValue::Patterns(rules) => actions.extend(rules.iter().map(|rule| rule.action)),
-                }
-                actions
-            }),
+            Self::Keys(keys) => keys.iter().flat_map(|key| &key.actions).copied().collect(),
         }
     }
 }

@@ -26,6 +26,9 @@ const KEPT: &[&str] = &[
 const SPENT: &[&str] = &["kortix_version", "runtime", "opencode", "pi", "harnesses", "$schema"];
 
 pub(super) fn convert(old: &Documents, project: &Project, draft: &mut Draft) -> Result<(), Refusal> {
+    if let Some(reason) = project.too_many_shared_rules() {
+        return Err(Refusal::because(reason.into()));
+    }
     let registries = Registries::gather(old, project, draft)?;
     let subagents = project.agents().flat_map(|agent| agent.grant(GrantKind::Subagents).names()).map(|name| &**name);
     let converter = Converter { old, project, registries: &registries, subagents: subagents.collect() };

@@ -1,5 +1,7 @@
 //! The rules as they are, on every harness and in every reading, since a new rule must be no wider on any.
 
+use std::rc::Rc;
+
 use remit_model::{Action, Agent, Harness, Project, Reading, ToolKey, ToolRules};
 use remit_policy::{
     pattern::Pattern,
@@ -11,7 +13,7 @@ pub(super) type Rules = Vec<(Pattern, Action)>;
 pub(super) struct Present<'a> {
     pub project: &'a Project,
     pub agent: &'a Agent,
-    pub written: &'a [ToolKey],
+    pub written: &'a [Rc<ToolKey>],
     /// The rules of the session that made the calls.
     pub session: AgentTools,
     views: Vec<AgentTools>,

@@ -1,5 +1,7 @@
 //! One agent under advice, and the ways to try a call and to report.
 
+use std::rc::Rc;
+
 use remit_manifest::{AgentEntry, Code, Documents, Finding, Severity};
 use remit_model::{Agent, Project, ToolKey, ToolRules};
 use remit_policy::{
@@ -65,7 +67,7 @@ impl<'a> Advisor<'a> {
     }
 
     /// The keys of its `permission`, whether or not they are in force.
-    pub(super) fn written_keys(&self) -> &'a [ToolKey] {
+    pub(super) fn written_keys(&self) -> &'a [Rc<ToolKey>] {
         if let Ok(ToolRules::Keys(keys)) = &self.agent.behavior.rules { keys } else { &[] }
     }
 

@@ -42,8 +42,14 @@ fn predict_conversion(project: &Documents, findings: &[Finding], refused: &mut V
     for finding in findings.iter().filter(|finding| becomes_an_error(finding)) {
         refuse(finding.path.clone(), finding.span, "");
     }
+    let mut files = Names::new();
     for agent in project.agents() {
         check_agent(project, agent, &mut refuse);
+        // Agents that share a file share its faults.
+        let is_first = agent.file.as_deref().is_none_or(|file| files.insert(file));
+        if let Some(span) = is_first.then(|| unconvertible_task_rule(project, agent)).flatten() {
+            refuse(agent.field_path("permission.task"), span, "It is not the name of a declared subagent.");
+        }
     }
     if project.format() == Format::V1 && !project.agents().is_empty() {
         let is_undeclared =
@@ -94,9 +100,6 @@ fn check_agent(project: &Documents, agent: &AgentEntry, refuse: &mut dyn FnMut(S
         if skill.text.starts_with("kortix-") && !builtin::is_managed_skill(skill.text, Format::V3) {
             refuse(path("skills"), skill.span, "It is not one of Kortix's skills.");
         }
-    }
-    if let Some(span) = unconvertible_task_rule(project, agent) {
-        refuse(agent.field_path("permission.task"), span, "It is not the name of a declared subagent.");
     }
 }
 

@@ -1,5 +1,7 @@
 //! An agent's behaviour, and `permission` wherever it is written.
 
+use std::rc::Rc;
+
 use remit_manifest::{Format, Mode};
 use remit_syntax::{Entry, Node, Span};
 
@@ -30,7 +32,7 @@ fn entry_span(entry: &Entry) -> Span {
     entry.key_span.with(entry.key_span.start()..end.end())
 }
 
-fn tool_key(entry: &Entry, format: Format) -> Option<ToolKey> {
+fn tool_key(entry: &Entry, format: Format) -> Option<Rc<ToolKey>> {
     let pattern = |rule: &Entry| {
         Some(PatternRule { pattern: rule.key.clone(), action: action(&rule.value, format)?, span: entry_span(rule) })
     };
@@ -38,7 +40,7 @@ fn tool_key(entry: &Entry, format: Format) -> Option<ToolKey> {
         true => KeyValue::Patterns(entry.value.entries().iter().map(pattern).collect::<Option<_>>()?),
         false => KeyValue::Bare(action(&entry.value, format)?),
     };
-    Some(ToolKey { name: entry.key.clone(), span: entry_span(entry), value })
+    Some(ToolKey::new(entry.key.clone(), entry_span(entry), value))
 }
 
 pub(super) fn tool_rules(value: Option<&Node>, format: Format) -> Result<ToolRules, Unreadable> {
@@ -84,9 +86,7 @@ pub(super) fn of_frontmatter(frontmatter: Option<&Node>, format: Format) -> Beha
 pub(super) fn over_project_rules(own: ToolRules, project: &ToolRules) -> ToolRules {
     let below = match project {
         ToolRules::Absent => return own,
-        ToolRules::Bare(action, span) => {
-            &vec![ToolKey { name: "*".into(), span: *span, value: KeyValue::Bare(*action) }]
-        }
+        ToolRules::Bare(action, span) => &vec![ToolKey::new("*".into(), *span, KeyValue::Bare(*action))],
         ToolRules::Keys(keys) => keys,
     };
     match own {

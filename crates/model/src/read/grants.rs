@@ -1,5 +1,7 @@
 //! An agent's grants, each with its format's default.
 
+use std::rc::Rc;
+
 use remit_manifest::{AgentEntry, Format, GrantKind, catalog::Permission, workspace_switch};
 use remit_syntax::{Node, Span, ecma};
 
@@ -78,26 +80,29 @@ fn registered(source: &Source, kind: GrantKind, value: &Node) -> Option<Grant> {
 }
 
 /// The `subagents` that today's Kortix makes of an older agent's `task` rule.
-fn subagents_by(rules: &ToolRules) -> Sourced<Grant> {
-    let whole = |action, span| Sourced::at(if action == Action::Deny { Grant::NONE } else { Grant::All }, span);
+fn subagents_by(rules: Option<&ToolRules>) -> Rc<Sourced<Grant>> {
+    let whole = |action| if action == Action::Deny { Grant::NONE } else { Grant::All };
     let key = match rules {
-        ToolRules::Absent => None,
-        ToolRules::Bare(action, span) => return whole(*action, *span),
-        ToolRules::Keys(keys) => ["task", "*"].iter().find_map(|name| keys.iter().find(|key| *key.name == **name)),
+        None | Some(ToolRules::Absent) => None,
+        Some(ToolRules::Bare(action, span)) => return Rc::new(Sourced::at(whole(*action), *span)),
+        Some(ToolRules::Keys(keys)) => {
+            ["task", "*"].iter().find_map(|name| keys.iter().find(|key| *key.name == **name))
+        }
     };
-    let Some(key) = key else { return Sourced::by_default(Grant::All) };
-    match &key.value {
-        KeyValue::Bare(action) => whole(*action, key.span),
+    let Some(key) = key else { return Rc::new(Sourced::by_default(Grant::All)) };
+    let grant = || match &key.value {
+        KeyValue::Bare(action) => whole(*action),
         KeyValue::Patterns(rules) => {
             let is_open = rules.iter().any(|rule| &*rule.pattern == "*" && rule.action != Action::Deny);
             let exceptions = rules.iter().filter(|rule| (rule.action == Action::Deny) == is_open);
             let names = exceptions.map(|rule| Name { text: rule.pattern.clone(), span: rule.span }).collect();
-            Sourced::at(if is_open { Grant::Except(names) } else { Grant::Only(names) }, key.span)
+            if is_open { Grant::Except(names) } else { Grant::Only(names) }
         }
-    }
+    };
+    key.as_subagents.get_or_init(|| Rc::new(Sourced::at(grant(), key.span))).clone()
 }
 
-fn default(source: &Source, kind: GrantKind, rules: Option<&ToolRules>) -> Sourced<Grant> {
+fn default(source: &Source, kind: GrantKind) -> Sourced<Grant> {
     let is_v1 = source.format == Format::V1;
     Sourced::by_default(match kind {
         GrantKind::Tools => Grant::All,
@@ -105,7 +110,6 @@ fn default(source: &Source, kind: GrantKind, rules: Option<&ToolRules>) -> Sourc
         GrantKind::Permissions | GrantKind::Connectors | GrantKind::Skills if is_v1 && source.is_converted => {
             Grant::All
         }
-        GrantKind::Subagents if source.is_converted => return subagents_by(rules.unwrap_or(&ToolRules::Absent)),
         GrantKind::Commands if source.is_converted => Grant::All,
         GrantKind::Permissions | GrantKind::Connectors | GrantKind::Secrets | GrantKind::Apps => Grant::NONE,
         GrantKind::Skills | GrantKind::Subagents | GrantKind::Commands | GrantKind::Extensions => {
@@ -146,7 +150,7 @@ pub(super) fn take(
                 let value = agent.block.get(key);
                 (value, value.and_then(|value| registered(source, kind, value)))
             }
-            _ => return default(source, kind, rules),
+            _ => return Rc::new(default(source, kind)),
         };
         if value.is_none() || grant.is_some() {
             fields.take(key);
@@ -158,7 +162,8 @@ pub(super) fn take(
         }
         let mut grant = match value {
             Some(value) => Sourced::at(grant.unwrap_or(Grant::NONE), value.span),
-            None => default(source, kind, rules),
+            None if kind == GrantKind::Subagents && source.is_converted => return subagents_by(rules),
+            None => default(source, kind),
         };
         let switch = repository_switch(agent);
         if let (GrantKind::Permissions, Grant::Only(names), true) =
@@ -166,7 +171,7 @@ pub(super) fn take(
         {
             names.push(Name::new(READ_REPOSITORY, switch.span.unwrap_or(agent.name_span)));
         }
-        grant
+        Rc::new(grant)
     });
     fields.take("kortix_cli");
     (grants, malformed)

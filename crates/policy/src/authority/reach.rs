@@ -152,7 +152,7 @@ pub fn reach(project: &Project, harness: Harness, ceiling_of: &dyn Fn(&str) -> C
     let is_too_large = running.len() > MOST_AGENTS || names * running.len() > MOST_NAMES;
     let too_large =
         is_too_large.then_some("The project is past the report's limit of 128 agents, or their grants are.");
-    if let Some(reason) = project.unreadable().or(too_large) {
+    if let Some(reason) = project.unreadable().or(too_large).or_else(|| project.too_many_shared_rules()) {
         report.sure.doubt(reason);
         return report;
     }

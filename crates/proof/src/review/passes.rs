@@ -255,13 +255,6 @@ fn adds_to(gain: &mut What, told: &What) -> bool {
 fn pairs(projects: Sides<&Project>) -> usize {
     let [before, after] = projects.map(|project| {
         let declared = project.declarations();
-        let mut shared: Vec<_> =
-            project.agents().map(|agent| &agent.behavior).filter(|behavior| Rc::strong_count(behavior) > 1).collect();
-        shared.dedup_by(|a, b| Rc::ptr_eq(a, b));
-        let in_files =
-            shared.into_iter().filter_map(|behavior| behavior.rules.as_ref().ok()).map(|rules| rules.size()).max();
-        let in_settings =
-            declared.opencode.as_ref().and_then(|settings| settings.rules.as_ref().ok()).map(|rules| rules.size());
         let sections = [
             project.agents().len(),
             declared.connectors.len(),
@@ -273,8 +266,9 @@ fn pairs(projects: Sides<&Project>) -> usize {
             declared.commands.len(),
             declared.extensions.len(),
             declared.apps.len(),
+            project.shared_rules(),
         ];
-        sections.into_iter().chain(in_files).chain(in_settings).sum::<usize>()
+        sections.into_iter().sum::<usize>()
     });
     projects
         .map(|project| project.agents().len())

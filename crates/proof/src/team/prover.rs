@@ -48,6 +48,7 @@ pub struct Prover<'a> {
     /// Everything that a session can run as, in any view.
     sessions: Vec<&'a str>,
     steps_left: Cell<usize>,
+    too_large: Option<&'static str>,
 }
 
 /// The name of the sessions that act as the person who starts them, if there are any.
@@ -69,7 +70,7 @@ impl<'a> Prover<'a> {
             let names = project.agents().map(|agent| &*agent.name).chain(starter(project));
             sessions.extend(names.filter(|name| seen.insert(name)));
         }
-        Self { project, views, sessions, steps_left: Cell::new(MOST_STEPS) }
+        Self { project, views, sessions, steps_left: Cell::new(MOST_STEPS), too_large: project.too_many_shared_rules() }
     }
 
     pub fn prove(&self, rule: &TeamRule) -> Outcome {
@@ -83,6 +84,9 @@ impl<'a> Prover<'a> {
     pub(super) fn meet(&self, demand: &Demand, place: Span) -> Outcome {
         if self.project.unreadable().is_some() {
             return Outcome::default();
+        }
+        if let Some(reason) = self.too_large {
+            return Outcome { flaws: vec![Flaw::at(place, reason)], ..Outcome::default() };
         }
         let Flaws { found: flaws, slips, mut notes, .. } = Flaws::of(self.project, demand, &self.sessions);
         if !flaws.is_empty() {
