@@ -60,9 +60,10 @@ export default {
   async 'unticking and ticking a permission of `all` leaves nothing to review'(page) {
     await field(page, 'Project').selectOption('v2');
     await openView(page, 'Edit');
-    await page
-      .locator('.cm-content')
-      .fill('kortix_version: 2\ndefault_agent: a\nagents:\n  a:\n    kortix_permissions: all\n');
+    const manifest = ['kortix_version: 2', 'default_agent: a', 'agents:', '  a:', '    kortix_permissions: all'];
+    await page.locator('.cm-content').press('ControlOrMeta+a');
+    await page.keyboard.insertText(manifest.join('\n'));
+    assert.deepEqual(await lines(page, /./), manifest);
     await openView(page, 'Review');
     await button(page, 'Compare with this from now on').click();
     await openView(page, 'Access');
