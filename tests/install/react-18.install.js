@@ -15,7 +15,8 @@ test('the hooks pass their tests on React 18', () => {
   install(folder, tarball, 'react@18.3.1', 'react-dom@18.3.1', ...usingReact);
   // The tests' other tools are found one folder up.
   symlinkSync(join(root, 'node_modules'), join(outer, 'node_modules'));
-  for (const part of ['npm/test', 'docs']) cpSync(join(root, part), join(folder, part), { recursive: true });
+  for (const part of ['npm/test', 'docs', 'README.md'])
+    cpSync(join(root, part), join(folder, part), { recursive: true });
 
   assert.equal(run(folder, 'node', '--print', 'require("react").version'), '18.3.1');
   const report = run(

@@ -1,6 +1,6 @@
 // Git's object ids for files on disk that its index does not vouch for.
 import { createHash, randomUUID } from 'node:crypto';
-import { type BigIntStats, closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { type BigIntStats, closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { git } from './git.js';
 
@@ -41,10 +41,10 @@ function identity({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
-/** What this process has open. Windows has no such list, and no such locks. */
+/** What this process has open. */
 function openFiles(): Set<string> {
   const open = new Set<string>();
-  for (const descriptor of existsSync('/dev/fd') ? readdirSync('/dev/fd') : []) {
+  for (const descriptor of descriptors()) {
     try {
       open.add(identity(fstatSync(Number(descriptor), { bigint: true })));
     } catch {
@@ -52,4 +52,13 @@ function openFiles(): Set<string> {
     }
   }
   return open;
+}
+
+/** Windows has no such list, and no such locks. Deno shows it only with `--allow-all`. */
+function descriptors(): string[] {
+  try {
+    return readdirSync('/dev/fd');
+  } catch {
+    return [];
+  }
 }

@@ -7,7 +7,6 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
 const CLAIM = /^\.remit-save-(\w+)-(\d+)-\w+$/;
-const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 /**
  * A save takes milliseconds. This frees a lock whose process cannot be asked: another machine's, or a container's. A
  * writer that was only slow then fails, since what it meant to write was in its folder.
@@ -37,8 +36,13 @@ export function claimsIn(place: string): string[] {
   return claims.map(({ name }) => name);
 }
 
+/** Asked only by a command that writes, since Deno wants a permission for it. */
+function thisMachine(): string {
+  return createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
+}
+
 function tryLock<T>(place: string, work: (lock: Lock) => T): { value: T } | undefined {
-  const own = `.remit-save-${MACHINE}-${process.pid}-${randomBytes(6).toString('hex')}`;
+  const own = `.remit-save-${thisMachine()}-${process.pid}-${randomBytes(6).toString('hex')}`;
   const folder = join(place, own);
   mkdirSync(folder);
   try {
@@ -55,7 +59,7 @@ function isHeld(place: string, name: string): boolean {
   const touched = lstatSync(join(place, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
   if (Math.abs(Date.now() - touched) > LONGEST_HOLD_MS) return false;
   const [, machine, pid] = CLAIM.exec(name) ?? [];
-  return machine !== MACHINE || isAnotherProcess(Number(pid));
+  return machine !== thisMachine() || isAnotherProcess(Number(pid));
 }
 
 function isAnotherProcess(pid: number): boolean {
