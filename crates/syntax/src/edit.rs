@@ -92,6 +92,10 @@ impl<'a> Editor<'a> {
         let column = self.column(entry.key_span.start())?;
         let after_colon =
             self.text.len() - lines::after(self.text, entry.key_span.end()).trim_start().strip_prefix(':')?.len();
+        // After a colon that has no key ahead of it, a block may start on the same line.
+        if old.style == Style::Block && old.span.start() < lines::line_end(self.text, after_colon) {
+            return None;
+        }
         // A comment on the key's line stays there.
         let end = if old.style == Style::Block { lines::line_end(self.text, old.span.end()) } else { old.span.end() };
         let (comment, end) = match old.style {
@@ -159,7 +163,6 @@ impl<'a> Editor<'a> {
         self.remove_child(map, entry_span(entry), previous, entries.get(at + 1).map(entry_span))
     }
 
-    /// Removes an item, with the comments on its own lines. A list that loses its only item becomes `[]`.
     /// Moves an item of a block list ahead of an earlier one. Each keeps the comments that stand above it and beside it.
     pub fn move_item_up(self, list: &Node, item: &Node, earlier: &Node) -> Option<[TextEdit; 2]> {
         let first_line = |node: &Node| {
@@ -179,6 +182,7 @@ impl<'a> Editor<'a> {
         Some([TextEdit::new(list.span.with(to..to), moved), TextEdit::new(list.span.with(gone..end), "")])
     }
 
+    /// Removes an item, with the comments on its own lines. A list that loses its only item becomes `[]`.
     pub fn remove_item(self, list: &Node, at: usize) -> Option<TextEdit> {
         let items = list.items();
         let with_dash = |item: &Node| {

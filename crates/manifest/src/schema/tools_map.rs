@@ -13,6 +13,12 @@ pub(super) fn convert_tools_map(fixer: Fixer, fields: &Node, tools: &Node) -> Op
         return None;
     }
     let edits = match fields.get("permission") {
+        None if needed(tools).next().is_none() && fields.entries().len() > 1 => {
+            return Some(Change::needs_review(
+                "Remove it, since it turns no tool off",
+                vec![fixer.remove(fields, "tools")?],
+            ));
+        }
         None if needed(tools).count() < tools.entries().len() => convert_the_needed(fixer, fields, tools),
         None => convert_in_place(fixer, fields, tools, true).or_else(|| convert_in_place(fixer, fields, tools, false)),
         Some(permission) => merge_into(fixer, fields, permission, tools),
@@ -52,9 +58,6 @@ fn needed(tools: &Node) -> impl Iterator<Item = &Entry> {
 
 fn convert_the_needed(fixer: Fixer, fields: &Node, tools: &Node) -> Option<Vec<TextEdit>> {
     let rules: Map = needed(tools).filter_map(|tool| Some(Entry::made(rule_key(tools, tool)?, action(tool)))).collect();
-    if rules.entries().is_empty() && fields.entries().len() > 1 {
-        return Some(vec![fixer.remove(fields, "tools")?]);
-    }
     fixer.replace_entry(fields, "tools", &Entry::made("permission", Node::map(rules)))
 }
 

@@ -22,6 +22,16 @@ fn layout_and_comments_survive() {
 }
 
 #[test]
+fn a_block_on_the_line_of_its_colon_is_not_taken_for_a_comment() {
+    for text in ["a: 1\n: b: 1\n", "a: 1\n: - b\n"] {
+        let root = parse(text).root;
+        let entry = root.entries().last().unwrap();
+        assert!(entry.value.children().next().is_some());
+        assert_eq!(Editor::new(text).set_value(&root, entry, &Node::string("x")), None);
+    }
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
