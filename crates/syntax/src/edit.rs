@@ -92,16 +92,16 @@ impl<'a> Editor<'a> {
         let column = self.column(entry.key_span.start())?;
         let after_colon =
             self.text.len() - lines::after(self.text, entry.key_span.end()).trim_start().strip_prefix(':')?.len();
-        // After a colon that has no key ahead of it, a block may start on the same line.
-        if old.style == Style::Block && old.span.start() < lines::line_end(self.text, after_colon) {
-            return None;
-        }
         // A comment on the key's line stays there.
         let end = if old.style == Style::Block { lines::line_end(self.text, old.span.end()) } else { old.span.end() };
         let (comment, end) = match old.style {
             Style::Block => (lines::slice(self.text, after_colon, lines::line_end(self.text, after_colon)), end),
             _ => (lines::slice(self.text, end, lines::line_end(self.text, end)), lines::line_end(self.text, end)),
         };
+        // In rare layouts the rest of the line is part of the value.
+        if comment.trim_start_matches([' ', '\t']).chars().next().is_some_and(|first| first != '#') {
+            return None;
+        }
         let written = self.block().after_colon(value, column);
         let text = if emit::takes_lines(value) { format!("{comment}{written}") } else { written + comment };
         Some(TextEdit::new(old.span.with(after_colon..end), text))

@@ -11,7 +11,7 @@ mod slips;
 
 pub(crate) use mistakes::lone_returns;
 
-use crate::{FileId, Parsed, Span, SyntaxError};
+use crate::{FileId, Parsed, Span, SyntaxError, TextEdit, lines};
 
 /// Parses a whole file.
 pub fn parse(file: FileId, text: &str) -> Parsed {
@@ -29,5 +29,15 @@ pub fn parse_part(text: &str, part: Span) -> Parsed {
 
 /// For text that parsed as one string where a map was meant: the `key:value` in it that lacks its space.
 pub fn missing_space(text: &str, scalar: Span) -> Option<SyntaxError> {
-    slips::missing_spaces(text, scalar)
+    let mut slip = slips::missing_spaces(text, scalar)?;
+    // After a space, a value such as `-` or `[` becomes syntax.
+    let start = lines::line_start(text, scalar.start());
+    let moved =
+        |edit: &TextEdit| TextEdit::new(scalar.with(edit.span.start() - start..edit.span.end() - start), &*edit.text);
+    slip.repair = slip.repair.filter(|repair| {
+        let edits: Vec<_> = repair.edits.iter().map(moved).collect();
+        let mended = TextEdit::apply(lines::slice(text, start, scalar.end()), &edits);
+        builder::build(&mended, Span::whole(scalar.file, &mended)).1.is_none()
+    });
+    Some(slip)
 }

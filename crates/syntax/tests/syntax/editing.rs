@@ -22,12 +22,11 @@ fn layout_and_comments_survive() {
 }
 
 #[test]
-fn a_block_on_the_line_of_its_colon_is_not_taken_for_a_comment() {
-    for text in ["a: 1\n: b: 1\n", "a: 1\n: - b\n"] {
+fn part_of_a_value_is_not_taken_for_a_comment() {
+    for text in ["a: 1\n: b: 1\n", "a: 1\n: - b\n", "a: >-\n  b\r "] {
         let root = parse(text).root;
         let entry = root.entries().last().unwrap();
-        assert!(entry.value.children().next().is_some());
-        assert_eq!(Editor::new(text).set_value(&root, entry, &Node::string("x")), None);
+        assert_eq!(Editor::new(text).set_value(&root, entry, &Node::pair("x", Node::bool(true))), None, "{text:?}");
     }
 }
 

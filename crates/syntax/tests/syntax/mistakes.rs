@@ -84,3 +84,15 @@ fn an_indent_that_only_moves_the_fault_along_is_no_repair() {
 fn a_pasted_code_fence_is_named() {
     assert!(parse("```yaml\na: 1\n```\n").error.unwrap().message.contains("Markdown code fence"));
 }
+
+#[test]
+fn a_missing_space_is_added_only_where_the_lines_then_parse() {
+    let mended = |text: &str| {
+        let slip = remit_syntax::yaml::missing_space(text, crate::parse(text).root.get("a").unwrap().span).unwrap();
+        slip.repair.map(|repair| remit_syntax::TextEdit::apply(text, &repair.edits))
+    };
+    assert_eq!(mended("a:\n  b:1\n  c:[d]\n").as_deref(), Some("a:\n  b: 1\n  c: [d]\n"));
+    for text in ["a:\n  b:-\n", "a:\n  b:[\n", "a:\n  b:*c\n", "a:\n  b:1\n    c:2\n"] {
+        assert_eq!(mended(text), None, "{text:?}");
+    }
+}
