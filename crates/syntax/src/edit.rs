@@ -159,8 +159,9 @@ impl<'a> Editor<'a> {
     pub fn remove(self, map: &Node, key: &str) -> Option<TextEdit> {
         let (entries, at) = (map.entries(), map.as_map()?.position(key)?);
         let entry = entries.get(at).filter(|entry| !holds_anchor(&entry.value))?;
-        let previous = at.checked_sub(1).and_then(|at| entries.get(at)).map(entry_span);
-        self.remove_child(map, entry_span(entry), previous, entries.get(at + 1).map(entry_span))
+        let previous = at.checked_sub(1).and_then(|at| entries.get(at));
+        previous.is_none_or(|previous| !self.keeps_blank_lines(&previous.value)).then_some(())?;
+        self.remove_child(map, entry_span(entry), previous.map(entry_span), entries.get(at + 1).map(entry_span))
     }
 
     /// Moves an item of a block list ahead of an earlier one. Each keeps the comments that stand above it and beside it.
@@ -191,12 +192,13 @@ impl<'a> Editor<'a> {
             Some(item.span.with(start..item.span.end()))
         };
         let item = with_dash(items.get(at).filter(|item| !holds_anchor(item))?)?;
-        let previous = at.checked_sub(1).and_then(|at| items.get(at)).map(|item| item.span);
+        let previous = at.checked_sub(1).and_then(|at| items.get(at));
+        previous.is_none_or(|previous| !self.keeps_blank_lines(previous)).then_some(())?;
         let next = match items.get(at + 1) {
             Some(next) => Some(with_dash(next)?),
             None => None,
         };
-        self.remove_child(list, item, previous, next)
+        self.remove_child(list, item, previous.map(|item| item.span), next)
     }
 
     fn remove_child(self, parent: &Node, child: Span, previous: Option<Span>, next: Option<Span>) -> Option<TextEdit> {
@@ -301,12 +303,15 @@ impl<'a> Editor<'a> {
     }
 
     fn append_line(self, above: &Node, column: usize, text: &str) -> Option<TextEdit> {
-        // Under `|+` the blank lines that follow belong to the value.
-        let last = last_leaf(above);
-        let keeps_blank_lines =
-            last.style == Style::BlockScalar && last.span.of(self.text).lines().next()?.contains('+');
         let end = lines::line_end(self.text, above.span.end());
-        (!keeps_blank_lines).then(|| insertion(above.span, end, self.block().break_to(column) + text))
+        (!self.keeps_blank_lines(above)).then(|| insertion(above.span, end, self.block().break_to(column) + text))
+    }
+
+    /// Under `|+` the blank lines that follow belong to the value, so an edit to the lines below can change it.
+    fn keeps_blank_lines(self, node: &Node) -> bool {
+        let last = last_leaf(node);
+        last.style == Style::BlockScalar
+            && last.span.of(self.text).lines().next().is_none_or(|header| header.contains('+'))
     }
 
     /// The column of a block's child, if only indentation and dashes are ahead of it.

@@ -31,6 +31,13 @@ fn part_of_a_value_is_not_taken_for_a_comment() {
 }
 
 #[test]
+fn nothing_is_removed_from_below_a_text_that_keeps_its_blank_lines() {
+    let (map, list) = ("a: |+\n  b\nc: 1\n\n", "- |+\n  b\n- 1\n\n");
+    assert_eq!(Editor::new(map).remove(&parse(map).root, "c"), None);
+    assert_eq!(Editor::new(list).remove_item(&parse(list).root, 1), None);
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
