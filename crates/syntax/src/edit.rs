@@ -215,7 +215,7 @@ impl<'a> Editor<'a> {
         match (parent.style, previous, next) {
             (Style::Block, None, None) => self.empty_block(parent, child),
             (Style::Block, ..) if starts_line => delete_lines(),
-            (Style::Block, None, Some(next)) => {
+            (Style::Block, None, Some(next)) if self.column(child.start()).is_some() => {
                 let gap = lines::line_end(self.text, child.end());
                 is_bare_gap(gap, next.start()).then(|| delete(child.start(), next.start()))?
             }

@@ -38,6 +38,12 @@ fn nothing_is_removed_from_below_a_text_that_keeps_its_blank_lines() {
 }
 
 #[test]
+fn a_removed_key_leaves_its_tag_to_no_other() {
+    let text = "!!str a: 1\nb: 2\n";
+    assert_eq!(Editor::new(text).remove(&parse(text).root, "a"), None);
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
