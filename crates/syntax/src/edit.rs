@@ -109,7 +109,7 @@ impl<'a> Editor<'a> {
 
     /// Adds an entry after a map's last.
     pub fn insert(self, map: &Node, key: &str, value: &Node) -> Option<TextEdit> {
-        let inline = || format!("{}: {}", emit::string(key), self.in_brackets(map, value));
+        let inline = || format!("{} {}", emit::key(key, ""), self.in_brackets(map, value));
         match (map.style, map.as_map()?.entries().last()) {
             (Style::Flow, None) => self.fill_empty_brackets(map, &format!(" {} ", inline())),
             (Style::Flow, Some(last)) => self.append_in_brackets(map, entry_span(last), &inline()),

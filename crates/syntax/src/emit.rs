@@ -41,6 +41,15 @@ pub fn string(text: &str) -> String {
     if is_plain { text.into() } else { double_quoted(text) }
 }
 
+/// A key with its colon. YAML looks only so far ahead for the colon, so a longer key is announced by `?`.
+pub(crate) fn key(text: &str, before_late_colon: &str) -> String {
+    const LONGEST_BARE_KEY: usize = 1020;
+    match string(text) {
+        key if key.len() > LONGEST_BARE_KEY => format!("? {key}{before_late_colon}:"),
+        key => key + ":",
+    }
+}
+
 /// A value on one line.
 pub fn flow(node: &Node) -> String {
     match &node.value {
@@ -52,7 +61,7 @@ pub fn flow(node: &Node) -> String {
         Value::List(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
         Value::Map(map) if map.entries().is_empty() => "{}".into(),
         Value::Map(map) => {
-            let entries = map.entries().iter().map(|entry| format!("{}: {}", string(&entry.key), flow(&entry.value)));
+            let entries = map.entries().iter().map(|entry| format!("{} {}", key(&entry.key, ""), flow(&entry.value)));
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
     }
@@ -97,8 +106,8 @@ impl Block<'_> {
     }
 
     /// `key: value`, for a key that starts at `column`.
-    pub fn entry(self, key: &str, value: &Node, column: usize) -> String {
-        format!("{}:{}", string(key), self.after_colon(value, column))
+    pub fn entry(self, name: &str, value: &Node, column: usize) -> String {
+        key(name, &self.break_to(column)) + &self.after_colon(value, column)
     }
 
     /// What follows the colon of a key that starts at `column`.

@@ -44,6 +44,18 @@ fn a_removed_key_leaves_its_tag_to_no_other() {
 }
 
 #[test]
+fn a_key_of_any_length_reads_back() {
+    for key in (1015..1030).map(|length| "k".repeat(length)).chain(["\0".repeat(200)]) {
+        let value = Node::pair(&key, Node::bool(true));
+        for text in ["a: 1\n", "{ a: 1 }"] {
+            let edit = Editor::new(text).insert(&parse(text).root, &key, &value).unwrap();
+            let read = parse(&TextEdit::apply(text, &[edit]));
+            assert!(read.error.is_none() && read.root.get(&key).unwrap().same_value(&value), "{}", key.len());
+        }
+    }
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
