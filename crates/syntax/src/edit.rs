@@ -79,7 +79,7 @@ impl<'a> Editor<'a> {
 
     /// Replaces the whole value of one of `map`'s entries, with any comments inside it.
     pub fn set_value(self, map: &Node, entry: &Entry, value: &Node) -> Option<TextEdit> {
-        let old = &entry.value;
+        let old = Some(&entry.value).filter(|_| has_written_keys(map))?;
         let keeps_brackets = old.style == Style::Flow && !emit::is_long_list(value);
         if old.style != Style::Block && (map.style != Style::Block || keeps_brackets || !emit::takes_lines(value)) {
             let edit = self.replace(old, value)?;
@@ -111,6 +111,7 @@ impl<'a> Editor<'a> {
     pub fn insert(self, map: &Node, key: &str, value: &Node) -> Option<TextEdit> {
         let inline = || format!("{} {}", emit::key(key, ""), self.in_brackets(map, value));
         match (map.style, map.as_map()?.entries().last()) {
+            _ if !has_written_keys(map) => None,
             (Style::Flow, None) => self.fill_empty_brackets(map, &format!(" {} ", inline())),
             (Style::Flow, Some(last)) => self.append_in_brackets(map, entry_span(last), &inline()),
             (Style::Block, Some(_)) => {
@@ -158,6 +159,7 @@ impl<'a> Editor<'a> {
     /// Removes an entry, with the comments on its own lines. A map that loses its only entry becomes `{}`.
     pub fn remove(self, map: &Node, key: &str) -> Option<TextEdit> {
         let (entries, at) = (map.entries(), map.as_map()?.position(key)?);
+        has_written_keys(map).then_some(())?;
         let entry = entries.get(at).filter(|entry| !holds_anchor(&entry.value))?;
         let previous = at.checked_sub(1).and_then(|at| entries.get(at));
         previous.is_none_or(|previous| !self.keeps_blank_lines(&previous.value)).then_some(())?;
@@ -340,6 +342,11 @@ fn foreign(value: &Node) -> Option<String> {
 
 fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {
     (node.style != Style::Alias).then(|| node.children()).into_iter().flatten()
+}
+
+/// YAML lets a key be left out, as in `: value` or a lone `?`. Such an entry has no sure place in the text.
+fn has_written_keys(map: &Node) -> bool {
+    map.entry("").is_none_or(|entry| entry.key_span.end() >= entry.key_span.start() + "''".len())
 }
 
 /// Removing an anchor would break its aliases.

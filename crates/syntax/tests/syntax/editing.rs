@@ -56,6 +56,13 @@ fn a_key_of_any_length_reads_back() {
 }
 
 #[test]
+fn a_map_with_a_key_left_out_is_not_edited() {
+    let (left_out, quoted) = ("a: 1\n? \nb: 2\n", "a: 1\n'': 2\n");
+    assert_eq!(Editor::new(left_out).remove(&parse(left_out).root, ""), None);
+    edits(quoted, |editor, root| editor.remove(root, ""), "a: 1\n");
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
