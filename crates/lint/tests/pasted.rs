@@ -19,7 +19,12 @@ fn with_plain_spaces(text: &str) -> Option<String> {
 fn no_break_spaces_become_plain_ones_only_where_the_lines_then_nest() {
     let pasted = "agents:\n~~a:\n~~~~tools: all\n~~b: {}\ndefault_agent: a\n";
     assert_eq!(with_plain_spaces(pasted), Some(pasted.replace('~', " ")));
-    for text in ["default_agent: a\n~~agents: {}\n", "env:\n~~agents:\n  a: {}\n", "agents:\n~~~~a: {}\n~~b: {}\n"] {
+    for text in [
+        "default_agent: a\n~~agents: {}\n",
+        "env:\n~~agents:\n  a: {}\n",
+        "agents:\n~~~~a: {}\n~~b: {}\n",
+        "~~env: {}\nagents: {}\n",
+    ] {
         assert_eq!(with_plain_spaces(text), None, "{text}");
     }
 }

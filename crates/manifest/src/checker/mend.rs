@@ -113,7 +113,7 @@ fn typing_slip(checker: &Checker, place: &Place) -> Option<(String, Option<Chang
 pub(super) fn plain_spaces(checker: &Checker, key: &Place) -> Option<Change> {
     const MOST_LINES: usize = 256;
     let text = checker.fixer.text(key.span()).filter(|_| key.name().starts_with(ecma::is_space))?;
-    let (mut edits, mut levels, mut may_nest) = (Vec::new(), vec![0], true);
+    let (mut edits, mut levels, mut may_nest) = (Vec::new(), Vec::new(), true);
     for entry in key.holder().entries().iter().take(MOST_LINES) {
         let written = entry.key_span.of(text);
         let name = written.trim_start_matches(ecma::is_space);
