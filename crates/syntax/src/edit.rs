@@ -51,7 +51,7 @@ impl<'a> Editor<'a> {
             _ => return None,
         };
         // A tag ahead of the node would still apply to the new value.
-        (!self.is_tagged(node)).then(|| TextEdit::new(node.span, text))
+        (!self.is_tagged(node) && !self.has_trailing_mark(node)).then(|| TextEdit::new(node.span, text))
     }
 
     pub fn rename(self, entry: &Entry, key: &str) -> Option<TextEdit> {
@@ -79,7 +79,7 @@ impl<'a> Editor<'a> {
 
     /// Replaces the whole value of one of `map`'s entries, with any comments inside it.
     pub fn set_value(self, map: &Node, entry: &Entry, value: &Node) -> Option<TextEdit> {
-        let old = Some(&entry.value).filter(|_| has_written_keys(map))?;
+        let old = Some(&entry.value).filter(|old| has_written_keys(map) && !self.has_trailing_mark(old))?;
         let keeps_brackets = old.style == Style::Flow && !emit::is_long_list(value);
         if old.style != Style::Block && (map.style != Style::Block || keeps_brackets || !emit::takes_lines(value)) {
             let edit = self.replace(old, value)?;
@@ -160,7 +160,8 @@ impl<'a> Editor<'a> {
     pub fn remove(self, map: &Node, key: &str) -> Option<TextEdit> {
         let (entries, at) = (map.entries(), map.as_map()?.position(key)?);
         has_written_keys(map).then_some(())?;
-        let entry = entries.get(at).filter(|entry| !holds_anchor(&entry.value))?;
+        let entry =
+            entries.get(at).filter(|entry| !holds_anchor(&entry.value) && !self.has_trailing_mark(&entry.value))?;
         let previous = at.checked_sub(1).and_then(|at| entries.get(at));
         previous.is_none_or(|previous| !self.keeps_blank_lines(&previous.value)).then_some(())?;
         self.remove_child(map, entry_span(entry), previous.map(entry_span), entries.get(at + 1).map(entry_span))
@@ -193,7 +194,7 @@ impl<'a> Editor<'a> {
             let start = if list.style == Style::Block { before.strip_suffix('-')?.len() } else { item.span.start() };
             Some(item.span.with(start..item.span.end()))
         };
-        let item = with_dash(items.get(at).filter(|item| !holds_anchor(item))?)?;
+        let item = with_dash(items.get(at).filter(|item| !holds_anchor(item) && !self.has_trailing_mark(item))?)?;
         let previous = at.checked_sub(1).and_then(|at| items.get(at));
         previous.is_none_or(|previous| !self.keeps_blank_lines(previous)).then_some(())?;
         let next = match items.get(at + 1) {
@@ -306,7 +307,8 @@ impl<'a> Editor<'a> {
 
     fn append_line(self, above: &Node, column: usize, text: &str) -> Option<TextEdit> {
         let end = lines::line_end(self.text, above.span.end());
-        (!self.keeps_blank_lines(above)).then(|| insertion(above.span, end, self.block().break_to(column) + text))
+        (!self.keeps_blank_lines(above) && !self.has_trailing_mark(above))
+            .then(|| insertion(above.span, end, self.block().break_to(column) + text))
     }
 
     /// Under `|+` the blank lines that follow belong to the value, so an edit to the lines below can change it.
@@ -314,6 +316,16 @@ impl<'a> Editor<'a> {
         let last = last_leaf(node);
         last.style == Style::BlockScalar
             && last.span.of(self.text).lines().next().is_none_or(|header| header.contains('+'))
+    }
+
+    /// An omitted value can still have a tag or an anchor, which then stands after its span, even lines below.
+    fn has_trailing_mark(self, node: &Node) -> bool {
+        let last = last_leaf(node);
+        let mut rest = lines::after(self.text, last.span.end()).lines().map(str::trim_start);
+        last.span.is_empty()
+            && rest
+                .find(|line| !line.is_empty() && !line.starts_with('#'))
+                .is_some_and(|line| line.starts_with(['!', '&']))
     }
 
     /// The column of a block's child, if only indentation and dashes are ahead of it.

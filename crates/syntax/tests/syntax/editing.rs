@@ -63,6 +63,17 @@ fn a_map_with_a_key_left_out_is_not_edited() {
 }
 
 #[test]
+fn an_omitted_value_is_not_parted_from_its_tag_or_anchor() {
+    for text in ["b: 1\na: !!null\n", "b: 1\na: # c\n  !!null\n", "b: 1\na:\n  &d\n"] {
+        let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
+        assert_eq!(
+            [editor.set(&root, &["a"], &x), editor.insert(&root, "e", &x), editor.remove(&root, "a")],
+            [None, None, None]
+        );
+    }
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
