@@ -162,6 +162,9 @@ impl<'a> Editor<'a> {
         has_written_keys(map).then_some(())?;
         let entry =
             entries.get(at).filter(|entry| !holds_anchor(&entry.value) && !self.has_trailing_mark(&entry.value))?;
+        // In a block, a key with no colon beside it has a `?` somewhere above, which would stay behind.
+        let has_colon = lines::after(self.text, entry.key_span.end()).trim_start_matches([' ', '\t']).starts_with(':');
+        (has_colon || map.style != Style::Block).then_some(())?;
         let previous = at.checked_sub(1).and_then(|at| entries.get(at));
         previous.is_none_or(|previous| !self.keeps_blank_lines(&previous.value)).then_some(())?;
         self.remove_child(map, entry_span(entry), previous.map(entry_span), entries.get(at + 1).map(entry_span))

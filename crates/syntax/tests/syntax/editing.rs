@@ -38,9 +38,10 @@ fn nothing_is_removed_from_below_a_text_that_keeps_its_blank_lines() {
 }
 
 #[test]
-fn a_removed_key_leaves_its_tag_to_no_other() {
-    let text = "!!str a: 1\nb: 2\n";
-    assert_eq!(Editor::new(text).remove(&parse(text).root, "a"), None);
+fn a_removed_key_leaves_no_mark_behind() {
+    for text in ["!!str a: 1\nb: 2\n", "b: 2\n?\n  a\n"] {
+        assert_eq!(Editor::new(text).remove(&parse(text).root, "a"), None);
+    }
 }
 
 #[test]
