@@ -213,7 +213,9 @@ impl<'a> Editor<'a> {
         let starts_line = ahead.ends_with('\n') || ahead.len() == lines::bom_length(self.text);
         // Taking the break before the lines, not after, suits a last line that has none.
         let delete_lines = || match ahead.strip_suffix("\r\n").or(ahead.strip_suffix('\n')) {
-            Some(above) if previous.is_some() => delete(above.len(), lines::line_end(self.text, child.end())),
+            Some(above) if previous.is_some() && !above.ends_with('\r') => {
+                delete(above.len(), lines::line_end(self.text, child.end()))
+            }
             _ => delete(ahead.len(), lines::next_line_start(self.text, child.end())),
         };
         let is_bare_gap =

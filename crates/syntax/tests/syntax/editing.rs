@@ -18,6 +18,7 @@ fn layout_and_comments_survive() {
     edits("a: 'b' # c", |editor, root| editor.set(root, &["a"], &x), "a: 'x' # c");
     edits("a: # c\nd: 1", |editor, root| editor.set(root, &["a", "b"], &x), "a: # c\n  b: x\nd: 1");
     edits("a:\n  b: 1\nd: 1", |editor, root| editor.remove(root.get("a")?, "b"), "a: {}\nd: 1");
+    edits("a: 1\r\r\nb: 2\n", |editor, root| editor.remove(root, "b"), "a: 1\r\r\n");
     edits("- a: 1\n  b: 2", |editor, root| editor.remove(root.items().first()?, "a"), "- b: 2");
 }
 
