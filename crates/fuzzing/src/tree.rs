@@ -12,10 +12,7 @@ pub fn yaml(data: &[u8]) {
     check_parsed(text, &parsed);
     if parsed.error.is_none() && parsed.root.is_map() {
         check_writing(&parsed.root);
-        // A carriage return at the very end is text, until a line is added after it.
-        if !text.ends_with('\r') {
-            check_editing(text, &parsed.root, &mut choices(data));
-        }
+        check_editing(text, &parsed.root, &mut choices(data));
     }
 }
 

@@ -312,7 +312,9 @@ impl<'a> Editor<'a> {
 
     fn append_line(self, above: &Node, column: usize, text: &str) -> Option<TextEdit> {
         let end = lines::line_end(self.text, above.span.end());
-        (!self.keeps_blank_lines(above) && !self.has_trailing_mark(above))
+        // A stray CR is text, and would join the new line's break.
+        let has_stray_return = lines::slice(self.text, 0, end).ends_with('\r');
+        (!self.keeps_blank_lines(above) && !self.has_trailing_mark(above) && !has_stray_return)
             .then(|| insertion(above.span, end, self.block().break_to(column) + text))
     }
 

@@ -76,6 +76,12 @@ fn an_omitted_value_is_not_parted_from_its_tag_or_anchor() {
 }
 
 #[test]
+fn no_line_is_added_after_a_stray_carriage_return() {
+    let text = "a: 1\nb: 2\r\r\n";
+    assert_eq!(Editor::new(text).insert(&parse(text).root, "c", &Node::string("x")), None);
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
