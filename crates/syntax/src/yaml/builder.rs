@@ -327,7 +327,7 @@ fn key_name(text: &str, key: &Node) -> (Rc<str>, KeyType) {
         Value::Null => ("".into(), KeyType::OtherScalar),
         Value::Bool(value) => (if *value { "true" } else { "false" }.into(), KeyType::OtherScalar),
         Value::Number(number) => (ecma::number_to_string(*number).into(), KeyType::OtherScalar),
-        Value::Date(_) | Value::List(_) | Value::Map(_) => (key.span.of(text).into(), KeyType::Unique),
+        Value::Date(_) | Value::List(_) | Value::Map(_) => (key.span.of(text).trim_end().into(), KeyType::Unique),
     };
     (name, if key.style == Style::Alias { KeyType::Unique } else { key_type })
 }

@@ -82,6 +82,12 @@ fn no_line_is_added_after_a_stray_carriage_return() {
 }
 
 #[test]
+fn a_key_that_is_a_map_keeps_its_name_when_a_line_follows() {
+    let name = |text| parse(text).root.entries().first().unwrap().key.clone();
+    assert_eq!(name("? ? ?  \n"), name("? ? ?  \n\nb: 1"));
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
