@@ -221,6 +221,8 @@ impl<'a> Editor<'a> {
         let is_bare_gap =
             |start, end| lines::slice(self.text, start, end).trim_matches([' ', ',', '\r', '\n']).is_empty();
         match (parent.style, previous, next) {
+            // At the start of the file, that part of a key would be a byte order mark.
+            (_, None, Some(next)) if next.of(self.text).starts_with(crate::BOM) => None,
             (Style::Block, None, None) => self.empty_block(parent, child),
             (Style::Block, ..) if starts_line => delete_lines(),
             (Style::Block, None, Some(next)) if self.column(child.start()).is_some() => {

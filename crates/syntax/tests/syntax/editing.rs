@@ -39,8 +39,8 @@ fn nothing_is_removed_from_below_a_text_that_keeps_its_blank_lines() {
 }
 
 #[test]
-fn a_removed_key_leaves_no_mark_behind() {
-    for text in ["!!str a: 1\nb: 2\n", "b: 2\n?\n  a\n"] {
+fn a_removal_changes_no_other_key() {
+    for text in ["!!str a: 1\nb: 2\n", "b: 2\n?\n  a\n", "a: 1\n\u{feff}b: 2\n"] {
         assert_eq!(Editor::new(text).remove(&parse(text).root, "a"), None);
     }
 }
