@@ -80,6 +80,7 @@ impl<'a> Editor<'a> {
     /// Replaces the whole value of one of `map`'s entries, with any comments inside it.
     pub fn set_value(self, map: &Node, entry: &Entry, value: &Node) -> Option<TextEdit> {
         let old = Some(&entry.value).filter(|old| has_written_keys(map) && !self.has_trailing_mark(old))?;
+        (!old.span.is_empty() || self.has_colon(entry)).then_some(())?;
         let keeps_brackets = old.style == Style::Flow && !emit::is_long_list(value);
         if old.style != Style::Block && (map.style != Style::Block || keeps_brackets || !emit::takes_lines(value)) {
             let edit = self.replace(old, value)?;
@@ -163,8 +164,7 @@ impl<'a> Editor<'a> {
         let entry =
             entries.get(at).filter(|entry| !holds_anchor(&entry.value) && !self.has_trailing_mark(&entry.value))?;
         // In a block, a key with no colon beside it has a `?` somewhere above, which would stay behind.
-        let has_colon = lines::after(self.text, entry.key_span.end()).trim_start_matches([' ', '\t']).starts_with(':');
-        (has_colon || map.style != Style::Block).then_some(())?;
+        (self.has_colon(entry) || map.style != Style::Block).then_some(())?;
         let previous = at.checked_sub(1).and_then(|at| entries.get(at));
         previous.is_none_or(|previous| !self.keeps_blank_lines(&previous.value)).then_some(())?;
         self.remove_child(map, entry_span(entry), previous.map(entry_span), entries.get(at + 1).map(entry_span))
@@ -335,6 +335,10 @@ impl<'a> Editor<'a> {
             && rest
                 .find(|line| !line.is_empty() && !line.starts_with('#'))
                 .is_some_and(|line| line.starts_with(['!', '&']))
+    }
+
+    fn has_colon(self, entry: &Entry) -> bool {
+        lines::after(self.text, entry.key_span.end()).trim_start_matches([' ', '\t']).starts_with(':')
     }
 
     /// The column of a block's child, if only indentation and dashes are ahead of it.

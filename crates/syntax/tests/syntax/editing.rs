@@ -88,6 +88,12 @@ fn a_key_that_is_a_map_keeps_its_name_when_a_line_follows() {
 }
 
 #[test]
+fn a_key_without_a_colon_gets_no_value() {
+    let text = "{ a-, b: 1 }";
+    assert_eq!(Editor::new(text).set(&parse(text).root, &["a-"], &Node::string("x")), None);
+}
+
+#[test]
 fn what_cannot_be_edited_safely_is_declined() {
     let text = "a: &n [1]\nb: *n\nc: !!str 1\nd: |+\n  e\n\n";
     let (editor, root, x) = (Editor::new(text), parse(text).root, Node::string("x"));
