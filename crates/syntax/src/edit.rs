@@ -166,7 +166,7 @@ impl<'a> Editor<'a> {
         // In a block, a key with no colon beside it has a `?` somewhere above, which would stay behind.
         (self.has_colon(entry) || map.style != Style::Block).then_some(())?;
         let previous = at.checked_sub(1).and_then(|at| entries.get(at));
-        previous.is_none_or(|previous| !self.keeps_blank_lines(&previous.value)).then_some(())?;
+        previous.is_none_or(|previous| !self.would_take_in(&previous.value, entry_span(entry))).then_some(())?;
         self.remove_child(map, entry_span(entry), previous.map(entry_span), entries.get(at + 1).map(entry_span))
     }
 
@@ -199,7 +199,7 @@ impl<'a> Editor<'a> {
         };
         let item = with_dash(items.get(at).filter(|item| !holds_anchor(item) && !self.has_trailing_mark(item))?)?;
         let previous = at.checked_sub(1).and_then(|at| items.get(at));
-        previous.is_none_or(|previous| !self.keeps_blank_lines(previous)).then_some(())?;
+        previous.is_none_or(|previous| !self.would_take_in(previous, item)).then_some(())?;
         let next = match items.get(at + 1) {
             Some(next) => Some(with_dash(next)?),
             None => None,
@@ -325,6 +325,16 @@ impl<'a> Editor<'a> {
         let last = last_leaf(node);
         last.style == Style::BlockScalar
             && last.span.of(self.text).lines().next().is_none_or(|header| header.contains('+'))
+    }
+
+    /// Whether a `|` or `>` text would run on into the blank lines and indented comments below what is removed.
+    fn would_take_in(self, above: &Node, removed: Span) -> bool {
+        let below = lines::after(self.text, lines::next_line_start(self.text, removed.end()));
+        let is_filler =
+            |line: &str| line.starts_with([' ', '\t']) && matches!(line.trim_start().chars().next(), None | Some('#'));
+        self.keeps_blank_lines(above)
+            || (last_leaf(above).style == Style::BlockScalar
+                && below.lines().find(|line| !line.is_empty()).is_some_and(is_filler))
     }
 
     /// An omitted value can still have a tag or an anchor, which then stands after its span, even lines below.

@@ -32,7 +32,10 @@ fn part_of_a_value_is_not_taken_for_a_comment() {
 }
 
 #[test]
-fn nothing_is_removed_from_below_a_text_that_keeps_its_blank_lines() {
+fn nothing_is_removed_if_the_text_above_would_run_on() {
+    let commented = "a: |\n  b\nc: 1\n  # d\n";
+    assert_eq!(Editor::new(commented).remove(&parse(commented).root, "c"), None);
+    edits("a: |\n  b\nc: 1\n\n# d\n", |editor, root| editor.remove(root, "c"), "a: |\n  b\n\n# d\n");
     let (map, list) = ("a: |+\n  b\nc: 1\n\n", "- |+\n  b\n- 1\n\n");
     assert_eq!(Editor::new(map).remove(&parse(map).root, "c"), None);
     assert_eq!(Editor::new(list).remove_item(&parse(list).root, 1), None);
