@@ -79,9 +79,10 @@ fn an_omitted_value_is_not_parted_from_its_tag_or_anchor() {
 }
 
 #[test]
-fn no_line_is_added_after_a_stray_carriage_return() {
-    let text = "a: 1\nb: 2\r\r\n";
-    assert_eq!(Editor::new(text).insert(&parse(text).root, "c", &Node::string("x")), None);
+fn no_line_is_added_where_white_space_is_part_of_the_value_above() {
+    for text in ["a: 1\nb: 2\r\r\n", "a: >1\n  \n"] {
+        assert_eq!(Editor::new(text).insert(&parse(text).root, "c", &Node::string("x")), None);
+    }
 }
 
 #[test]

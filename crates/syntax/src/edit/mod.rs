@@ -3,6 +3,10 @@
 //! Each operation takes nodes parsed from the editor's text, and gives nothing where it cannot be sure of the result:
 //! on an alias, on a node made in memory, on rare layouts, and on TOML and JSON beyond one scalar or key.
 
+mod hazards;
+
+use hazards::{has_written_keys, holds_anchor};
+
 use crate::{
     Entry, Node, Span, Style, TextEdit, Value,
     emit::{self, Block},
@@ -320,48 +324,10 @@ impl<'a> Editor<'a> {
             .then(|| insertion(above.span, end, self.block().break_to(column) + text))
     }
 
-    /// Under `|+` the blank lines that follow belong to the value, so an edit to the lines below can change it.
-    fn keeps_blank_lines(self, node: &Node) -> bool {
-        let last = last_leaf(node);
-        last.style == Style::BlockScalar
-            && last.span.of(self.text).lines().next().is_none_or(|header| header.contains('+'))
-    }
-
-    /// Whether a `|` or `>` text would run on into the blank lines and indented comments below what is removed.
-    fn would_take_in(self, above: &Node, removed: Span) -> bool {
-        let below = lines::after(self.text, lines::next_line_start(self.text, removed.end()));
-        let is_filler =
-            |line: &str| line.starts_with([' ', '\t']) && matches!(line.trim_start().chars().next(), None | Some('#'));
-        self.keeps_blank_lines(above)
-            || (last_leaf(above).style == Style::BlockScalar
-                && below.lines().find(|line| !line.is_empty()).is_some_and(is_filler))
-    }
-
-    /// An omitted value can still have a tag or an anchor, which then stands after its span, even lines below.
-    fn has_trailing_mark(self, node: &Node) -> bool {
-        let last = last_leaf(node);
-        let mut rest = lines::after(self.text, last.span.end()).lines().map(str::trim_start);
-        last.span.is_empty()
-            && rest
-                .find(|line| !line.is_empty() && !line.starts_with('#'))
-                .is_some_and(|line| line.starts_with(['!', '&']))
-    }
-
-    fn has_colon(self, entry: &Entry) -> bool {
-        lines::after(self.text, entry.key_span.end()).trim_start_matches([' ', '\t']).starts_with(':')
-    }
-
     /// The column of a block's child, if only indentation and dashes are ahead of it.
     fn column(self, offset: usize) -> Option<usize> {
         let ahead = lines::slice(self.text, lines::line_start(self.text, offset), offset);
         ahead.bytes().all(|byte| matches!(byte, b' ' | b'-')).then_some(ahead.len())
-    }
-
-    fn is_tagged(self, node: &Node) -> bool {
-        const LONGEST_TAG: usize = 64;
-        let ahead = lines::slice(self.text, 0, node.span.start()).trim_end_matches(' ');
-        let word = ahead.bytes().rev().take(LONGEST_TAG).take_while(|byte| !b" \n[{,".contains(byte));
-        node.style != Style::Foreign && word.last() == Some(b'!')
     }
 }
 
@@ -373,22 +339,4 @@ fn foreign(value: &Node) -> Option<String> {
         Value::List(items) => Some(format!("[{}]", items.iter().map(foreign).collect::<Option<Vec<_>>>()?.join(", "))),
         _ => None,
     }
-}
-
-fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {
-    (node.style != Style::Alias).then(|| node.children()).into_iter().flatten()
-}
-
-/// YAML lets a key be left out, as in `: value` or a lone `?`. Such an entry has no sure place in the text.
-fn has_written_keys(map: &Node) -> bool {
-    map.entry("").is_none_or(|entry| entry.key_span.end() >= entry.key_span.start() + "''".len())
-}
-
-/// Removing an anchor would break its aliases.
-fn holds_anchor(node: &Node) -> bool {
-    node.anchored || children(node).any(holds_anchor)
-}
-
-fn last_leaf(node: &Node) -> &Node {
-    children(node).next_back().map_or(node, last_leaf)
 }
