@@ -45,3 +45,12 @@ pub(crate) fn indentation(line: &str) -> usize {
 pub(crate) fn newline(text: &str) -> &'static str {
     if after(text, line_end(text, 0)).starts_with('\r') { "\r\n" } else { "\n" }
 }
+
+/// What follows any white space and `#` comments at the start of a text.
+pub(crate) fn past_comments(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while rest.starts_with('#') {
+        rest = after(rest, next_line_start(rest, 0)).trim_start();
+    }
+    rest
+}

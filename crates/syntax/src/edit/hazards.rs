@@ -18,22 +18,18 @@ impl Editor<'_> {
 
     /// Whether a `|` or `>` text would run on into the blank lines and indented comments below what is removed.
     pub(super) fn would_take_in(self, above: &Node, removed: Span) -> bool {
-        let below = lines::after(self.text, lines::next_line_start(self.text, removed.end()));
+        let below = || lines::after(self.text, lines::next_line_start(self.text, removed.end()));
         let is_filler =
             |line: &str| line.starts_with([' ', '\t']) && matches!(line.trim_start().chars().next(), None | Some('#'));
         self.keeps_blank_lines(above)
             || (last_leaf(above).style == Style::BlockScalar
-                && below.lines().find(|line| !line.is_empty()).is_some_and(is_filler))
+                && below().lines().find(|line| !line.is_empty()).is_some_and(is_filler))
     }
 
     /// An omitted value can still have a tag or an anchor, which then stands after its span, even lines below.
     pub(super) fn has_trailing_mark(self, node: &Node) -> bool {
         let last = last_leaf(node);
-        let mut rest = lines::after(self.text, last.span.end()).lines().map(str::trim_start);
-        last.span.is_empty()
-            && rest
-                .find(|line| !line.is_empty() && !line.starts_with('#'))
-                .is_some_and(|line| line.starts_with(['!', '&']))
+        last.span.is_empty() && lines::past_comments(lines::after(self.text, last.span.end())).starts_with(['!', '&'])
     }
 
     pub(super) fn has_colon(self, entry: &Entry) -> bool {

@@ -194,10 +194,7 @@ impl Builder<'_> {
             Contents::List(items) if items.is_empty() => (open.span.start(), '-'),
             Contents::List(_) => (open.span.end(), '-'),
         };
-        let mut rest = lines::after(self.text, from).trim_start();
-        while rest.starts_with('#') {
-            rest = lines::after(rest, lines::next_line_start(rest, 0)).trim_start();
-        }
+        let rest = lines::past_comments(lines::after(self.text, from));
         Some(rest.strip_prefix(indicator).map_or(from, |rest| self.text.len() - rest.len()))
     }
 
