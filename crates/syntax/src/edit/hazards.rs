@@ -1,47 +1,44 @@
 //! The rare layouts in which an edit would change more than it was asked to.
 
-use super::Editor;
 use crate::{Entry, Node, Span, Style, lines};
 
-impl Editor<'_> {
-    /// Under `|+` or `|2`, blank lines that follow can belong to the value, so an edit to the lines below can change it.
-    pub(super) fn keeps_blank_lines(self, node: &Node) -> bool {
-        let last = last_leaf(node);
-        last.style == Style::BlockScalar
-            && last
-                .span
-                .of(self.text)
-                .split(['#', '\n'])
-                .next()
-                .is_none_or(|header| header.contains(|mark: char| mark == '+' || mark.is_ascii_digit()))
-    }
+/// Under `|+` or `|2`, blank lines that follow can belong to the value, so an edit to the lines below can change it.
+pub(super) fn keeps_blank_lines(text: &str, node: &Node) -> bool {
+    let last = last_leaf(node);
+    last.style == Style::BlockScalar
+        && last
+            .span
+            .of(text)
+            .split(['#', '\n'])
+            .next()
+            .is_none_or(|header| header.contains(|mark: char| mark == '+' || mark.is_ascii_digit()))
+}
 
-    /// Whether a `|` or `>` text would run on into the blank lines and indented comments below what is removed.
-    pub(super) fn would_take_in(self, above: &Node, removed: Span) -> bool {
-        let below = || lines::after(self.text, lines::next_line_start(self.text, removed.end()));
-        let is_filler =
-            |line: &str| line.starts_with([' ', '\t']) && matches!(line.trim_start().chars().next(), None | Some('#'));
-        self.keeps_blank_lines(above)
-            || (last_leaf(above).style == Style::BlockScalar
-                && below().lines().find(|line| !line.is_empty()).is_some_and(is_filler))
-    }
+/// Whether a `|` or `>` text would run on into the blank lines and indented comments below what is removed.
+pub(super) fn would_take_in(text: &str, above: &Node, removed: Span) -> bool {
+    let below = || lines::after(text, lines::next_line_start(text, removed.end()));
+    let is_filler =
+        |line: &str| line.starts_with([' ', '\t']) && matches!(line.trim_start().chars().next(), None | Some('#'));
+    keeps_blank_lines(text, above)
+        || (last_leaf(above).style == Style::BlockScalar
+            && below().lines().find(|line| !line.is_empty()).is_some_and(is_filler))
+}
 
-    /// An omitted value can still have a tag or an anchor, which then stands after its span, even lines below.
-    pub(super) fn has_trailing_mark(self, node: &Node) -> bool {
-        let last = last_leaf(node);
-        last.span.is_empty() && lines::past_comments(lines::after(self.text, last.span.end())).starts_with(['!', '&'])
-    }
+/// An omitted value can still have a tag or an anchor, which then stands after its span, even lines below.
+pub(super) fn has_trailing_mark(text: &str, node: &Node) -> bool {
+    let last = last_leaf(node);
+    last.span.is_empty() && lines::past_comments(lines::after(text, last.span.end())).starts_with(['!', '&'])
+}
 
-    pub(super) fn has_colon(self, entry: &Entry) -> bool {
-        lines::after(self.text, entry.key_span.end()).trim_start_matches([' ', '\t']).starts_with(':')
-    }
+pub(super) fn has_colon(text: &str, entry: &Entry) -> bool {
+    lines::after(text, entry.key_span.end()).trim_start_matches([' ', '\t']).starts_with(':')
+}
 
-    pub(super) fn is_tagged(self, node: &Node) -> bool {
-        const LONGEST_TAG: usize = 64;
-        let ahead = lines::slice(self.text, 0, node.span.start()).trim_end_matches(' ');
-        let word = ahead.bytes().rev().take(LONGEST_TAG).take_while(|byte| !b" \n[{,".contains(byte));
-        node.style != Style::Foreign && word.last() == Some(b'!')
-    }
+pub(super) fn is_tagged(text: &str, node: &Node) -> bool {
+    const LONGEST_TAG: usize = 64;
+    let ahead = lines::slice(text, 0, node.span.start()).trim_end_matches(' ');
+    let word = ahead.bytes().rev().take(LONGEST_TAG).take_while(|byte| !b" \n[{,".contains(byte));
+    node.style != Style::Foreign && word.last() == Some(b'!')
 }
 
 fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {

@@ -5,7 +5,9 @@
 
 mod hazards;
 
-use hazards::{has_written_keys, holds_anchor};
+use hazards::{
+    has_colon, has_trailing_mark, has_written_keys, holds_anchor, is_tagged, keeps_blank_lines, would_take_in,
+};
 
 use crate::{
     Entry, Node, Span, Style, TextEdit, Value,
@@ -55,7 +57,7 @@ impl<'a> Editor<'a> {
             _ => return None,
         };
         // A tag ahead of the node would still apply to the new value.
-        (!self.is_tagged(node) && !self.has_trailing_mark(node)).then(|| TextEdit::new(node.span, text))
+        (!is_tagged(self.text, node) && !has_trailing_mark(self.text, node)).then(|| TextEdit::new(node.span, text))
     }
 
     pub fn rename(self, entry: &Entry, key: &str) -> Option<TextEdit> {
@@ -83,15 +85,15 @@ impl<'a> Editor<'a> {
 
     /// Replaces the whole value of one of `map`'s entries, with any comments inside it.
     pub fn set_value(self, map: &Node, entry: &Entry, value: &Node) -> Option<TextEdit> {
-        let old = Some(&entry.value).filter(|old| has_written_keys(map) && !self.has_trailing_mark(old))?;
-        (!old.span.is_empty() || self.has_colon(entry)).then_some(())?;
+        let old = Some(&entry.value).filter(|old| has_written_keys(map) && !has_trailing_mark(self.text, old))?;
+        (!old.span.is_empty() || has_colon(self.text, entry)).then_some(())?;
         let keeps_brackets = old.style == Style::Flow && !emit::is_long_list(value);
         if old.style != Style::Block && (map.style != Style::Block || keeps_brackets || !emit::takes_lines(value)) {
             let edit = self.replace(old, value)?;
             let is_spread = map.style == Style::Flow && emit::is_long_list(value) && !old.span.is_empty();
             return Some(if is_spread { TextEdit::new(edit.span, self.in_brackets(map, value)) } else { edit });
         }
-        if old.anchored || self.is_tagged(old) || matches!(old.style, Style::Alias | Style::Made) {
+        if old.anchored || is_tagged(self.text, old) || matches!(old.style, Style::Alias | Style::Made) {
             return None;
         }
         let column = self.column(entry.key_span.start())?;
@@ -165,12 +167,13 @@ impl<'a> Editor<'a> {
     pub fn remove(self, map: &Node, key: &str) -> Option<TextEdit> {
         let (entries, at) = (map.entries(), map.as_map()?.position(key)?);
         has_written_keys(map).then_some(())?;
-        let entry =
-            entries.get(at).filter(|entry| !holds_anchor(&entry.value) && !self.has_trailing_mark(&entry.value))?;
+        let entry = entries
+            .get(at)
+            .filter(|entry| !holds_anchor(&entry.value) && !has_trailing_mark(self.text, &entry.value))?;
         // In a block, a key with no colon beside it has a `?` somewhere above, which would stay behind.
-        (self.has_colon(entry) || map.style != Style::Block).then_some(())?;
+        (has_colon(self.text, entry) || map.style != Style::Block).then_some(())?;
         let previous = at.checked_sub(1).and_then(|at| entries.get(at));
-        previous.is_none_or(|previous| !self.would_take_in(&previous.value, entry_span(entry))).then_some(())?;
+        previous.is_none_or(|previous| !would_take_in(self.text, &previous.value, entry_span(entry))).then_some(())?;
         self.remove_child(map, entry_span(entry), previous.map(entry_span), entries.get(at + 1).map(entry_span))
     }
 
@@ -201,9 +204,9 @@ impl<'a> Editor<'a> {
             let start = if list.style == Style::Block { before.strip_suffix('-')?.len() } else { item.span.start() };
             Some(item.span.with(start..item.span.end()))
         };
-        let item = with_dash(items.get(at).filter(|item| !holds_anchor(item) && !self.has_trailing_mark(item))?)?;
+        let item = with_dash(items.get(at).filter(|item| !holds_anchor(item) && !has_trailing_mark(self.text, item))?)?;
         let previous = at.checked_sub(1).and_then(|at| items.get(at));
-        previous.is_none_or(|previous| !self.would_take_in(previous, item)).then_some(())?;
+        previous.is_none_or(|previous| !would_take_in(self.text, previous, item)).then_some(())?;
         let next = match items.get(at + 1) {
             Some(next) => Some(with_dash(next)?),
             None => None,
@@ -320,7 +323,7 @@ impl<'a> Editor<'a> {
         let end = lines::line_end(self.text, above.span.end());
         // A stray CR is text, and would join the new line's break.
         let has_stray_return = lines::slice(self.text, 0, end).ends_with('\r');
-        (!self.keeps_blank_lines(above) && !self.has_trailing_mark(above) && !has_stray_return)
+        (!keeps_blank_lines(self.text, above) && !has_trailing_mark(self.text, above) && !has_stray_return)
             .then(|| insertion(above.span, end, self.block().break_to(column) + text))
     }
 
