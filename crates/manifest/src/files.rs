@@ -141,6 +141,10 @@ impl Files {
         from.take_while(move |(path, _)| path.starts_with(&prefix)).filter_map(|(_, slot)| self.slot(*slot))
     }
 
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.below(path).next().is_some()
+    }
+
     /// The file that a path written in the project leads to, as a file system would follow it.
     pub fn find(&self, written: &str) -> Option<&File> {
         let is_plain = || {
@@ -152,7 +156,6 @@ impl Files {
 
     /// Whether a path written in the project leads to a file or a folder.
     pub fn exists(&self, written: &str) -> bool {
-        self.find(written).is_some()
-            || names::normalize_path(written).is_some_and(|path| self.below(&path).next().is_some())
+        self.find(written).is_some() || names::normalize_path(written).is_some_and(|path| self.is_folder(&path))
     }
 }

@@ -272,7 +272,7 @@ impl Project {
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.documents.files().below(path).next().is_some()
+        self.documents.files().is_folder(path)
     }
 
     pub fn manifest_path(&self) -> &str {

@@ -159,7 +159,7 @@ impl<'a> Loaded<'a> {
         let words_of = |text: &'a str| text.split(|next| " \t\n\"'`;&|=(){}<>,:".contains(next)).chain([text]);
         let words = self.commands.iter().skip(first).copied().flat_map(words_of);
         let words: Vec<&str> = words.map(|word| word.strip_prefix("/workspace/").unwrap_or(word)).collect();
-        let is_folder = |path: &String| !path.is_empty() && files.below(path).next().is_some();
+        let is_folder = |path: &String| !path.is_empty() && files.is_folder(path);
         let named = words.iter().filter_map(|word| names::normalize_path(word)).filter(is_folder).take(MOST_FOLDERS);
         let folders: Vec<String> = named.chain([folder.into()]).collect();
         for word in words {

@@ -34,13 +34,11 @@ fn samples(agent: &Agent, action: Action) -> Vec<Sample<'_>> {
     let Ok(ToolRules::Keys(keys)) = &agent.behavior.rules else { return Vec::new() };
     let mut samples = Vec::new();
     for key in keys.iter().filter(|key| matches!(&*key.name, "bash" | "edit" | "read")) {
+        let (open_end, usual): (&[char], _) =
+            if &*key.name == "bash" { (&[' ', '*'], "make") } else { (&[], "README.md") };
         let mut add = |pattern: &str, span| {
-            let input = match pattern.trim_start_matches(['*', '/']).trim_end_matches(if &*key.name == "bash" {
-                &[' ', '*'][..]
-            } else {
-                &[]
-            }) {
-                "" => if &*key.name == "bash" { "make" } else { "README.md" }.into(),
+            let input = match pattern.trim_start_matches(['*', '/']).trim_end_matches(open_end) {
+                "" => usual.into(),
                 rest => Pattern::of(rest).filled("x"),
             };
             samples.push(Sample { tool: &key.name, input, span });

@@ -30,6 +30,11 @@ pub(super) struct Flaws<'a> {
     pub notes: Vec<String>,
 }
 
+fn flaw(name: &Name, problem: &str, meant: Option<&str>) -> Flaw {
+    let question = meant.map(|meant| format!(" Did you mean `{meant}`?")).unwrap_or_default();
+    Flaw { meant: meant.map(Into::into), ..Flaw::at(name.span, &format!("`{name}` {problem}.{question}")) }
+}
+
 impl<'a> Flaws<'a> {
     /// `sessions` are the names that `agents` and `except` may hold.
     pub(super) fn of(project: &'a Project, demand: &Demand, sessions: &[&str]) -> Self {
@@ -47,16 +52,11 @@ impl<'a> Flaws<'a> {
     }
 
     fn add(&mut self, name: &Name, problem: &str, meant: Option<&str>) {
-        let question = meant.map(|meant| format!(" Did you mean `{meant}`?")).unwrap_or_default();
-        self.found.push(Flaw {
-            meant: meant.map(Into::into),
-            ..Flaw::at(name.span, &format!("`{name}` {problem}.{question}"))
-        });
+        self.found.push(flaw(name, problem, meant));
     }
 
     fn add_slip(&mut self, name: &Name, problem: &str, meant: Option<&str>) {
-        self.add(name, problem, meant);
-        self.slips.extend(self.found.pop());
+        self.slips.push(flaw(name, problem, meant));
     }
 
     fn require(&mut self, name: &Name, known: &[&str], noun: &str) {

@@ -31,9 +31,9 @@ pub fn holds_secret(text: &str) -> bool {
         || text.split("://").skip(1).any(starts_with_password)
         || has_named_secret(text)
         || has_secret_by_position(text)
-        || text.split([';', '|', '&', '\n']).any(sets_secret)
-        || text.split([';', '|', '&', '\n']).any(has_hexadecimal_key)
-        || text.split([';', '|', '&', '\n']).any(has_password_option)
+        || text
+            .split([';', '|', '&', '\n'])
+            .any(|command| sets_secret(command) || has_hexadecimal_key(command) || has_password_option(command))
 }
 
 fn is_known_key(run: &str) -> bool {
